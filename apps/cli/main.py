@@ -1,0 +1,29 @@
+"""The `shopforge` command. Each command imports what it needs when it runs, so help is quick."""
+
+import sys
+
+import typer
+
+from apps.cli.output import say
+from shopforge.errors import ShopForgeError, UnusableInputError
+
+app = typer.Typer(
+    name="shopforge",
+    help="Turn art into Etsy listings of printable wall art. You approve; nothing is published.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="shopforge")
+    except ShopForgeError as error:
+        say(str(error))
+        sys.exit(2 if isinstance(error, UnusableInputError) else 1)

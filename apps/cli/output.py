@@ -1,0 +1,61 @@
+"""How every command speaks: results on standard output, progress on standard error."""
+
+import json
+import re
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from shopforge.messages.gates import GateAnswer
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+
+VERDICT_COLOURS = {"pass": "green", "flag": "yellow", "block": "red", "not_run": "bright_black"}
+# A file's name could otherwise move the cursor or recolour the terminal.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def show(text: str = "", *, colour: str | None = None, bold: bool = False) -> None:
+    """Prints a result. Lines are never wrapped, so paths and commands can be copied."""
+    typer.secho(_printable(text), fg=colour, bold=bold or None)
+
+
+def say(text: str) -> None:
+    """Prints progress or an error, apart from the result."""
+    print(_printable(text), file=sys.stderr, flush=True)
+
+
+def show_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def gate_json(answer: "GateAnswer") -> dict[str, str]:
+    return {
+        "name": answer.name,
+        "subject": answer.subject,
+        "verdict": answer.verdict,
+        "detail": answer.detail,
+    }
+
+
+def show_gate(answer: "GateAnswer") -> None:
+    verdict = typer.style(f"{answer.verdict:<7}", fg=VERDICT_COLOURS[answer.verdict])
+    typer.echo(f"  {verdict} " + _printable(f"{answer.name}, {answer.subject}: {answer.detail}"))
+
+
+def report_gates(answers: Sequence["GateAnswer"], as_json: bool) -> None:
+    """Prints the answers and exits with 1 if one of them blocks."""
+    if as_json:
+        show_json([gate_json(answer) for answer in answers])
+    else:
+        for answer in answers:
+            show_gate(answer)
+    if any(answer.verdict == "block" for answer in answers):
+        raise typer.Exit(1)
+
+
+def _printable(text: str) -> str:
+    return _UNPRINTABLE.sub("?", text)

@@ -1,0 +1,42 @@
+"""How the shop looks in its photos and its guide."""
+
+from dataclasses import dataclass, field
+from io import BytesIO
+from pathlib import Path
+from typing import Self
+
+import fontpkg
+from PIL import ImageFont
+
+from shopforge.errors import UnusableInputError
+from shopforge.messages.settings import Settings
+
+
+@dataclass(frozen=True)
+class Brand:
+    shop_name: str
+    ink: str
+    paper: str
+    accent: str
+    heading_font: bytes = field(repr=False)
+    body_font: bytes = field(repr=False)
+
+    @classmethod
+    def of(cls, settings: Settings, heading_font: bytes, body_font: bytes) -> Self:
+        look = settings.brand
+        return cls(settings.shop.name, look.ink, look.paper, look.accent, heading_font, body_font)
+
+
+def read_font(family_or_path: str) -> bytes:
+    try:
+        if Path(family_or_path).suffix:
+            font = Path(family_or_path).read_bytes()
+        else:
+            font = fontpkg.path(family_or_path).read_bytes()
+        ImageFont.truetype(BytesIO(font))
+    except (OSError, fontpkg.FontpkgError) as error:
+        raise UnusableInputError(
+            f"Cannot load the font {family_or_path!r}. In shop.toml, under [brand], name "
+            "Cormorant, Inter, Playfair Display or the path of a TTF or OTF file."
+        ) from error
+    return font

@@ -1,0 +1,30 @@
+"""Addresses and keys, from the process environment or the home's `.env`."""
+
+from typing import Self
+
+from pydantic import SecretStr
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from shopforge.home import Home
+
+
+class Environment(BaseSettings):
+    model_config = SettingsConfigDict(
+        extra="ignore", env_ignore_empty=True, env_file_encoding="utf-8-sig"
+    )
+
+    temporal_address: str | None = None
+    temporal_namespace: str = "default"
+    temporal_api_key: SecretStr | None = None
+    temporal_ui_url: str | None = None
+    database_url: SecretStr | None = None
+
+    shopforge_files_url: str | None = None
+    aws_access_key_id: str | None = None
+    aws_secret_access_key: SecretStr | None = None
+    aws_endpoint_url: str | None = None
+    aws_region: str | None = None
+
+    @classmethod
+    def load(cls, home: Home) -> Self:
+        return cls(_env_file=home.keys_file)

@@ -1,0 +1,55 @@
+"""The folder that one shop lives in."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from shopforge.errors import UnusableInputError
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def locate(cls) -> Self:
+        chosen = os.environ.get("SHOPFORGE_HOME")
+        return cls(Path(chosen).expanduser().resolve() if chosen else user_data_path("shopforge"))
+
+    def create(self) -> None:
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.logs.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise UnusableInputError(
+                f"Cannot use {self.root} as the shop's home: {error.strerror}. "
+                "Set SHOPFORGE_HOME to a folder that you can write to."
+            ) from error
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "shop.toml"
+
+    @property
+    def keys_file(self) -> Path:
+        return self.root / ".env"
+
+    @property
+    def files(self) -> Path:
+        return self.root / "files"
+
+    @property
+    def kits(self) -> Path:
+        return self.root / "kits"
+
+    @property
+    def logs(self) -> Path:
+        return self.root / "logs"
+
+    @property
+    def stack(self) -> Path:
+        """The local servers' data and state."""
+        return self.root / "stack"

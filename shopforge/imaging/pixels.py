@@ -1,0 +1,22 @@
+"""The one in-memory form of a picture."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+# Height x width x 3, in RGB order, in sRGB.
+Pixels = NDArray[np.uint8]
+
+
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Averages when shrinking, so fine lines do not alias, and is cubic when enlarging."""
+    method = cv2.INTER_AREA if width < pixels.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=method), dtype=np.uint8)
+
+
+def shrunk_to(pixels: Pixels, long_side: int) -> Pixels:
+    height, width = pixels.shape[:2]
+    scale = long_side / max(width, height)
+    if scale >= 1:
+        return pixels
+    return resized(pixels, max(1, round(width * scale)), max(1, round(height * scale)))

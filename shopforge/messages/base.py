@@ -1,0 +1,30 @@
+"""What every payload shares."""
+
+import hashlib
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Message(BaseModel):
+    """An immutable value that can cross Temporal and rest in Postgres.
+
+    Saved histories are validated on every replay, so a new field needs a default.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+
+class FileRef(Message):
+    """Bytes in the file store."""
+
+    sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    size: int
+
+
+class NamedFile(Message):
+    name: str
+    file: FileRef

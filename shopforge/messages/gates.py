@@ -1,0 +1,43 @@
+"""What a gate answers."""
+
+from enum import StrEnum, auto
+
+from shopforge.messages.base import Message
+
+
+class Gate(StrEnum):
+    TECHNICAL_SPEC = "TECHNICAL_SPEC"
+    CORNER_SIGNATURE = "CORNER_SIGNATURE"
+    VISUAL_SCORE = "VISUAL_SCORE"
+    PACK_VARIETY = "PACK_VARIETY"
+    DELIVERY_LIMITS = "DELIVERY_LIMITS"
+    LISTING_PHOTO_RESOLUTION = "LISTING_PHOTO_RESOLUTION"
+    GREEN_BLEED_BLOCKER = "GREEN_BLEED_BLOCKER"
+    FRAME_ASPECT_MISMATCH = "FRAME_ASPECT_MISMATCH"
+    HERO_DIVERSITY_BLOCKER = "HERO_DIVERSITY_BLOCKER"
+    PHOTO_LAYOUT = "PHOTO_LAYOUT"
+    SIZE_CLAIMS = "SIZE_CLAIMS"
+    ETSY_COMPLIANCE = "ETSY_COMPLIANCE"
+    BUYER_PANEL = "BUYER_PANEL"
+    PUBLISH_GATE = "PUBLISH_GATE"
+
+
+class Verdict(StrEnum):
+    PASS = auto()
+    FLAG = auto()
+    BLOCK = auto()
+    NOT_RUN = auto()
+
+
+class GateAnswer(Message):
+    name: Gate
+    subject: str
+    verdict: Verdict
+    reason: str
+    remedy: str = ""
+    # False for Etsy's hard limits, the AI disclosure and whatever cannot work at all.
+    waivable: bool = True
+
+    @property
+    def detail(self) -> str:
+        return f"{self.reason} {self.remedy}".strip()

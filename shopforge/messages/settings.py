@@ -1,0 +1,64 @@
+"""The shape of `shop.toml`. A pack keeps a snapshot of it, so nothing here is secret."""
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from shopforge.messages.base import Message
+
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+# Etsy's own bounds, in US dollars.
+Price = Annotated[Decimal, Field(ge=Decimal("0.20"), le=50_000, decimal_places=2)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Voice = Literal["warm", "minimal", "playful", "refined"]
+
+
+class Section(Message):
+    # A misspelt key must not pass as a default.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
+class ShopSettings(Section):
+    # Empty until the owner names the shop; copy, photos and guide then leave the name out.
+    name: Annotated[str, Field(max_length=60)] = ""
+    voice: Voice = "warm"
+    price: Price = Decimal("6.50")
+
+
+class BrandSettings(Section):
+    # A bundled family or the path of a TTF or OTF file.
+    heading_font: str = "Cormorant"
+    body_font: str = "Inter"
+    ink: Colour = "#2B2622"
+    paper: Colour = "#F6F1EA"
+    accent: Colour = "#A8532F"
+
+
+class PrintSettings(Section):
+    quality: Annotated[int, Field(ge=80, le=100)] = 90
+    extra_ratios: tuple[Literal["5:7", "TV"], ...] = ()
+    max_crop_loss: Share = 0.20
+    # The path of a Real-ESRGAN ONNX file.
+    upscaler: str | None = None
+
+
+class GateSettings(Section):
+    signature_confidence: Share = 0.5
+    max_green_bleed: Share = 0.0005
+    max_frame_mismatch: Share = 0.15
+    min_photo_pixels: Annotated[int, Field(ge=1)] = 2000
+    hero_separation: Annotated[int, Field(ge=0, le=20)] = 4
+
+
+class DenylistSettings(Section):
+    brands: tuple[str, ...] = ()
+    artists: tuple[str, ...] = ()
+
+
+class Settings(Section):
+    shop: ShopSettings = ShopSettings()
+    brand: BrandSettings = BrandSettings()
+    prints: PrintSettings = PrintSettings()
+    gates: GateSettings = GateSettings()
+    denylists: DenylistSettings = DenylistSettings()

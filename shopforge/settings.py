@@ -1,0 +1,44 @@
+"""Reads `shop.toml`."""
+
+import difflib
+import tomllib
+from importlib.resources import files
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from shopforge.errors import UnusableInputError
+from shopforge.home import Home
+from shopforge.messages.settings import Settings
+
+
+def load_settings(home: Home) -> Settings:
+    path = home.settings_file
+    if not path.exists():
+        return Settings()
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise UnusableInputError(f"Cannot read {path} as UTF-8 TOML: {error}.") from error
+    except ValidationError as error:
+        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
+        raise UnusableInputError(f"{path} has a wrong setting:{problems}") from error
+
+
+def write_example_settings(home: Home) -> None:
+    """Gives a new shop a file to edit, with every default shown as a comment."""
+    if not home.settings_file.exists():
+        home.settings_file.write_bytes((files("shopforge") / "shop.example.toml").read_bytes())
+
+
+def _explain(problem: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] != "extra_forbidden":
+        return f"{key} = {problem['input']!r}: {problem['msg']}."
+    nearest = difflib.get_close_matches(key.lower(), _keys_of(Settings()), n=1, cutoff=0.5)
+    return f"{key} is not a setting." + (f" Did you mean {nearest[0]}?" if nearest else "")
+
+
+def _keys_of(settings: BaseModel) -> list[str]:
+    sections = settings.model_dump()
+    return [*sections, *(f"{section}.{key}" for section in sections for key in sections[section])]

@@ -1,0 +1,57 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from apps.cli.main import main
+from shopforge.brand import Brand, read_font
+from shopforge.home import Home
+from shopforge.messages.settings import Settings, ShopSettings
+from tests.commands import Result
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="add the tests marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if "slow" in item.keywords])
+        items[:] = [item for item in items if "slow" not in item.keywords]
+
+
+@pytest.fixture(scope="session")
+def samples():
+    """Public sample art, rooms and formats, where they lie beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "samples"
+    if not folder.is_dir():
+        pytest.skip("no shared/samples folder beside the checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def brand():
+    shop = Settings(shop=ShopSettings(name="Atelier Été"))
+    return Brand.of(shop, read_font(shop.brand.heading_font), read_font(shop.brand.body_font))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty shop with no stack."""
+    monkeypatch.setenv("SHOPFORGE_HOME", str(tmp_path / "my shop"))
+    return Home.locate()
+
+
+@pytest.fixture
+def shopforge(capsys):
+    """Runs the command in this process: `shopforge("check", path, "--json").json`."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Result(stopped.value.code, *capsys.readouterr())
+
+    return run
