@@ -1,11 +1,16 @@
-"""The ladders of print sizes."""
+"""The ladders of print sizes, and how far up them an artwork reaches."""
 
-from shopforge.messages.prints import Orientation, PrintSize, Ratio
+import math
+
+from shopforge.messages.prints import Fit, Orientation, PrintSize, Ratio
+from shopforge.messages.settings import PrintSettings
 
 DPI = 300
 MM_PER_INCH = 25.4
 # Sides within 5% of each other read as a square on a wall.
 SQUARE_TOLERANCE = 1.05
+CUBIC_ENLARGEMENT = 2
+NEURAL_ENLARGEMENT = 4
 
 
 def _inches(ratio: Ratio, *sizes: tuple[int, int]) -> tuple[PrintSize, ...]:
@@ -61,3 +66,68 @@ def orientation_of(width: int, height: int) -> Orientation:
     if max(width, height) <= SQUARE_TOLERANCE * min(width, height):
         return Orientation.SQUARE
     return Orientation.LANDSCAPE if width > height else Orientation.PORTRAIT
+
+
+def chosen_ratios(settings: PrintSettings) -> tuple[Ratio, ...]:
+    return tuple(r for r in Ratio if r in STANDARD_RATIOS or r in settings.extra_ratios)
+
+
+def max_enlargement(settings: PrintSettings) -> int:
+    return NEURAL_ENLARGEMENT if settings.upscaler else CUBIC_ENLARGEMENT
+
+
+def lies_landscape(width: int, height: int, ratio: Ratio) -> bool:
+    """Prints turn with the artwork, but a television does not."""
+    return ratio is Ratio.TV or width > height
+
+
+def sheet(width: int, height: int, size: PrintSize) -> tuple[int, int]:
+    """The width and height of a print of this artwork."""
+    if lies_landscape(width, height, size.ratio):
+        return size.long_px, size.short_px
+    return size.short_px, size.long_px
+
+
+def kept_by_crop(width: int, height: int, ratio: Ratio) -> tuple[float, float]:
+    """The shares of the width and the height that a crop keeps. One of them is 1."""
+    sheet_width, sheet_height = sheet(width, height, LADDERS[ratio][-1])
+    wider = (width * sheet_height) / (height * sheet_width)
+    return (1 / wider, 1.0) if wider > 1 else (1.0, wider)
+
+
+def loses_too_much(width: int, height: int, ratio: Ratio, settings: PrintSettings) -> bool:
+    # Rounded, so that a loss of exactly the limit is within it.
+    return round(1 - min(kept_by_crop(width, height, ratio)), 9) > settings.max_crop_loss
+
+
+def enlargement(width: int, height: int, size: PrintSize, fit: Fit, mat: float = 0) -> float:
+    sheet_width, sheet_height = sheet(width, height, size)
+    if fit is Fit.CROP:
+        return max(sheet_width / width, sheet_height / height)
+    margins = 2 * mat * size.short_px
+    return min((sheet_width - margins) / width, (sheet_height - margins) / height)
+
+
+def largest_size(
+    width: int, height: int, ratio: Ratio, settings: PrintSettings, fit: Fit, mat: float = 0
+) -> PrintSize | None:
+    for size in reversed(LADDERS[ratio]):
+        if enlargement(width, height, size, fit, mat) <= max_enlargement(settings):
+            return size
+    return None
+
+
+def supports_wall_size(width: int, height: int, settings: PrintSettings) -> bool:
+    """Whether some standard ratio reaches 8x10 in or larger, whatever the picture shows."""
+    for ratio in STANDARD_RATIOS:
+        fit = Fit.BORDER if loses_too_much(width, height, ratio, settings) else Fit.CROP
+        size = largest_size(width, height, ratio, settings, fit)
+        if size and is_wall_size(size):
+            return True
+    return False
+
+
+def least_dimensions(settings: PrintSettings) -> tuple[int, int]:
+    """The short and long side, in pixels, from which any image supports a wall size."""
+    limit = max_enlargement(settings)
+    return math.ceil(8 * DPI / limit), math.ceil(10 * DPI / limit)

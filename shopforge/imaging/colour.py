@@ -1,0 +1,101 @@
+"""Brings any of Pillow's modes, under any colour profile, to 8-bit sRGB."""
+
+import io
+import struct
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms
+
+_ICC_DATE = slice(24, 36)
+_ICC_PLATFORM = slice(40, 44)
+_COLOUR_MODE = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK", "LAB": "LAB"}
+
+
+def _srgb_profile() -> bytes:
+    """Little CMS stamps a profile with the time and the system, which would alter every file."""
+    profile = bytearray(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
+    profile[_ICC_DATE] = struct.pack(">6H", 2000, 1, 1, 0, 0, 0)
+    profile[_ICC_PLATFORM] = bytes(4)
+    return bytes(profile)
+
+
+SRGB_PROFILE = _srgb_profile()
+
+
+class SrgbConverter:
+    """Converts an image band by band."""
+
+    def __init__(self, image: Image.Image, *, keep_alpha: bool) -> None:
+        self._keep_alpha = keep_alpha
+        self._white = _white_level(image)
+        self._mode = "L" if self._white else _COLOUR_MODE.get(image.mode, "RGB")
+        self._transform = _transform(self._mode, image.info.get("icc_profile"))
+
+    def convert(self, band: Image.Image) -> NDArray[np.uint8]:
+        if self._white:
+            band = _eight_bit_grey(band, self._white)
+        alpha = None
+        if band.has_transparency_data:
+            band = band.convert("RGBA")
+            alpha = band.getchannel("A")
+        if band.mode != self._mode:
+            band = band.convert(self._mode)
+        if self._transform:
+            band = self._transform.apply(band)
+        elif band.mode != "RGB":
+            band = band.convert("RGB")
+        if self._keep_alpha:
+            band.putalpha(alpha or 255)
+        elif alpha:
+            band = Image.composite(band, Image.new("RGB", band.size, "white"), alpha)
+        return np.asarray(band)
+
+
+def _white_level(image: Image.Image) -> float | None:
+    """The value of white in a grey image of over 8 bits, which Pillow would clip at 255."""
+    if image.mode.startswith("I;16"):
+        return 65535
+    if image.mode not in ("I", "F"):
+        return None
+    # Nothing in such a file states its range. Highlights may overshoot it a little.
+    brightest = np.nanmax(np.asarray(image))
+    return next((white for white in (1, 255, 65535) if brightest <= 4 * white), 2**31 - 1)
+
+
+def _eight_bit_grey(band: Image.Image, white: float) -> Image.Image:
+    values = np.asarray(band)
+    levels = np.nan_to_num(values.astype(np.float32) * (255 / white))
+    grey = Image.fromarray(np.clip(levels + 0.5, 0, 255).astype(np.uint8))
+    if "transparency" in band.info:
+        grey.putalpha(Image.fromarray(values != band.info["transparency"]))
+    return grey
+
+
+@lru_cache(maxsize=8)
+def _transform(mode: str, profile: bytes | None) -> ImageCms.ImageCmsTransform | None:
+    """None where the values are sRGB already, or where the profile is broken or for other data."""
+    if mode != "LAB" and not profile:
+        return None
+    try:
+        transform = ImageCms.buildTransform(
+            ImageCms.createProfile("LAB") if mode == "LAB" else io.BytesIO(profile or b""),
+            ImageCms.createProfile("sRGB"),
+            mode,
+            "RGB",
+            # What design programs do by default. Without the cache, threads can share it.
+            ImageCms.Intent.RELATIVE_COLORIMETRIC,
+            ImageCms.Flags.BLACKPOINTCOMPENSATION | ImageCms.Flags.NOCACHE,
+        )
+    except ImageCms.PyCMSError:
+        return None
+    return None if mode == "RGB" and _changes_nothing(transform) else transform
+
+
+def _changes_nothing(transform: ImageCms.ImageCmsTransform) -> bool:
+    """There are many sRGB profiles, and applying one costs more than decoding the picture."""
+    steps = np.arange(0, 256, 15, dtype=np.uint8)
+    colours = np.stack(np.meshgrid(steps, steps, steps), axis=-1).reshape(1, -1, 3)
+    converted = np.asarray(transform.apply(Image.fromarray(colours)), dtype=np.int16)
+    return bool(np.abs(converted - colours).max() <= 1)
