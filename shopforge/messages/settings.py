@@ -49,6 +49,11 @@ class GateSettings(Section):
     max_frame_mismatch: Share = 0.15
     min_photo_pixels: Annotated[int, Field(ge=1)] = 2000
     hero_separation: Annotated[int, Field(ge=0, le=20)] = 4
+    # The height of a capital letter, as a share of the photo's width.
+    min_text_height: Share = 0.015
+    # As WCAG counts it: black on white is 21.
+    min_text_contrast: Annotated[float, Field(ge=1, le=21)] = 3.0
+    max_blank_share: Share = 0.85
 
 
 class DenylistSettings(Section):
