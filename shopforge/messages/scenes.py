@@ -1,0 +1,35 @@
+"""What was found in one of the owner's scenes."""
+
+from typing import Literal
+
+from shopforge.messages.base import FileRef, Message
+
+# In pixels from the picture's top left edge, so the first pixel's centre is (0.5, 0.5).
+Point = tuple[float, float]
+# Clockwise from the top left.
+Quad = tuple[Point, Point, Point, Point]
+SceneKind = Literal["green", "transparent", "blank", "psd"]
+
+
+class Opening(Message):
+    """Where one artwork goes."""
+
+    corners: Quad
+    # Width over height as it would measure on the wall, with the perspective undone.
+    aspect: float
+
+
+class SceneReading(Message):
+    kind: SceneKind
+    width: int
+    height: int
+    # In reading order.
+    openings: tuple[Opening, ...]
+    sure: bool = True
+    # Why the openings are only a guess.
+    doubt: str = ""
+
+
+class OwnScene(SceneReading):
+    name: str
+    file: FileRef
