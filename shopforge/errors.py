@@ -7,3 +7,7 @@ class ShopForgeError(Exception):
 
 class UnusableInputError(ShopForgeError):
     """A file, setting or argument that no retry can mend. The command exits with status 2."""
+
+
+class OutageError(ShopForgeError):
+    """A server or disk is out of reach for now, so the same work may succeed later."""

@@ -1,0 +1,126 @@
+"""Bytes by content hash, in the home folder, a shared folder or an S3-compatible bucket."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from obstore.exceptions import BaseError
+from obstore.store import LocalStore, S3Store
+
+from shopforge.environment import Environment
+from shopforge.errors import OutageError, ShopForgeError, UnusableInputError
+from shopforge.home import Home
+from shopforge.messages.base import FileRef
+
+if TYPE_CHECKING:
+    from obstore.store import S3Config
+
+
+class LostFileError(ShopForgeError):
+    def __init__(self, file: FileRef, fate: str) -> None:
+        super().__init__(f"The stored file {file.sha256[:12]} is {fate}.")
+
+
+class FileStore:
+    def __init__(self, backend: LocalStore | S3Store) -> None:
+        self._backend = backend
+
+    @classmethod
+    def open(cls, home: Home, environment: Environment) -> Self:
+        address = environment.shopforge_files_url or str(home.files)
+        try:
+            if address.startswith("s3://"):
+                return cls(_open_bucket(address, environment))
+            if address.startswith("file://"):
+                return cls(LocalStore.from_url(address, mkdir=True))
+            if Path(address).is_absolute():
+                return cls(LocalStore(address, mkdir=True))
+        except (BaseError, OSError, ValueError) as error:
+            raise UnusableInputError(f"Cannot open the file store: {_headline(error)}") from error
+        raise UnusableInputError("SHOPFORGE_FILES_URL must be s3://BUCKET/PREFIX or a full path.")
+
+    def is_inside(self, home: Home) -> bool:
+        return self._folder == home.files
+
+    def put(self, data: bytes) -> FileRef:
+        file = FileRef(sha256=hashlib.sha256(data).hexdigest(), size=len(data))
+        if not self.has(file):
+            with _as_outage():
+                self._backend.put(_key(file), data, use_multipart=False)
+        return file
+
+    def put_original(self, data: bytes) -> FileRef:
+        """Stores bytes that cannot be made again, and waits until a power cut cannot lose them."""
+        file = self.put(data)
+        if self._folder:
+            with (self._folder / _key(file)).open("rb") as stored:
+                os.fsync(stored.fileno())
+        return file
+
+    def has(self, file: FileRef) -> bool:
+        with _as_outage():
+            try:
+                return self._backend.head(_key(file))["size"] == file.size
+            except FileNotFoundError:
+                return False
+
+    def get(self, file: FileRef) -> bytes:
+        with _as_outage():
+            try:
+                data = self._backend.get(_key(file)).bytes().to_bytes()
+            except FileNotFoundError:
+                raise LostFileError(file, "missing") from None
+            if hashlib.sha256(data).hexdigest() != file.sha256:
+                # Moved out of the way, so that the step that made it runs again.
+                self._backend.rename(_key(file), f"damaged/{file.sha256}")
+                raise LostFileError(file, "damaged")
+        return data
+
+    @property
+    def _folder(self) -> Path | None:
+        return self._backend.prefix if isinstance(self._backend, LocalStore) else None
+
+
+def _key(file: FileRef) -> str:
+    return f"{file.sha256[:2]}/{file.sha256}"
+
+
+def _open_bucket(address: str, environment: Environment) -> S3Store:
+    config: S3Config = {}
+    if environment.aws_access_key_id and environment.aws_secret_access_key:
+        config["access_key_id"] = environment.aws_access_key_id
+        config["secret_access_key"] = environment.aws_secret_access_key.get_secret_value()
+    else:
+        raise UnusableInputError(
+            "A bucket as the file store needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    if environment.aws_endpoint_url:
+        config["endpoint"] = environment.aws_endpoint_url
+    if environment.aws_region:
+        config["region"] = environment.aws_region
+    return S3Store.from_url(
+        address,
+        config=config,
+        client_options={
+            "allow_http": (environment.aws_endpoint_url or "").startswith("http://"),
+            "timeout": timedelta(minutes=5),
+        },
+        retry_config={"max_retries": 2},
+    )
+
+
+@contextmanager
+def _as_outage() -> Iterator[None]:
+    try:
+        yield
+    except (BaseError, OSError) as error:
+        raise OutageError(f"The file store cannot be used: {_headline(error)}") from error
+
+
+def _headline(error: Exception) -> str:
+    # obstore follows its message with pages of debugging detail.
+    return str(error).partition("\n")[0]
