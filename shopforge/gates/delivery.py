@@ -1,0 +1,73 @@
+"""DELIVERY_LIMITS: Etsy accepts the buyer's files, and they lead to art."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from shopforge.listing import etsy_rules as etsy
+from shopforge.listing.wording import counted, quoted
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.listing import Promise
+
+_WAYS_OUT = (
+    "Share the kit's prints/ folder and run `shopforge edit ID --link URL`, or drop artworks with "
+    "`shopforge approve ID --drop N,N`."
+)
+
+
+def check_delivery(files: Sequence[tuple[str, int]], promise: Promise) -> GateAnswer:
+    """`files` holds the name and the size in bytes of each file that Etsy would host."""
+    holds_art = any(not name.lower().endswith(".pdf") for name, _ in files)
+    if not (files and promise.sizes and (holds_art or promise.by_link)):
+        return _block(
+            f"The buyer would get no art: no ratio fits Etsy's {etsy.MAX_FILES} files of "
+            f"{etsy.MAX_FILE_BYTES // 10**6} MB at 8x10 in or larger for "
+            f"{counted(promise.artworks, 'artwork')}.",
+            _WAYS_OUT,
+        )
+    if excess := list(_excess(files)):
+        return _block(" ".join(excess), _WAYS_OUT)
+    if misnamed := list(_misnamed(files)):
+        return _block(" ".join(misnamed), "Etsy would refuse the upload, so build the files again.")
+    largest = max(size for _, size in files)
+    return GateAnswer(
+        name=Gate.DELIVERY_LIMITS,
+        subject="files",
+        verdict=Verdict.PASS,
+        reason=f"Etsy hosts {len(files)} of at most {etsy.MAX_FILES} files; the largest has "
+        f"{largest / 10**6:.1f} of {etsy.MAX_FILE_BYTES // 10**6} MB.",
+    )
+
+
+def _excess(files: Sequence[tuple[str, int]]) -> Iterator[str]:
+    if len(files) > etsy.MAX_FILES:
+        yield f"There are {len(files)} files, and Etsy hosts {etsy.MAX_FILES}."
+    for name, size in files:
+        if size > etsy.MAX_FILE_BYTES:
+            yield f"{quoted(name)} has {size:,} bytes, and Etsy allows {etsy.MAX_FILE_BYTES:,}."
+
+
+def _misnamed(files: Sequence[tuple[str, int]]) -> Iterator[str]:
+    for name, size in files:
+        if size == 0:
+            yield f"{quoted(name)} is empty."
+        if len(name) > etsy.MAX_FILE_NAME or not etsy.FILE_NAME.fullmatch(name):
+            yield (
+                f"{quoted(name)} is not a name of at most {etsy.MAX_FILE_NAME} plain letters, "
+                "digits, dots, hyphens and underscores."
+            )
+        if not name.lower().endswith(etsy.FILE_TYPES):
+            yield f"{quoted(name)} is not a JPEG, PNG, PDF or ZIP."
+    for name, count in Counter(name.lower() for name, _ in files).items():
+        if count > 1:
+            yield f"{count} files are named {quoted(name)}."
+
+
+def _block(reason: str, remedy: str) -> GateAnswer:
+    return GateAnswer(
+        name=Gate.DELIVERY_LIMITS,
+        subject="files",
+        verdict=Verdict.BLOCK,
+        reason=reason,
+        remedy=remedy,
+        waivable=False,
+    )

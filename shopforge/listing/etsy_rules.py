@@ -1,0 +1,32 @@
+"""Etsy's hard limits on a listing. The writers keep to them and the gates check them."""
+
+import regex
+
+MAX_FILES = 5
+# Etsy says "20 MB". The decimal reading is the smaller one, so it is safe under both.
+MAX_FILE_BYTES = 20_000_000
+MAX_FILE_NAME = 70
+FILE_NAME = regex.compile(r"[A-Za-z0-9._-]+")
+FILE_TYPES = (".jpg", ".jpeg", ".png", ".pdf", ".zip")
+
+MAX_TITLE = 140
+ADVISED_TITLE_WORDS = 14
+ONCE_IN_TITLE = "%:&+"
+MAX_CAPITAL_WORDS = 3
+CAPITAL_WORD = regex.compile(r"(?<![\p{L}\p{Nd}])\p{Lu}{2}[\p{L}\p{Nd}]*")
+NOT_IN_TITLE = regex.compile(r"[^\p{L}\p{Nd}\p{P}\p{Sm}\p{Zs}™©®]")
+
+MAX_TAGS = 13
+MAX_TAG = 20
+NOT_IN_TAG = regex.compile(r"[^\p{L}\p{Nd}\p{Zs}\-'™©®]")
+
+MAX_MATERIALS = 13
+MAX_MATERIAL = 45
+NOT_IN_MATERIAL = regex.compile(r"[^\p{L}\p{Nd}\p{Zs}]")
+
+MAX_PHOTOS = 20
+MAX_ALT_TEXT = 500
+
+# In US dollars.
+MIN_PRICE = 0.20
+MAX_PRICE = 50_000

@@ -1,0 +1,223 @@
+"""Chooses which prints Etsy hosts, and says what that leaves out."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from shopforge.imaging.sizes import LADDERS, is_wall_size, orientation_of, sizes_up_to
+from shopforge.listing.etsy_rules import MAX_FILE_BYTES, MAX_FILES
+from shopforge.listing.packing import pack
+from shopforge.listing.wording import counted, series, up_to
+from shopforge.messages.delivery import DeliveryPlan, WeighedArt
+from shopforge.messages.listing import Promise
+from shopforge.messages.prints import Orientation, PrintSize, Ratio
+
+MIN_QUALITY = 80
+# A ZIP spends 76 bytes and twice the name on each entry, and 22 bytes at its end.
+ZIP_ENTRY_BYTES = 256
+GUIDE_BYTES = 120_000
+GUIDE_BYTES_PER_ARTWORK = 10_000
+# A review names this many artworks in a note, and offers this many ways to a larger claim.
+NAMED_ARTWORKS = 8
+OFFERED_DROPS = 2
+
+Sizes = tuple[PrintSize, ...]
+
+
+def full_set(artworks: Sequence[WeighedArt]) -> Sizes:
+    """In each ratio that every artwork has, the size that the weakest supports."""
+    weakest = []
+    for ratio in Ratio:
+        sizes = [size for art in artworks for size in art.sizes if size.ratio is ratio]
+        if sizes and len(sizes) == len(artworks):
+            weakest.append(min(sizes, key=lambda size: size.area))
+    return tuple(weakest)
+
+
+def plan_delivery(
+    artworks: Sequence[WeighedArt], max_quality: int, *, margin: float = 1.0
+) -> DeliveryPlan:
+    """The best prints that fit Etsy's files, with every estimate multiplied by `margin`.
+
+    Best means: the art's own ratio, then the most ratios, the largest sizes, the highest quality.
+    """
+    scales = _Scales(artworks, margin)
+    supported = [size for size in full_set(artworks) if is_wall_size(size)]
+    own = _own_ratio(artworks, supported)
+    choices = sorted(_choices(supported), key=lambda sizes: _merit(sizes, own), reverse=True)
+
+    def best(guide_in_zip: bool) -> Sizes:
+        return next((sizes for sizes in choices if scales.fit(sizes, guide_in_zip)), ())
+
+    apart, shared = best(guide_in_zip=False), best(guide_in_zip=True)
+    guide_in_zip = _reach(shared, own) > _reach(apart, own)
+    sizes = shared if guide_in_zip else apart
+    if not sizes:
+        return DeliveryPlan(sizes=(), quality=MIN_QUALITY)
+    # A setting between two weighed qualities is judged by the heavier of them.
+    quality = max(
+        min(weighed, max_quality)
+        for weighed in scales.qualities
+        if scales.fit(sizes, guide_in_zip, weighed)
+    )
+    zipped = len(artworks) * len(sizes) >= MAX_FILES
+    return DeliveryPlan(sizes=sizes, quality=quality, zipped=zipped, guide_in_zip=guide_in_zip)
+
+
+def promise_of(artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | None) -> Promise:
+    present = {orientation_of(art.width, art.height) for art in artworks}
+    return Promise(
+        artworks=len(artworks),
+        orientations=tuple(shape for shape in Orientation if shape in present),
+        sizes=full_set(artworks) if link else plan.sizes,
+        zipped=plan.zipped,
+        by_link=bool(link),
+    )
+
+
+def delivery_notes(
+    artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | None, pack_id: str = "ID"
+) -> tuple[str, ...]:
+    """For the review: what the buyer does not get, why, and how to include it."""
+    hosting = _link_notes(plan) if link else _left_out_notes(artworks, plan, pack_id)
+    return (*hosting, *_limit_notes(artworks, plan, link, pack_id))
+
+
+class _Scales:
+    """Answers whether a choice of sizes fits."""
+
+    def __init__(self, artworks: Sequence[WeighedArt], margin: float) -> None:
+        self._guide = round((GUIDE_BYTES + GUIDE_BYTES_PER_ARTWORK * len(artworks)) * margin)
+        self._weights: dict[tuple[str, int], list[int]] = {}
+        for art in artworks:
+            for weight in art.weights:
+                entry = math.ceil(weight.bytes * margin) + ZIP_ENTRY_BYTES
+                self._weights.setdefault((weight.size.label, weight.quality), []).append(entry)
+        self.qualities = {quality for _, quality in self._weights if quality >= MIN_QUALITY}
+
+    def fit(self, sizes: Sizes, guide_in_zip: bool, quality: int = MIN_QUALITY) -> bool:
+        weights = [weight for size in sizes for weight in self._weights[size.label, quality]]
+        if guide_in_zip:
+            return pack([*weights, self._guide], MAX_FILES, MAX_FILE_BYTES) is not None
+        return pack(weights, MAX_FILES - 1, MAX_FILE_BYTES) is not None
+
+
+def _own_ratio(artworks: Sequence[WeighedArt], sizes: Sequence[PrintSize]) -> Ratio | None:
+    """The print ratio that is nearest in shape for most of the artworks."""
+    shapes = {
+        size.ratio: size.long_px / size.short_px for size in sizes if size.ratio is not Ratio.TV
+    }
+    if not shapes:
+        return None
+
+    def nearest(art: WeighedArt) -> Ratio:
+        shape = max(art.width, art.height) / min(art.width, art.height)
+        return min(shapes, key=lambda ratio: abs(math.log(shapes[ratio] / shape)))
+
+    votes = Counter(nearest(art) for art in artworks)
+    return max(shapes, key=lambda ratio: votes[ratio])
+
+
+def _choices(supported: Sequence[PrintSize]) -> Iterator[Sizes]:
+    rungs = [[None, *filter(is_wall_size, sizes_up_to(largest))] for largest in supported]
+    for choice in product(*rungs):
+        if sizes := tuple(size for size in choice if size):
+            yield sizes
+
+
+def _reach(sizes: Sizes, own: Ratio | None) -> tuple[bool, int]:
+    return any(size.ratio is own for size in sizes), len(sizes)
+
+
+def _merit(sizes: Sizes, own: Ratio | None) -> tuple[tuple[bool, int], int, int]:
+    printable = [size for size in sizes if size.ratio is not Ratio.TV]
+    # A product of areas prefers sizes that grow together to one giant among small ones. The
+    # art's own ratio counts twice.
+    areas = math.prod(size.area ** (2 if size.ratio is own else 1) for size in printable)
+    return _reach(sizes, own), len(printable), areas
+
+
+def _link_notes(plan: DeliveryPlan) -> Iterator[str]:
+    hosted = f"the guide and {series(map(up_to, plan.sizes))}" if plan.sizes else "only the guide"
+    yield (
+        f"The listing promises the full set, through your link; Etsy hosts {hosted}. Put the "
+        "kit's prints/ folder behind the link, and check that it opens without signing in."
+    )
+
+
+def _left_out_notes(
+    artworks: Sequence[WeighedArt], plan: DeliveryPlan, pack_id: str
+) -> Iterator[str]:
+    hosted = {size.ratio: size for size in plan.sizes}
+    unhosted = [size for size in full_set(artworks) if size not in plan.sizes]
+    small = [size for size in unhosted if not is_wall_size(size)]
+    absent = [size for size in unhosted if size.ratio not in hosted and size not in small]
+    reduced = [size for size in unhosted if size.ratio in hosted]
+    if absent:
+        yield (
+            f"Left out, to fit Etsy's {MAX_FILES} files of {MAX_FILE_BYTES // 10**6} MB: "
+            f"{series(map(up_to, absent))}."
+        )
+    if reduced:
+        cuts = (f"{size.ratio} at {hosted[size.ratio].label}, not {size.label}" for size in reduced)
+        yield f"Smaller than the art allows, to fit Etsy's files: {'; '.join(cuts)}."
+    if small:
+        yield f"Left out as smaller than 8x10 in: {series(map(up_to, small))}."
+    if unhosted:
+        note = (
+            "To include everything, share the kit's prints/ folder and run "
+            f"`shopforge edit {pack_id} --link URL`."
+        )
+        if absent and (count := _most_in_every_ratio(artworks)):
+            note += f" Without a link, every ratio fits for about {counted(count, 'artwork')}."
+        elif reduced and len(artworks) > 1:
+            note += " Without a link, fewer artworks leave room for larger sizes."
+        yield note
+
+
+def _most_in_every_ratio(artworks: Sequence[WeighedArt]) -> int:
+    smallest = tuple(
+        next(filter(is_wall_size, LADDERS[size.ratio]))
+        for size in full_set(artworks)
+        if is_wall_size(size)
+    )
+    counts = range(len(artworks) - 1, 0, -1)
+    return next((n for n in counts if _Scales(artworks[:n], 1).fit(smallest, True)), 0)
+
+
+def _limit_notes(
+    artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | None, pack_id: str
+) -> Iterator[str]:
+    """Offers the smallest groups of low-resolution artworks whose loss raises the claim."""
+    reached = {size.ratio: size.area for size in full_set(artworks)}
+    dropped: list[WeighedArt] = []
+    offered = 0
+    for group in _weakest_groups(artworks):
+        # Groups add up: a second weak artwork matters only once the first is gone.
+        dropped = [art for art in artworks if art in group or art in dropped]
+        if len(dropped) > len(artworks) / 2 or offered == OFFERED_DROPS:
+            return
+        kept = [art for art in artworks if art not in dropped]
+        claim = full_set(kept) if link else plan_delivery(kept, plan.quality).sizes
+        if gains := [size for size in claim if size.area > reached.get(size.ratio, 0)]:
+            reached |= {size.ratio: size.area for size in gains}
+            offered += 1
+            names = series((f"{art.number} ({art.name})" for art in dropped), NAMED_ARTWORKS)
+            numbers = ",".join(str(art.number) for art in dropped)
+            yield (
+                f"The resolution of artwork{'s' if dropped[1:] else ''} {names} limits the sizes. "
+                f"`shopforge approve {pack_id} --drop {numbers}` gains {series(map(up_to, gains))}."
+            )
+
+
+def _weakest_groups(artworks: Sequence[WeighedArt]) -> list[list[WeighedArt]]:
+    """For each rung of each ladder, the artworks that fall short of it. Small groups come first."""
+    reach = [{size.ratio: size.area for size in art.sizes} for art in artworks]
+    groups = {
+        tuple(at for at, areas in enumerate(reach) if areas.get(rung.ratio, 0) < rung.area)
+        for ladder in LADDERS.values()
+        for rung in ladder
+    }
+    ordered = sorted(filter(None, groups), key=lambda group: (len(group), group))
+    return [[artworks[at] for at in group] for group in ordered]
