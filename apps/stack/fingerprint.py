@@ -1,0 +1,36 @@
+"""Tells whether a worker started now would differ from the one that is running."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from apps.stack.state import Request
+from shopforge.home import Home
+
+PACKAGES = ("activities", "apps", "db", "services", "shopforge", "skills", "workflows")
+
+
+def fingerprint(home: Home, request: Request) -> str:
+    digest = hashlib.sha256(f"{request.python!r} {request.keys_digest}".encode())
+    for path in (home.keys_file, home.settings_file):
+        with suppress(OSError):
+            digest.update(f"{path.name} {path.read_bytes()!r}".encode())
+    for folder in request.code:
+        for path in _source_files(folder):
+            with suppress(OSError):
+                found = path.stat()
+                digest.update(f"{path!r} {found.st_size} {found.st_mtime_ns}".encode())
+    return digest.hexdigest()
+
+
+def _source_files(top: str) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(filter(_is_source, subfolders))
+        yield from (Path(folder, name) for name in sorted(filter(_is_source, names)))
+
+
+def _is_source(name: str) -> bool:
+    """Leaves out what Python and editors write beside the code."""
+    return name != "__pycache__" and not name.startswith((".", "#")) and not name.endswith("~")

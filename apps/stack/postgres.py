@@ -1,0 +1,128 @@
+"""The shop's own Postgres: on loopback, behind a password that only the shop's owner can read."""
+
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from apps.stack.child import Child, Launch
+from apps.stack.install import program
+from apps.stack.ports import LOOPBACK
+from apps.stack.processes import server_environment
+from shopforge.errors import ShopForgeError
+from shopforge.home import Home
+
+NOBODY = 65534
+# Postgres refuses to run as root, and no other user can enter root's home. Each way has the user
+# who owns the data. The first only looks like another user, but many containers refuse it. The
+# second is another user, who keeps root's right to pass through folders.
+WAYS_FOR_ROOT = (
+    (0, ["unshare", "--user", f"--map-user={NOBODY}", f"--map-group={NOBODY}"]),
+    (
+        NOBODY,
+        [
+            "setpriv",
+            f"--reuid={NOBODY}",
+            f"--regid={NOBODY}",
+            "--clear-groups",
+            "--securebits=+no_setuid_fixup",
+            "--inh-caps=+dac_override",
+            "--ambient-caps=+dac_override",
+        ],
+    ),
+)
+
+
+def database_url(home: Home, port: int) -> str:
+    password = (home.stack / "postgres" / "password").read_text().strip()
+    return f"postgresql://shopforge:{password}@{LOOPBACK}:{port}/shopforge"
+
+
+class Postgres(Child):
+    name = "postgres"
+    # SIGTERM would wait for every client to leave.
+    stop_signal = signal.SIGINT
+
+    @property
+    def _folder(self) -> Path:
+        return self.home.stack / "postgres"
+
+    @property
+    def _pid_file(self) -> Path:
+        return self._folder / "data" / "postmaster.pid"
+
+    def prepare(self) -> Launch:
+        owner, wrapper = _way_to_run(self.home.stack)
+        if not self._folder.exists():
+            self._create(owner, wrapper)
+        _hand_over(self._folder, owner)
+        # The id in a file left by a crash may be another program's by now, and block the start.
+        self._pid_file.unlink(missing_ok=True)
+        self.ports["postgres"].move_if_taken()
+        settings = {
+            "listen_addresses": LOOPBACK,
+            "port": self.ports["postgres"].number,
+            "unix_socket_directories": "",
+            "cluster_name": self.mark,
+            "log_checkpoints": "off",
+        }
+        options = [f"--{name}={value}" for name, value in settings.items()]
+        return Launch(
+            [*wrapper, program("postgres"), "-D", str(self._folder / "data"), *options],
+            server_environment(),
+        )
+
+    def answers(self, pid: int) -> bool:
+        try:
+            lines = self._pid_file.read_bytes().splitlines()
+        except OSError:
+            return False
+        return bool(lines) and lines[-1].strip() == b"ready"
+
+    def _create(self, owner: int, wrapper: list[str]) -> None:
+        """Builds the folder under another name, so that one with the real name is complete."""
+        draft = self._folder.with_suffix(".new")
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(mode=0o700)
+        password = draft / "password"
+        password.touch(mode=0o600)
+        password.write_text(secrets.token_hex(24))
+        _hand_over(draft, owner)
+        data = ["-D", str(draft / "data")]
+        initdb = [
+            program("initdb"),
+            *data,
+            "--username=shopforge",
+            f"--pwfile={password}",
+            "--auth=scram-sha-256",
+            "--encoding=UTF8",
+            "--locale-provider=builtin",
+            "--builtin-locale=C.UTF-8",
+        ]
+        alone = [program("postgres"), "--single", *data, "--exit_on_error=on", "postgres"]
+        self.run_step([*wrapper, *initdb], server_environment())
+        self.run_step([*wrapper, *alone], server_environment(), "CREATE DATABASE shopforge\n")
+        draft.rename(self._folder)
+
+
+def _way_to_run(folder: Path) -> tuple[int, list[str]]:
+    """The user who must own the data, and what to put before each Postgres command."""
+    if os.geteuid() != 0:
+        return os.geteuid(), []
+    for owner, wrapper in WAYS_FOR_ROOT:
+        trial = [*wrapper, "test", "-w", str(folder)]
+        if shutil.which(wrapper[0]) and subprocess.run(trial, capture_output=True).returncode == 0:
+            return owner, wrapper
+    raise ShopForgeError(
+        "Postgres does not run as root, and neither unshare nor setpriv (both from util-linux) "
+        "could make it another user here. Run ShopForge as an ordinary user, without sudo."
+    )
+
+
+def _hand_over(folder: Path, owner: int) -> None:
+    # The top folder changes last, so an interrupted handover is done again.
+    if os.geteuid() == 0 and folder.stat().st_uid != owner:
+        for path in [*folder.rglob("*"), folder]:
+            os.lchown(path, owner, owner)

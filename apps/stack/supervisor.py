@@ -1,0 +1,136 @@
+"""The detached process, one per shop, that keeps the servers and the worker running."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from contextlib import suppress
+
+from filelock import FileLock, Timeout
+
+from apps.stack.child import Child
+from apps.stack.logs import trim_log
+from apps.stack.ports import Port
+from apps.stack.postgres import Postgres
+from apps.stack.processes import end_marked, mark_of
+from apps.stack.state import Request, State
+from apps.stack.temporal import Temporal
+from apps.stack.worker import Worker
+from shopforge.errors import ShopForgeError
+from shopforge.home import Home
+
+# Postgres stays off 5432, which a Postgres of the owner's may want later.
+USUAL_PORTS = {"temporal": 7233, "temporal_ui": 8233, "postgres": 15432}
+SERVERS = (Temporal, Postgres)
+# In the order of starting. Those after the servers wait until the servers answer.
+CHILDREN = (*SERVERS, Worker)
+
+BUSY_TICK_SECONDS = 0.03
+IDLE_TICK_SECONDS = 0.2
+CHORES_EVERY_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+def end_orphans(home: Home) -> bool:
+    """Ends the children of a supervisor that was killed, and says if there were any."""
+    found = [
+        end_marked(mark_of(home, kind.name), kind.stop_signal, kind.stop_patience)
+        for kind in reversed(CHILDREN)
+    ]
+    return any(found)
+
+
+class Supervisor:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        earlier = State.read(home)
+        self._ports = {
+            name: Port(usual, earlier.ports.get(name) if earlier else None)
+            for name, usual in USUAL_PORTS.items()
+        }
+        self._servers = [kind(home, self._ports) for kind in SERVERS]
+        self._worker = Worker(home, self._ports)
+        self._children: list[Child] = [*self._servers, self._worker]
+        self._published: State | None = None
+        self._chores_at = 0.0
+        self._stopping = False
+
+    def run(self) -> None:
+        signal.signal(signal.SIGTERM, self._ask_to_stop)
+        signal.signal(signal.SIGINT, self._ask_to_stop)
+        try:
+            while not self._stopping and self._home_is_there():
+                try:
+                    self._tick()
+                except OSError as error:
+                    # A full disk, say. The children should outlast it.
+                    log.error("%s", error)
+                    time.sleep(1)
+                settled = all(child.ready or child.state.deaths for child in self._children)
+                time.sleep(IDLE_TICK_SECONDS if settled else BUSY_TICK_SECONDS)
+        finally:
+            for child in reversed(self._children):
+                child.stop()
+            log.info("Stopped.")
+
+    def _tick(self) -> None:
+        if request := Request.take(self._home):
+            for server in self._servers:
+                server.try_afresh()
+            self._worker.follow(request)
+        if time.monotonic() >= self._chores_at:
+            self._do_chores()
+        for child in self._children:
+            child.tend(child in self._servers or all(server.ready for server in self._servers))
+        self._publish()
+
+    def _do_chores(self) -> None:
+        self._chores_at = time.monotonic() + CHORES_EVERY_SECONDS
+        if self._worker.request:
+            self._worker.follow(self._worker.request)
+        for name in ("supervisor", *(child.name for child in self._children)):
+            trim_log(self._home, name)
+        # Notices a state file that was deleted or damaged.
+        self._published = State.read(self._home)
+
+    def _publish(self) -> None:
+        state = State(
+            supervisor=os.getpid(),
+            ports={name: port.number for name, port in self._ports.items()},
+            children={child.name: child.state for child in self._children},
+            request_id=self._worker.request.id if self._worker.request else None,
+            fingerprint=self._worker.fingerprint,
+        )
+        if state != self._published:
+            state.write(self._home)
+            self._published = state
+
+    def _home_is_there(self) -> bool:
+        """The supervisor stands in the stack's folder, so a new one of that name is told apart."""
+        with suppress(OSError):
+            return self._home.stack.samefile(os.curdir)
+        return False
+
+    def _ask_to_stop(self, *_: object) -> None:
+        self._stopping = True
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    home = Home.locate()
+    os.chdir(home.stack)
+    try:
+        with FileLock(home.stack / "supervisor.lock", timeout=2):
+            if end_orphans(home):
+                log.info("Ended what an earlier supervisor left running.")
+            Supervisor(home).run()
+    except Timeout:
+        sys.exit("Another supervisor, perhaps in another container, is running this shop.")
+    except ShopForgeError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
