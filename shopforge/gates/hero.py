@@ -1,0 +1,48 @@
+"""HERO_DIVERSITY_BLOCKER: neighbours in the shop's grid do not share a room."""
+
+from collections.abc import Sequence
+
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.settings import GateSettings
+
+SHORTEST_ROTATION = 5
+
+
+def choose_hero_scene(candidates: Sequence[str], recent: Sequence[str], separation: int) -> str:
+    """The first candidate that has rested long enough, or else the one that has rested longest.
+
+    `recent` holds the shop's earlier heroes, newest first.
+    """
+    resting = recent[: max(separation, SHORTEST_ROTATION - 1)]
+    for scene in candidates:
+        if scene not in resting:
+            return scene
+    return max(candidates, key=recent.index)
+
+
+def check_hero_diversity(scene: str, recent: Sequence[str], settings: GateSettings) -> GateAnswer:
+    separation = settings.hero_separation
+    if scene not in recent:
+        return _answer(Verdict.PASS, f"No recent listing has {scene!r} as its first photo.")
+    between = recent.index(scene)
+    reason = (
+        f"The scene {scene!r} was last a first photo {between + 1} "
+        f"{'listings' if between else 'listing'} ago; the shop keeps {separation} between repeats."
+    )
+    if between >= separation:
+        return _answer(Verdict.PASS, reason)
+    return _answer(
+        Verdict.BLOCK,
+        reason,
+        "Add scenes of your own with --scenes, or lower hero_separation in shop.toml.",
+    )
+
+
+def _answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
+    return GateAnswer(
+        name=Gate.HERO_DIVERSITY_BLOCKER,
+        subject="hero photo",
+        verdict=verdict,
+        reason=reason,
+        remedy=remedy,
+    )

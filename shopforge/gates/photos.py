@@ -1,0 +1,200 @@
+"""The gates on a finished listing photo: its pixels, held against its recorded layout."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from shopforge.gates.mockups import frame_mismatch
+from shopforge.imaging.photos.layout import Box, Layout, Lettering, thumbnails_that_cut
+from shopforge.imaging.photos.palette import contrast
+from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.staging import Placement
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.settings import GateSettings
+
+_CELLS = 16
+_SAMPLES_PER_CELL = 25
+# In levels of 255. Less within a cell is wall or paper; less within a photo is no picture.
+_BLANK_RANGE = 10
+_PLAIN_RANGE = 16
+# JPEG moves the brightness of a letter's stroke by less than this.
+_INK_TOLERANCE = 40
+_MOST_COVERED = 0.01
+_LUMA = (0.299, 0.587, 0.114)
+
+_SCENE_REMEDY = "Use a scene whose frame is larger and nearer the middle."
+_FONT_REMEDY = "Choose a plainer, narrower font under [brand] in shop.toml."
+
+
+@dataclass(frozen=True)
+class _Fault:
+    reason: str
+    remedy: str
+
+
+def check_resolution(subject: str, photo: Pixels, settings: GateSettings) -> GateAnswer:
+    height, width = photo.shape[:2]
+    least = settings.min_photo_pixels
+    reason = f"The photo is {width}x{height} px, and its short side needs {least}."
+    faults = []
+    if min(width, height) < least:
+        faults.append(_Fault(reason, "Use a larger copy of the scene: enlarging would blur it."))
+    return _answer(Gate.LISTING_PHOTO_RESOLUTION, subject, faults, reason)
+
+
+def check_frames(
+    subject: str, placements: Sequence[Placement], settings: GateSettings
+) -> GateAnswer:
+    """FRAME_ASPECT_MISMATCH for a built-in room."""
+    worst = max(frame_mismatch(one.art_aspect, one.opening_aspect) for one in placements)
+    limit = settings.max_frame_mismatch
+    reason = f"Frame and art differ in shape by {worst:.0%} at most; the limit is {limit:.0%}."
+    faults = []
+    if worst > limit:
+        faults.append(_Fault(reason, "Drop that artwork, or use a scene with its shape."))
+    return _answer(Gate.FRAME_ASPECT_MISMATCH, subject, faults, reason)
+
+
+def check_layout(
+    subject: str, photo: Pixels, layout: Layout, settings: GateSettings, *, hero: bool = False
+) -> GateAnswer:
+    height, width = photo.shape[:2]
+    canvas = Box(0, 0, width, height)
+    spread, blank = _emptiness(photo, layout)
+    faults = [*_empty(spread, blank, settings), *_off_canvas(layout, canvas)]
+    for lettering in layout.letterings:
+        if canvas.holds(lettering.box):
+            faults += _unreadable(lettering, photo, layout, settings)
+    findings = [f"{1 - blank:.0%} of the photo is filled"]
+    if layout.letterings:
+        findings.append("all its text is whole and readable")
+    if hero:
+        findings.append("every thumbnail keeps the art whole")
+        if cutting := thumbnails_that_cut(layout.art, width, height):
+            reason = f"Etsy's thumbnails cut the art ({', '.join(cutting)})."
+            faults.append(_Fault(reason, _SCENE_REMEDY))
+    return _answer(Gate.PHOTO_LAYOUT, subject, faults, "; ".join(findings) + ".")
+
+
+def _emptiness(photo: Pixels, layout: Layout) -> tuple[float, float]:
+    """The photo's range of tone or colour, and the share of it where there is nothing to see."""
+    side = _CELLS * _SAMPLES_PER_CELL
+    small = cv2.resize(photo, (side, side), interpolation=cv2.INTER_AREA)
+    darkest, lightest = np.percentile(small.reshape(-1, 3), (0.1, 99.9), axis=0)
+    cells = small.reshape(_CELLS, _SAMPLES_PER_CELL, _CELLS, _SAMPLES_PER_CELL, 3)
+    flat = np.ptp(cells, axis=(1, 3)).max(axis=2) < _BLANK_RANGE
+    # Empty space within an artwork is the artist's choice.
+    art = np.zeros(photo.shape[:2], np.uint8)
+    for box in layout.art:
+        art[box.slices] = 255
+    outside_art = 1 - cv2.resize(art, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) / 255
+    return float((lightest - darkest).max()), float((flat * outside_art).mean())
+
+
+def _empty(spread: float, blank: float, settings: GateSettings) -> Iterator[_Fault]:
+    if spread < _PLAIN_RANGE:
+        yield _Fault(
+            f"The photo is too plain: its tones span {spread:.0f} levels of 255.",
+            "Check that the artwork is not blank, or use a scene that sets it off.",
+        )
+    elif blank > settings.max_blank_share:
+        yield _Fault(
+            f"The photo is mostly blank: {blank:.0%} of it is bare, "
+            f"and the limit is {settings.max_blank_share:.0%}.",
+            _SCENE_REMEDY,
+        )
+
+
+def _off_canvas(layout: Layout, canvas: Box) -> Iterator[_Fault]:
+    # A pixel's grace, for rounding.
+    if not all(canvas.grown(1).holds(box) for box in layout.art):
+        yield _Fault("An artwork runs off the photo.", _SCENE_REMEDY)
+    if not all(canvas.grown(1).holds(box) for box in layout.shapes):
+        yield _Fault("A drawing runs off the photo.", _FONT_REMEDY)
+    for lettering in layout.letterings:
+        if not canvas.holds(lettering.box):
+            yield _Fault(f"{_named(lettering)} runs off the photo.", _FONT_REMEDY)
+
+
+def _unreadable(
+    lettering: Lettering, photo: Pixels, layout: Layout, settings: GateSettings
+) -> Iterator[_Fault]:
+    name = _named(lettering)
+    # Accents, tails and swashes reach a little past the room, which ends at the baseline.
+    if not lettering.room.grown(0.8 * lettering.cap_height).holds(lettering.box):
+        yield _Fault(f"{name} is clipped: it does not fit its space.", _FONT_REMEDY)
+    if (share := lettering.cap_height / photo.shape[1]) < settings.min_text_height:
+        yield _Fault(
+            f"{name} is too small for a phone: its capitals are {share:.2%} of the photo's "
+            f"width, and need {settings.min_text_height:.2%}.",
+            _FONT_REMEDY,
+        )
+
+    under = photo[lettering.box.slices]
+    strokes = _strokes(lettering)
+    if not strokes.any():
+        yield _Fault(f"{name} is too faint: the font draws nothing for it.", _FONT_REMEDY)
+        return
+    inked = under[strokes].astype(np.float32)
+    changed = np.abs(((inked - lettering.colour) * _LUMA).sum(axis=1)) > _INK_TOLERANCE
+    others = (other for other in layout.letterings if other is not lettering)
+    if changed.mean() > _MOST_COVERED or any(_touch(lettering, other) for other in others):
+        yield _Fault(f"{name} is covered by something else.", _FONT_REMEDY)
+        return
+    ratio = float(np.percentile(contrast(_ground(lettering, photo), np.median(inked, axis=0)), 10))
+    if ratio < settings.min_text_contrast:
+        yield _Fault(
+            f"{name} is too faint: its contrast is {ratio:.1f}, "
+            f"and needs {settings.min_text_contrast:g}.",
+            "Choose ink and paper colours that differ more, under [brand] in shop.toml.",
+        )
+
+
+def _strokes(lettering: Lettering) -> NDArray[np.bool_]:
+    """The pixels that the letters cover wholly."""
+    return lettering.coverage >= 240
+
+
+def _ground(lettering: Lettering, photo: Pixels) -> Pixels:
+    """The colours that border the letters, beyond their soft edges."""
+    rim = 5
+    near = lettering.box.grown(rim)
+    coverage = np.pad(lettering.coverage, rim)
+    inner, outer = (cv2.dilate(coverage, np.ones((size, size), np.uint8)) for size in (5, 9))
+    rows, columns = np.nonzero((outer > 0) & (inner == 0))
+    rows = np.clip(rows[::3] + round(near.top), 0, photo.shape[0] - 1)
+    columns = np.clip(columns[::3] + round(near.left), 0, photo.shape[1] - 1)
+    return np.asarray(photo[rows, columns])
+
+
+def _touch(one: Lettering, other: Lettering) -> bool:
+    """Text over text of the same colour changes no stroke's pixels, so the records decide."""
+    if (shared := one.box.overlap(other.box)) is None:
+        return False
+    first, second = (
+        _strokes(each)[shared.moved(-each.box.left, -each.box.top).slices] for each in (one, other)
+    )
+    return bool((first & second).sum() > _MOST_COVERED * _strokes(one).sum())
+
+
+def _named(lettering: Lettering) -> str:
+    text = lettering.text
+    return f"The text “{text if len(text) <= 40 else text[:39] + '…'}”"
+
+
+def _answer(gate: Gate, subject: str, faults: Sequence[_Fault], passed: str) -> GateAnswer:
+    if not faults:
+        return GateAnswer(name=gate, subject=subject, verdict=Verdict.PASS, reason=passed)
+    reasons = [fault.reason for fault in faults[:3]]
+    if len(faults) > len(reasons):
+        reasons.append(f"And {len(faults) - len(reasons)} more like these.")
+    return GateAnswer(
+        name=gate,
+        subject=subject,
+        verdict=Verdict.BLOCK,
+        reason=" ".join(reasons),
+        remedy=" ".join(dict.fromkeys(fault.remedy for fault in faults)),
+    )

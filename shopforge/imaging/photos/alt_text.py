@@ -1,0 +1,84 @@
+"""What each photo shows, for a buyer who cannot see it.
+
+Artworks' names are left out: they are file names, written for the owner alone.
+"""
+
+import textwrap
+from collections.abc import Sequence
+
+from shopforge.imaging.photos.download import download_steps
+from shopforge.imaging.photos.size_labels import ratio_name, size_labels
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.sizes import orientation_of
+from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
+from shopforge.messages.photos import (
+    ContentsCard,
+    DownloadCard,
+    ShownArt,
+    SizeChartCard,
+    WallSizesCard,
+)
+from shopforge.messages.prints import Orientation, Ratio
+from shopforge.messages.scenes import OwnScene
+
+# Leaves room for the rest of any sentence within Etsy's 500 characters.
+_LONGEST_THEME = 200
+_NO_FRAME = "Frames are not included."
+
+
+def of_room(theme: str, arts: Sequence[ShownArt], scene: str | OwnScene) -> str:
+    where = ROOMS[scene].description if isinstance(scene, str) else "framed in a room"
+    if len(arts) > 1:
+        return f"Printable wall art from {_collection(theme)}, each shown {where}. {_NO_FRAME}"
+    shape = orientation_of(arts[0].width, arts[0].height)
+    return f"A {shape} art print from {_collection(theme)}, shown {where}. {_NO_FRAME}"
+
+
+def of_gallery(theme: str) -> str:
+    return f"Prints from {_collection(theme)}, hung together as a gallery wall. {_NO_FRAME}"
+
+
+def of_detail(theme: str) -> str:
+    return (
+        f"A close-up of an artwork from {_collection(theme)}, at 100% and not enlarged, "
+        "with a small view of the whole that marks where it lies."
+    )
+
+
+def of_contents(card: ContentsCard, shown: int) -> str:
+    if card.total == 1:
+        return f"What is included: the artwork from {_collection(card.theme)}, shown whole."
+    text = f"What is included: {card.total} printable artworks from {_collection(card.theme)}."
+    last = card.first_number + shown - 1
+    return f"{text} Numbers {card.first_number} to {last} are shown here, each one whole."
+
+
+def of_wall_sizes(card: WallSizesCard, art: ShownArt) -> str:
+    landscape = orientation_of(art.width, art.height) is Orientation.LANDSCAPE
+    labels = (size_labels(size, landscape) for size in card.sizes)
+    sizes = ", ".join(f"{first} ({second})" for first, second, *_ in labels)
+    return f"Size guide: an artwork drawn to scale above a sofa, at {sizes}. {_NO_FRAME}"
+
+
+def of_size_chart(card: SizeChartCard) -> str:
+    landscape = set(card.orientations) == {Orientation.LANDSCAPE}
+    ratios = "; ".join(
+        f"{ratio_name(size.ratio)} {'at' if size.ratio is Ratio.TV else 'up to'} "
+        + size_labels(size, landscape)[0]
+        for size in card.largest
+    )
+    return f"Size guide listing every size that the files suit: {ratios}."
+
+
+def of_download(card: DownloadCard) -> str:
+    steps = " ".join(
+        f"{number}. {step.title}." for number, step in enumerate(download_steps(card), 1)
+    )
+    text = f"How it works: {steps} Etsy’s app cannot download files. {DOWNLOAD_NOTICE}"
+    return f"{text} {AI_DISCLOSURE}" if card.ai_used else text
+
+
+def _collection(theme: str) -> str:
+    printable = "".join(character if character.isprintable() else " " for character in theme)
+    lines = textwrap.wrap(" ".join(printable.split()), _LONGEST_THEME)
+    return f"“{lines[0]}”" if lines else "this listing"

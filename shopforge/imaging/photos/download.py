@@ -1,0 +1,103 @@
+"""The card that tells a buyer how downloading works. It carries the AI disclosure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shopforge.imaging.photos.layout import Box
+from shopforge.imaging.photos.sheet import (
+    BODY,
+    FOOT,
+    MARGIN,
+    SUBTITLE,
+    TEXT_WIDTH,
+    Align,
+    Sheet,
+    arc,
+)
+from shopforge.imaging.staging import Point
+from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
+from shopforge.messages.photos import DownloadCard
+
+# Strokes round the origin, within 50 of it.
+Icon = Sequence[Sequence[Point]]
+
+_BAG: Icon = (
+    [(-34, -18), (34, -18), (39, 44), (-39, 44), (-34, -18)],
+    [(-17, -2), *arc((0, -28), 17, 180, 360), (17, -2)],
+)
+_ARROW: Icon = (
+    [(0, -44), (0, 16)],
+    [(-23, -6), (0, 17), (23, -6)],
+    [(-40, 16), (-40, 40), (40, 40), (40, 16)],
+)
+_FOLDER: Icon = (
+    [(-44, 34), (-44, -36), (-14, -36), (-4, -23), (44, -23), (44, 34), (-44, 34)],
+    [(-44, -7), (44, -7)],
+)
+_FRAME: Icon = (
+    [(-36, -45), (36, -45), (36, 45), (-36, 45), (-36, -45)],
+    [(-36, 28), (-12, 2), (5, 20), (17, 10), (36, 29)],
+    arc((11, -20), 8, 0, 360),
+)
+_BADGE_RADIUS = 92
+_TEXT_LEFT = MARGIN + 300
+
+
+@dataclass(frozen=True)
+class Step:
+    icon: Icon
+    title: str
+    text: str
+
+
+def download_steps(card: DownloadCard) -> list[Step]:
+    steps = [
+        Step(_BAG, "Buy", "Your files are ready once your payment is confirmed."),
+        Step(
+            _ARROW,
+            "Download in a browser",
+            "Etsy’s app cannot download files. Sign in with a web browser and open Purchases.",
+        ),
+    ]
+    if card.by_link and card.zipped:
+        text = "Open the ZIP files, then follow the link in the start-here PDF for the full set."
+        steps.append(Step(_FOLDER, "Unzip and follow the link", text))
+    elif card.by_link:
+        text = "Open the start-here PDF. Its link leads to the full set of files."
+        steps.append(Step(_FOLDER, "Follow the link", text))
+    elif card.zipped:
+        text = "Tap a ZIP file on a phone, or double-click it on a computer."
+        steps.append(Step(_FOLDER, "Unzip", text))
+    return [*steps, Step(_FRAME, "Print and frame", "Print at home, at a local shop or online.")]
+
+
+def draw_download(sheet: Sheet, card: DownloadCard) -> None:
+    palette = sheet.palette
+    top = sheet.head("Digital download", "How it works") + 70
+    panel_height = 330 if card.ai_used else 190
+    panel = Box(MARGIN, FOOT - 10 - panel_height, TEXT_WIDTH, panel_height)
+
+    steps = download_steps(card)
+    pitch = (panel.top - 30 - top) / len(steps)
+    width = panel.right - 40 - _TEXT_LEFT
+    for index, step in enumerate(steps):
+        x, y = MARGIN + 150, top + (index + 0.5) * pitch
+        if index:
+            link = pitch - 2 * _BADGE_RADIUS - 30
+            sheet.fill(Box.centred(x, y - pitch / 2, 3, link), palette.rule)
+        sheet.polygon(arc((x, y), _BADGE_RADIUS, 0, 360), palette.panel)
+        for stroke in step.icon:
+            sheet.stroke([(x + dx, y + dy) for dx, dy in stroke], palette.accent, 4)
+        title = Box(_TEXT_LEFT, y - 84, width, 58)
+        baseline = sheet.write(f"{index + 1}. {step.title}", title, SUBTITLE, align=Align.LEFT)
+        room = Box(_TEXT_LEFT, baseline + 38, width, min(120, pitch - 152))
+        sheet.write(step.text, room, BODY, palette.quiet_ink, Align.LEFT)
+
+    sheet.fill(panel, palette.panel)
+    inner = panel.grown(-64)
+    baseline = sheet.write(DOWNLOAD_NOTICE, Box(inner.left, inner.top, inner.width, 58), SUBTITLE)
+    if card.ai_used:
+        sheet.write(
+            AI_DISCLOSURE, Box(inner.left + 150, baseline + 44, inner.width - 300, 116), BODY
+        )
+    sheet.sign()

@@ -1,0 +1,70 @@
+"""The cards' colours: the brand's, moved only as far as reading them demands."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from shopforge.brand import Brand
+
+Rgb = tuple[int, int, int]
+
+BLACK: Rgb = (0, 0, 0)
+WHITE: Rgb = (255, 255, 255)
+# WCAG's levels AAA and AA.
+_INK_CONTRAST = 7.0
+_QUIET_CONTRAST = 4.5
+
+
+@dataclass(frozen=True)
+class Palette:
+    paper: Rgb
+    # A shade off the paper, behind text that should stand apart.
+    panel: Rgb
+    rule: Rgb
+    ink: Rgb
+    quiet_ink: Rgb
+    accent: Rgb
+
+    @classmethod
+    def of(cls, brand: Brand) -> Self:
+        paper = _rgb(brand.paper)
+        ink = _readable(_rgb(brand.ink), paper, _INK_CONTRAST)
+        panel = mix(paper, ink, 0.06)
+        return cls(
+            paper=paper,
+            panel=panel,
+            rule=mix(paper, ink, 0.2),
+            ink=ink,
+            quiet_ink=_readable(mix(ink, paper, 0.22), panel, _QUIET_CONTRAST),
+            accent=_readable(_rgb(brand.accent), paper, _QUIET_CONTRAST),
+        )
+
+
+def mix(colour: Rgb, other: Rgb, share: float) -> Rgb:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
+    return red, green, blue
+
+
+def contrast(colours: ArrayLike, other: ArrayLike) -> NDArray[np.float64]:
+    """WCAG's ratio, from 1 to 21, for one colour or an array of them."""
+    first, second = _luminance(colours) + 0.05, _luminance(other) + 0.05
+    return np.asarray(np.maximum(first / second, second / first))
+
+
+def _luminance(colours: ArrayLike) -> NDArray[np.float64]:
+    level = np.asarray(colours) / 255
+    linear = np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+    return np.asarray((linear * (0.2126, 0.7152, 0.0722)).sum(axis=-1))
+
+
+def _readable(colour: Rgb, ground: Rgb, wanted: float) -> Rgb:
+    extreme = max(BLACK, WHITE, key=lambda end: float(contrast(end, ground)))
+    steps = (mix(colour, extreme, step / 20) for step in range(20))
+    return next((step for step in steps if contrast(step, ground) >= wanted), extreme)
+
+
+def _rgb(hex_colour: str) -> Rgb:
+    red, green, blue = bytes.fromhex(hex_colour[1:])
+    return red, green, blue

@@ -1,0 +1,227 @@
+"""Decides which photos a listing gets, and what each one shows."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from shopforge.gates.mockups import frame_mismatch
+from shopforge.imaging.photos import alt_text
+from shopforge.imaging.photos.contents import even_shares
+from shopforge.imaging.photos.layout import Box, thumbnails_that_cut
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.sizes import orientation_of, sizes_up_to
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.listing import PhotoKind, Promise
+from shopforge.messages.photos import (
+    ContentsCard,
+    DownloadCard,
+    PhotoPlan,
+    ShownArt,
+    SizeChartCard,
+    WallSizesCard,
+)
+from shopforge.messages.prints import Orientation, PrintSize, Ratio
+from shopforge.messages.scenes import Opening, OwnScene
+from shopforge.messages.settings import GateSettings
+
+_USUAL_ROOMS = 3
+# With the five contents cards of 50 artworks, this fills Etsy's 20 photos.
+_MOST_ROOMS = 9
+_MOST_IN_GALLERY = 7
+_MOST_IN_CONTENTS = 12
+_MOST_WALL_SIZES = 4
+# Prints whose shapes differ by less than this hang as a matching set.
+_MATCHING_SHAPES = 0.05
+# A master with this short side fills the detail card.
+_AMPLE_PIXELS = 2800
+
+
+def plan_photos(
+    theme: str,
+    artworks: Sequence[ShownArt],
+    promise: Promise,
+    ai_used: bool,
+    hero_scene: str,
+    own_scenes: Sequence[OwnScene],
+    settings: GateSettings,
+) -> tuple[PhotoPlan, ...]:
+    """In the order that a buyer swipes. `hero_scene` is one of `hero_candidates`."""
+    usable = [scene for scene in own_scenes if not _unfilled(scene, artworks, settings)]
+    hero, *rooms = _staged(theme, artworks, _scenes(hero_scene, usable, len(artworks)), settings)
+    download = DownloadCard(zipped=promise.zipped, by_link=promise.by_link, ai_used=ai_used)
+    return (
+        hero,
+        *rooms,
+        *_gallery(theme, artworks),
+        _detail(theme, artworks),
+        *_contents(theme, artworks),
+        *_size_guides(artworks, promise),
+        PhotoPlan(kind=PhotoKind.DOWNLOAD, alt_text=alt_text.of_download(download), card=download),
+    )
+
+
+def hero_candidates(
+    artworks: Sequence[ShownArt], own_scenes: Sequence[OwnScene], settings: GateSettings
+) -> tuple[str, ...]:
+    """The owner's scenes that would pass as a first photo, then the built-in rooms."""
+    own = [
+        scene
+        for scene in own_scenes
+        if not _unfilled(scene, artworks, settings)
+        and min(scene.width, scene.height) >= settings.min_photo_pixels
+        and not thumbnails_that_cut(
+            (Box.around(opening.corners) for opening in scene.openings), scene.width, scene.height
+        )
+    ]
+    # One of the owner's scenes hides a built-in room of its name, even when it is no candidate.
+    taken = {scene.name for scene in own_scenes}
+    return (*(scene.name for scene in own), *(name for name in ROOMS if name not in taken))
+
+
+def unused_scenes(
+    artworks: Sequence[ShownArt], own_scenes: Sequence[OwnScene], settings: GateSettings
+) -> list[GateAnswer]:
+    """A flag for each of the owner's scenes that is left out for the shape of a frame."""
+    answers = []
+    for scene in own_scenes:
+        if opening := _unfilled(scene, artworks, settings):
+            nearest = min(frame_mismatch(art.aspect, opening.aspect) for art in artworks)
+            answers.append(
+                GateAnswer(
+                    name=Gate.FRAME_ASPECT_MISMATCH,
+                    subject=f"scene {scene.name}",
+                    verdict=Verdict.FLAG,
+                    reason=(
+                        f"The scene was left out: one of its frames is {opening.aspect:.2f} times "
+                        f"as wide as it is tall, and the nearest artwork is {nearest:.0%} off "
+                        f"that shape (the limit is {settings.max_frame_mismatch:.0%})."
+                    ),
+                    remedy="Use a scene whose frames have the shape of this pack's art.",
+                )
+            )
+    return answers
+
+
+def ranked(artworks: Sequence[ShownArt], purpose: str) -> list[ShownArt]:
+    """A shuffle in which no artwork's rank depends on another, so a drop disturbs little."""
+    return sorted(
+        artworks, key=lambda art: hashlib.sha256(f"{purpose}/{art.name}".encode()).digest()
+    )
+
+
+def _fitting(
+    opening: Opening, artworks: Sequence[ShownArt], settings: GateSettings
+) -> list[ShownArt]:
+    limit = settings.max_frame_mismatch
+    return [art for art in artworks if frame_mismatch(art.aspect, opening.aspect) <= limit]
+
+
+def _unfilled(
+    scene: OwnScene, artworks: Sequence[ShownArt], settings: GateSettings
+) -> Opening | None:
+    return next((one for one in scene.openings if not _fitting(one, artworks, settings)), None)
+
+
+def _scenes(hero_scene: str, own: Sequence[OwnScene], artworks: int) -> list[str | OwnScene]:
+    """The hero's scene, then the rooms'."""
+    hero = next((scene for scene in own if scene.name == hero_scene), hero_scene)
+    rooms = [scene for scene in own if scene != hero][:_MOST_ROOMS]
+    # Starting after the hero's room varies the whole set from listing to listing.
+    names = list(ROOMS)
+    start = names.index(hero) + 1 if isinstance(hero, str) else 0
+    built_in = [name for name in names[start:] + names[:start] if name != hero]
+    # A single artwork has a room in place of the gallery wall.
+    wanted = _USUAL_ROOMS + (artworks == 1)
+    return [hero, *rooms, *built_in[: max(0, wanted - len(rooms))]]
+
+
+def _staged(
+    theme: str,
+    artworks: Sequence[ShownArt],
+    scenes: Sequence[str | OwnScene],
+    settings: GateSettings,
+) -> Iterator[PhotoPlan]:
+    times_shown: Counter[ShownArt] = Counter()
+    for index, scene in enumerate(scenes):
+        name = scene if isinstance(scene, str) else scene.name
+        order = ranked(artworks, name) if index else artworks
+        arts: list[ShownArt] = []
+        if isinstance(scene, OwnScene):
+            for opening in scene.openings:
+                fitting = _fitting(opening, order, settings)
+                arts.append(min(fitting, key=lambda art: (arts.count(art), times_shown[art])))
+        else:
+            arts += [min(order, key=times_shown.__getitem__)] if index else _hero_set(artworks)
+        times_shown.update(arts)
+        yield PhotoPlan(
+            kind=PhotoKind.ROOM if index else PhotoKind.HERO,
+            alt_text=alt_text.of_room(theme, arts, scene),
+            artworks=tuple(arts),
+            scene=scene,
+        )
+
+
+def _hero_set(artworks: Sequence[ShownArt]) -> Sequence[ShownArt]:
+    """Matching portraits say "a set" in a thumbnail; wider art would be too small side by side."""
+    first, leading = artworks[0], artworks[:3]
+    upright = orientation_of(first.width, first.height) is Orientation.PORTRAIT
+    matching = all(frame_mismatch(art.aspect, first.aspect) < _MATCHING_SHAPES for art in leading)
+    return leading if upright and matching else [first]
+
+
+def _gallery(theme: str, artworks: Sequence[ShownArt]) -> Iterator[PhotoPlan]:
+    if len(artworks) > 1:
+        chosen = ranked(artworks, "gallery")[:_MOST_IN_GALLERY]
+        yield PhotoPlan(
+            kind=PhotoKind.GALLERY,
+            alt_text=alt_text.of_gallery(theme),
+            artworks=tuple(art for art in artworks if art in chosen),
+        )
+
+
+def _detail(theme: str, artworks: Sequence[ShownArt]) -> PhotoPlan:
+    # Among large masters, the heaviest JPEG has the most to look at.
+    art = max(
+        artworks, key=lambda art: (min(art.width, art.height, _AMPLE_PIXELS), art.preview.size)
+    )
+    return PhotoPlan(kind=PhotoKind.DETAIL, alt_text=alt_text.of_detail(theme), artworks=(art,))
+
+
+def _contents(theme: str, artworks: Sequence[ShownArt]) -> Iterator[PhotoPlan]:
+    number = 1
+    for page in even_shares(artworks, math.ceil(len(artworks) / _MOST_IN_CONTENTS)):
+        card = ContentsCard(theme=theme, first_number=number, total=len(artworks))
+        yield PhotoPlan(
+            kind=PhotoKind.CONTENTS,
+            alt_text=alt_text.of_contents(card, len(page)),
+            artworks=tuple(page),
+            card=card,
+        )
+        number += len(page)
+
+
+def _size_guides(artworks: Sequence[ShownArt], promise: Promise) -> Iterator[PhotoPlan]:
+    on_wall: tuple[PrintSize, ...] = ()
+    if printed := [size for size in promise.sizes if size.ratio is not Ratio.TV]:
+        pairs = ((art, size) for art in artworks for size in printed)
+        art, largest = min(pairs, key=lambda pair: _awkwardness(*pair))
+        on_wall = sizes_up_to(largest)[-_MOST_WALL_SIZES:]
+        wall = WallSizesCard(sizes=on_wall)
+        yield PhotoPlan(
+            kind=PhotoKind.SIZE_GUIDE,
+            alt_text=alt_text.of_wall_sizes(wall, art),
+            artworks=(art,),
+            card=wall,
+        )
+    if sum(len(sizes_up_to(size)) for size in promise.sizes) > len(on_wall):
+        chart = SizeChartCard(largest=promise.sizes, orientations=promise.orientations)
+        yield PhotoPlan(
+            kind=PhotoKind.SIZE_GUIDE, alt_text=alt_text.of_size_chart(chart), card=chart
+        )
+
+
+def _awkwardness(art: ShownArt, largest: PrintSize) -> float:
+    """Lowest for a print of the art's own shape that comes in many sizes."""
+    mismatch = frame_mismatch(min(art.aspect, 1 / art.aspect), largest.short_px / largest.long_px)
+    return round(mismatch, 2) - 0.04 * min(len(sizes_up_to(largest)), _MOST_WALL_SIZES)

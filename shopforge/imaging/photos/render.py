@@ -1,0 +1,123 @@
+"""Draws one planned photo and puts it through the photo gates."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from shopforge.brand import Brand
+from shopforge.gates.mockups import check_mockup
+from shopforge.gates.photos import check_frames, check_layout, check_resolution
+from shopforge.imaging.compositor.compose import compose
+from shopforge.imaging.jpeg import encode_jpeg
+from shopforge.imaging.loading import load
+from shopforge.imaging.photos.contents import draw_contents
+from shopforge.imaging.photos.detail import draw_detail
+from shopforge.imaging.photos.download import draw_download
+from shopforge.imaging.photos.layout import Box, Layout
+from shopforge.imaging.photos.sheet import Sheet
+from shopforge.imaging.photos.size_chart import draw_size_chart
+from shopforge.imaging.photos.wall_sizes import draw_wall_sizes
+from shopforge.imaging.pixels import Pixels, resized
+from shopforge.imaging.rooms.render import stage_gallery, stage_room
+from shopforge.imaging.staging import Staged
+from shopforge.messages.base import FileRef
+from shopforge.messages.gates import GateAnswer
+from shopforge.messages.listing import PhotoKind
+from shopforge.messages.photos import (
+    ContentsCard,
+    DownloadCard,
+    PhotoPlan,
+    ShownArt,
+    SizeChartCard,
+    WallSizesCard,
+)
+from shopforge.messages.scenes import OwnScene
+from shopforge.messages.settings import GateSettings
+
+Read = Callable[[FileRef], bytes]
+
+# Etsy advises this many pixels, and may refuse a file of more bytes.
+SHORT_SIDE = 2000
+MOST_BYTES = 1_000_000
+_LARGEST_SHORT_SIDE = 4000
+_QUALITIES = (92, 87, 82, 76, 70)
+
+
+@dataclass(frozen=True)
+class RenderedPhoto:
+    jpeg: bytes
+    answers: tuple[GateAnswer, ...]
+    # Each paragraph as it was really drawn.
+    texts: tuple[str, ...]
+
+
+def render_photo(
+    plan: PhotoPlan, read: Read, brand: Brand, settings: GateSettings, subject: str
+) -> RenderedPhoto:
+    side = min(max(SHORT_SIDE, settings.min_photo_pixels), _LARGEST_SHORT_SIDE)
+    answers: list[GateAnswer] = []
+    if isinstance(plan.scene, OwnScene):
+        mockup = compose(read(plan.scene.file), plan.scene, _previews(plan.artworks, read))
+        answers += check_mockup(subject, mockup, settings)
+        pixels, layout = _reduced(mockup.staged, side)
+    elif plan.scene or plan.kind is PhotoKind.GALLERY:
+        staged = _built_in(plan, read, side)
+        answers.append(check_frames(subject, staged.placements, settings))
+        pixels, layout = _reduced(staged, side)
+    else:
+        sheet = Sheet(brand, side)
+        _draw_card(sheet, plan, read)
+        pixels, layout = sheet.pixels, sheet.layout
+
+    jpeg = _encoded(pixels)
+    finished = load(jpeg)
+    answers += [
+        check_resolution(subject, finished, settings),
+        check_layout(subject, finished, layout, settings, hero=plan.kind is PhotoKind.HERO),
+    ]
+    return RenderedPhoto(jpeg, tuple(answers), tuple(one.text for one in layout.letterings))
+
+
+def _built_in(plan: PhotoPlan, read: Read, side: int) -> Staged:
+    arts = _previews(plan.artworks, read)
+    if isinstance(plan.scene, str):
+        return stage_room(plan.scene, arts, (side, side), hero=plan.kind is PhotoKind.HERO)
+    return stage_gallery(arts, (side, side))
+
+
+def _draw_card(sheet: Sheet, plan: PhotoPlan, read: Read) -> None:
+    match plan.card:
+        case ContentsCard():
+            draw_contents(sheet, plan.card, _previews(plan.artworks, read))
+        case WallSizesCard():
+            draw_wall_sizes(sheet, plan.card, *_previews(plan.artworks, read))
+        case SizeChartCard():
+            draw_size_chart(sheet, plan.card)
+        case DownloadCard():
+            draw_download(sheet, plan.card)
+        case None:
+            draw_detail(sheet, load(read(plan.artworks[0].master)))
+
+
+def _previews(artworks: Sequence[ShownArt], read: Read) -> list[Pixels]:
+    # Many artworks are each drawn small, and a JPEG decodes quicker at half its size.
+    long_side = SHORT_SIDE // 2 if len(artworks) > 4 else None
+    return [load(read(art.preview), long_side) for art in artworks]
+
+
+def _reduced(staged: Staged, short_side: int) -> tuple[Pixels, Layout]:
+    """Never enlarged: a small scene would only turn soft, and pass a gate that it should not."""
+    pixels = staged.pixels
+    height, width = pixels.shape[:2]
+    scale = min(1, short_side / min(width, height))
+    if scale < 1:
+        pixels = resized(pixels, round(width * scale), round(height * scale))
+    art = tuple(Box.around(one.corners).scaled(scale) for one in staged.placements)
+    return pixels, Layout(art=art)
+
+
+def _encoded(pixels: Pixels) -> bytes:
+    for quality in _QUALITIES:
+        jpeg = encode_jpeg(pixels, quality, optimise=True)
+        if len(jpeg) < MOST_BYTES:
+            break
+    return jpeg

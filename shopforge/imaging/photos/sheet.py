@@ -1,0 +1,204 @@
+"""A square card to draw on, which records its own layout.
+
+Cards are designed on a grid of 2000 by 2000, whatever the size of the photo.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from shopforge.brand import Brand, read_font
+from shopforge.imaging.photos.fitting import Sizing, fit, shortened
+from shopforge.imaging.photos.layout import Box, Layout, Lettering
+from shopforge.imaging.photos.palette import BLACK, Palette, Rgb
+from shopforge.imaging.photos.typeface import Line, Typeface, drawable
+from shopforge.imaging.pixels import Pixels, resized
+from shopforge.imaging.staging import Point
+
+GRID = 2000
+MARGIN = 130
+TEXT_WIDTH = GRID - 2 * MARGIN
+# Below this lies the shop's name.
+FOOT = 1820
+# OpenCV draws between pixels in fixed point.
+_SHIFT = 4
+
+
+class Align(Enum):
+    LEFT = 0.0
+    CENTRE = 0.5
+    RIGHT = 1.0
+
+
+@dataclass(frozen=True)
+class Style:
+    sizing: Sizing
+    weight: int
+    heading_font: bool = False
+    tracking: float = 0
+
+
+TITLE = Style(Sizing(96, 56, 1.65), 500, heading_font=True)
+SUBTITLE = Style(Sizing(58, 40, 1.65), 600, heading_font=True)
+BODY = Style(Sizing(41, 32, 1.9), 400)
+LABEL = Style(Sizing(37, 31, 1.8), 560)
+NOTE = Style(Sizing(33, 31, 1.8), 400)
+EYEBROW = Style(Sizing(32, 31, 1.8), 550, tracking=0.24)
+SIGNATURE = Style(Sizing(38, 31, 1.7), 600, heading_font=True, tracking=0.08)
+
+
+class Sheet:
+    def __init__(self, brand: Brand, side: int) -> None:
+        self.palette = Palette.of(brand)
+        self.scale = side / GRID
+        self.pixels: Pixels = np.empty((side, side, 3), np.uint8)
+        cv2.rectangle(self.pixels, (0, 0), (side, side), self.palette.paper, cv2.FILLED)
+        self._brand = brand
+        self._art: list[Box] = []
+        self._letterings: list[Lettering] = []
+        self._shapes: list[Box] = []
+
+    @property
+    def layout(self) -> Layout:
+        return Layout(tuple(self._art), tuple(self._letterings), tuple(self._shapes))
+
+    def head(self, eyebrow: str, title: str) -> float:
+        """The heading that the cards share. Returns its baseline."""
+        self.write(eyebrow.upper(), Box(MARGIN, 130, TEXT_WIDTH, 40), EYEBROW, self.palette.accent)
+        return self.write(title, Box(MARGIN, 222, TEXT_WIDTH, 100), TITLE)
+
+    def sign(self) -> None:
+        room = Box(MARGIN, 1880, TEXT_WIDTH, 40)
+        self.write(self._brand.shop_name, room, SIGNATURE, self.palette.quiet_ink, shorten=True)
+
+    def write(
+        self,
+        text: str,
+        room: Box,
+        style: Style,
+        colour: Rgb | None = None,
+        align: Align = Align.CENTRE,
+        *,
+        shorten: bool = False,
+    ) -> float:
+        """Fits a paragraph to `room`, from the top, and returns its last baseline.
+
+        Only the owner's own words may be shortened: the cards' sentences are whole or blocked.
+        """
+        text, face = drawable(text, self._faces(style))
+        if not text:
+            return room.top
+        if shorten:
+            text = shortened(text, face, style.sizing, room.width, room.height)
+        fitted = fit(text, face, style.sizing, room.width, room.height)
+        lines = []
+        for index, line in enumerate(fitted.lines):
+            left = room.left + (room.width - face.width(line, fitted.size)) * align.value
+            baseline = room.top + fitted.size * (1 + fitted.leading * index)
+            lines.append(Line(line, left * self.scale, baseline * self.scale))
+        size = fitted.size * self.scale
+        box, coverage = face.draw(lines, size)
+        colour = colour or self.palette.ink
+        self._paint(box, coverage, colour)
+        self._letterings.append(
+            Lettering(text, box, coverage, room.scaled(self.scale), size, colour)
+        )
+        return room.top + fitted.height
+
+    def place(self, art: Pixels, box: Box) -> None:
+        """Art that fills `box`, which must have its shape."""
+        box = box.scaled(self.scale)
+        self._art.append(box)
+        if (shown := box.overlap(self._bounds)) is not None:
+            fitted = resized(art, round(box.width), round(box.height))
+            self.pixels[shown.slices] = fitted[shown.moved(-box.left, -box.top).slices]
+
+    def shadow(self, box: Box) -> None:
+        """What a sheet of paper at `box` casts. It also gives white art an edge."""
+        for blur, drop, darkness in ((14, 12, 46), (2, 1, 60)):
+            reach = box.moved(0, drop).grown(3 * blur).scaled(self.scale)
+            across, down = (
+                _soft_edged(round(side), blur * self.scale) for side in (reach.width, reach.height)
+            )
+            self._paint(reach, (np.outer(down, across) * darkness).astype(np.uint8), BLACK)
+
+    def fill(self, box: Box, colour: Rgb, radius: float = 0) -> None:
+        if not radius:
+            self._shapes.append(box.scaled(self.scale))
+            self.pixels[self._shapes[-1].slices] = colour
+            return
+        core = box.grown(-radius)
+        corners = (
+            (core.right, core.bottom),
+            (core.left, core.bottom),
+            (core.left, core.top),
+            (core.right, core.top),
+        )
+        outline = [
+            point
+            for quarter, corner in enumerate(corners)
+            for point in arc(corner, radius, 90 * quarter, 90 * quarter + 90)
+        ]
+        self.polygon(outline, colour)
+
+    def outline(self, box: Box, colour: Rgb, width: float) -> None:
+        """A border just inside `box`."""
+        for top in (box.top, box.bottom - width):
+            self.fill(Box(box.left, top, box.width, width), colour)
+        for left in (box.left, box.right - width):
+            self.fill(Box(left, box.top, width, box.height), colour)
+
+    def polygon(self, points: Sequence[Point], colour: Rgb) -> None:
+        cv2.fillPoly(self.pixels, [self._traced(points)], colour, cv2.LINE_AA, _SHIFT)
+
+    def stroke(self, points: Sequence[Point], colour: Rgb, width: float) -> None:
+        thickness = round(width * self.scale)
+        path = self._traced(points)
+        cv2.polylines(self.pixels, [path], False, colour, thickness, cv2.LINE_AA, _SHIFT)
+
+    @property
+    def _bounds(self) -> Box:
+        return Box(0, 0, len(self.pixels), len(self.pixels))
+
+    def _traced(self, points: Sequence[Point]) -> NDArray[np.int32]:
+        self._shapes.append(Box.around(points).scaled(self.scale))
+        return np.asarray(np.rint(np.asarray(points) * self.scale * (1 << _SHIFT)), np.int32)
+
+    def _faces(self, style: Style) -> list[Typeface]:
+        fonts = [self._brand.body_font, _spare_font()]
+        if style.heading_font:
+            fonts.insert(0, self._brand.heading_font)
+        return [Typeface(font, style.weight, style.tracking) for font in fonts]
+
+    def _paint(self, box: Box, coverage: NDArray[np.uint8], colour: Rgb) -> None:
+        if (shown := box.overlap(self._bounds)) is None:
+            return
+        alpha = coverage[shown.moved(-box.left, -box.top).slices].astype(np.float32) / 255
+        under = self.pixels[shown.slices]
+        paint = np.empty_like(under)
+        cv2.rectangle(paint, (0, 0), paint.shape[1::-1], colour, cv2.FILLED)
+        under[:] = cv2.blendLinear(paint, under, alpha, 1 - alpha)
+
+
+def arc(centre: Point, radius: float, start: float, end: float) -> list[Point]:
+    """Points along a circle, in degrees clockwise from three o'clock."""
+    angles = np.radians(np.linspace(start, end, 2 + round(abs(end - start) / 5)))
+    return [(centre[0] + radius * np.cos(a), centre[1] + radius * np.sin(a)) for a in angles]
+
+
+def _soft_edged(length: int, blur: float) -> NDArray[np.float32]:
+    """A row of ones that fades out over three blurs either side of each edge."""
+    steps = np.arange(length, dtype=np.float32) + 0.5
+    inside = np.minimum(steps, length - steps) - 3 * blur
+    return np.asarray(0.5 + 0.5 * np.tanh(inside / blur), np.float32)
+
+
+@cache
+def _spare_font() -> bytes:
+    """For letters that the brand's fonts lack: Inter has Latin, Greek and Cyrillic."""
+    return read_font("Inter")

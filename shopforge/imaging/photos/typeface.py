@@ -1,0 +1,96 @@
+"""Shapes and draws text with HarfBuzz, so that it looks the same on every system.
+
+Sizes are the height of a capital letter, which holds legibility steady from font to font.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import uharfbuzz as hb
+from numpy.typing import NDArray
+
+from shopforge.imaging.photos.layout import Box
+
+# Old-style figures, Cormorant's default, make "11" read as "II".
+_FEATURES = {"lnum": True}
+_USUAL_CAP_HEIGHT = 0.7
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    left: float
+    baseline: float
+
+
+class Typeface:
+    def __init__(self, font: bytes, weight: int, tracking: float = 0) -> None:
+        """`weight` moves a variable font only. `tracking` spaces letters, in cap heights."""
+        self._font = hb.Font(hb.Face(font))
+        self._font.set_variations({"wght": weight})
+        capital = self._font.get_nominal_glyph(ord("H"))
+        extents = self._font.get_glyph_extents(capital) if capital else None
+        self._cap: float = (
+            extents and extents.y_bearing
+        ) or _USUAL_CAP_HEIGHT * self._font.face.upem
+        self._tracking: float = tracking * self._cap
+
+    def has(self, text: str) -> bool:
+        return all(glyph.codepoint for glyph in self._shaped(text).glyph_infos)
+
+    def width(self, text: str, size: float) -> float:
+        positions = self._shaped(text).glyph_positions or ()
+        advance: float = sum(position.x_advance + self._tracking for position in positions)
+        return (advance - self._tracking) * size / self._cap
+
+    def draw(self, lines: Sequence[Line], size: float) -> tuple[Box, NDArray[np.uint8]]:
+        """The ink's bounds, and how much of each pixel in them it covers."""
+        scale = size / self._cap
+        raster = hb.RasterDraw()
+        for line in lines:
+            shaped = self._shaped(line.text)
+            pen = line.left
+            for glyph, position in zip(shaped.glyph_infos, shaped.glyph_positions, strict=True):
+                x = pen + position.x_offset * scale
+                y = round(line.baseline) - position.y_offset * scale
+                raster.transform = (scale, 0, 0, -scale, x, y)
+                raster.draw_glyph(self._font, glyph.codepoint)
+                pen += (position.x_advance + self._tracking) * scale
+        image = raster.render()
+        extents = image.extents
+        rows = np.frombuffer(image.buffer, np.uint8).reshape(extents.height, extents.stride)
+        box = Box(extents.x_origin, extents.y_origin, extents.width, extents.height)
+        return box, rows[:, : extents.width]
+
+    def _shaped(self, text: str) -> hb.Buffer:
+        buffer = hb.Buffer()
+        buffer.add_codepoints([ord(character) for character in text])
+        buffer.guess_segment_properties()
+        # Spaced letters must not join.
+        hb.shape(self._font, buffer, _FEATURES | {"liga": not self._tracking})
+        return buffer
+
+
+def drawable(text: str, faces: Sequence[Typeface]) -> tuple[str, Typeface]:
+    """The first face that draws most of the text, and the text less what that face lacks."""
+    words = unicodedata.normalize("NFC", text).split()
+    choices = [(_within(face, words), face) for face in faces]
+    kept, face = max(choices, key=lambda choice: len(choice[0]))
+    return (kept if any(character.isalnum() for character in kept) else ""), face
+
+
+def _within(face: Typeface, words: Sequence[str]) -> str:
+    kept = "".join(_character_within(face, character) for character in " ".join(words))
+    tidy = " ".join(kept.split())
+    # What parted the lost words from the rest would dangle.
+    return tidy if tidy == " ".join(words) else tidy.strip(" ,:;/|·-–—")
+
+
+def _character_within(face: Typeface, character: str) -> str:
+    if not character.isprintable() or "VARIATION SELECTOR" in unicodedata.name(character, ""):
+        return ""
+    # A full-width or "fancy" letter has a plain twin.
+    spellings = (character, unicodedata.normalize("NFKC", character))
+    return next((spelling for spelling in spellings if face.has(spelling)), " ")
