@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from apps.cli.check import check
 from apps.cli.output import say
 from shopforge.errors import ShopForgeError, UnusableInputError
 
@@ -19,6 +20,9 @@ app = typer.Typer(
 @app.callback()
 def _commands() -> None:
     pass
+
+
+app.command(rich_help_panel="Tools that need no stack")(check)
 
 
 def main(arguments: list[str] | None = None) -> None:

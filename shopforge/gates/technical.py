@@ -1,0 +1,135 @@
+"""TECHNICAL_SPEC: whether an image can make a good print at all."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.pixels import Pixels, shrunk_to
+from shopforge.imaging.sizes import least_dimensions, supports_wall_size
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.settings import Settings
+
+# Levels are out of 255.
+BLANK_LEVELS = 6
+# Twice the length of 2:3, the longest ratio, would leave half of every sheet empty.
+LONGEST_SHAPE = 2.5
+
+PATCH = 32
+EDGE_LEVELS = 40
+FEWEST_EDGES = 30
+# Pixels beyond those of the largest print at 2x cannot show as blur.
+JUDGED_LONG_SIDE = 5400
+# Edges wider than these are washes and glows, which are meant.
+BLURRED_WIDTHS = (5.5, 20.0)
+
+JPEG_BLOCK = 8
+BLOCKY_STEP = 2.5
+
+
+def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAnswer:
+    height, width = pixels.shape[:2]
+    size = f"{width}x{height} px"
+    if not supports_wall_size(width, height, settings.prints):
+        short, long = least_dimensions(settings.prints)
+        needed = f"{long}x{short}" if width > height else f"{short}x{long}"
+        return _answer(
+            subject,
+            Verdict.BLOCK,
+            f"At {size} it is too small to print at 8x10 in, which needs {needed} px.",
+            "Export or scan it larger.",
+            waivable=False,
+        )
+    if _is_blank(pixels):
+        return _answer(
+            subject,
+            Verdict.BLOCK,
+            "It is blank: one colour from edge to edge.",
+            "Export it again with its layers showing. White art needs a ground of its own, "
+            "because transparency prints as white.",
+        )
+    if doubts := list(_doubts(pixels)):
+        reasons, remedies = zip(*doubts, strict=True)
+        return _answer(subject, Verdict.FLAG, " ".join(reasons), " ".join(remedies))
+    return _answer(subject, Verdict.PASS, f"At {size} it prints at 8x10 in or larger.")
+
+
+def unreadable(subject: str, cause: str) -> GateAnswer:
+    """`cause` is the message of the error that loading raised."""
+    return _answer(subject, Verdict.BLOCK, f"It cannot be used: {cause}", waivable=False)
+
+
+def _answer(
+    subject: str, verdict: Verdict, reason: str, remedy: str = "", *, waivable: bool = True
+) -> GateAnswer:
+    return GateAnswer(
+        name=Gate.TECHNICAL_SPEC,
+        subject=subject,
+        verdict=verdict,
+        reason=reason,
+        remedy=remedy,
+        waivable=waivable,
+    )
+
+
+def _doubts(pixels: Pixels) -> Iterator[tuple[str, str]]:
+    """Each thing that the owner should look at, as a reason and a remedy."""
+    height, width = pixels.shape[:2]
+    shape = max(width, height) / min(width, height)
+    if shape > LONGEST_SHAPE:
+        yield (
+            f"At {width}x{height} px it is {shape:.1f} times as long as it is wide, so it fills "
+            f"at most {1.5 / shape:.0%} of a standard print.",
+            "Crop it closer to 2:3, or keep it with wide borders.",
+        )
+    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    edge = _sharpest_edge_width(shrunk_to(grey, JUDGED_LONG_SIDE))
+    if edge is not None and BLURRED_WIDTHS[0] < edge < BLURRED_WIDTHS[1]:
+        yield (
+            f"It looks blurred or enlarged: its sharpest edges are {edge:.0f} px wide, "
+            "against 1 to 4 px in a sharp picture.",
+            "View it at full size, and use the original if the softness is not meant.",
+        )
+    if min(_block_step(grey), _block_step(grey.T)) > BLOCKY_STEP:
+        yield (
+            "Heavy JPEG compression has left a grid of small squares, which shows in print.",
+            "Export it again from the original, at quality 90 or as a PNG.",
+        )
+
+
+def _is_blank(pixels: Pixels) -> bool:
+    # Averaging evens out a scanner's noise and still shows a hairline.
+    factor = 1 / 8
+    small = cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+    return all(np.ptp(channel) <= BLANK_LEVELS for channel in cv2.split(small))
+
+
+def _sharpest_edge_width(grey: Pixels) -> float | None:
+    """How many pixels the crispest edges take to rise. None where there are too few to tell."""
+    steps = cv2.max(
+        cv2.absdiff(grey[1:, 1:], grey[1:, :-1]), cv2.absdiff(grey[1:, 1:], grey[:-1, 1:])
+    )
+    rises = _patch_maxima(grey[1:, 1:]) + _patch_maxima(~grey[1:, 1:]) - 255
+    edges = rises >= EDGE_LEVELS
+    if edges.sum() < FEWEST_EDGES:
+        return None
+    widths = rises[edges] / _patch_maxima(np.asarray(steps, np.uint8))[edges]
+    return float(np.percentile(widths, 5))
+
+
+def _patch_maxima(grey: Pixels) -> np.typing.NDArray[np.float32]:
+    rows, columns = grey.shape[0] // PATCH, grey.shape[1] // PATCH
+    bands = (
+        grey[: rows * PATCH, : columns * PATCH].reshape(rows, PATCH, columns * PATCH).max(axis=1)
+    )
+    return np.asarray(bands.reshape(rows, columns, PATCH).max(axis=2), np.float32)
+
+
+def _block_step(grey: Pixels) -> float:
+    """By how many levels every eighth row differs more from its neighbour than other rows do."""
+    sample = grey[:, :: max(1, grey.shape[1] // 400)].astype(np.int16)
+    steps = np.abs(np.diff(sample, axis=0)).mean(axis=1)
+    # Medians, so that stripes which happen to fall on the grid do not count. A turned or cropped
+    # picture has its grid at any offset.
+    by_offset = [float(np.median(steps[offset::JPEG_BLOCK])) for offset in range(JPEG_BLOCK)]
+    return max(by_offset) - float(np.median(by_offset))

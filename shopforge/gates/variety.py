@@ -1,0 +1,82 @@
+"""PACK_VARIETY: a buyer who pays for twenty prints must get twenty different ones."""
+
+from collections.abc import Sequence
+
+from shopforge.imaging.fingerprint import Likeness, likeness
+from shopforge.messages.base import Message
+from shopforge.messages.fingerprint import Fingerprint
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+
+RESEMBLANCES = {
+    Likeness.RETOUCHED: "differs from {other} in a small part only",
+    Likeness.RECOLOURED: "looks like {other} in other colours",
+    Likeness.CROPPED: "looks like another crop of {other}",
+}
+
+
+class Compared(Message):
+    subject: str
+    fingerprint: Fingerprint
+    pixel_count: int
+
+
+def check_variety(artworks: Sequence[Compared]) -> list[GateAnswer]:
+    """A block for each spare copy and a flag for each near relation, in order; or one pass."""
+    originals = _originals(artworks)
+    answers: list[GateAnswer] = []
+    kept: list[Compared] = []
+    for position, artwork in enumerate(artworks):
+        if position in originals:
+            answers.append(_spare_copy(artwork, originals[position]))
+            continue
+        if flag := _resemblance(artwork, kept):
+            answers.append(flag)
+        kept.append(artwork)
+    return answers or [_varied(len(artworks))]
+
+
+def _originals(artworks: Sequence[Compared]) -> dict[int, Compared]:
+    """The artwork that stays, by the position of each copy of it."""
+    staying: list[Compared] = []
+    originals: dict[int, Compared] = {}
+    for position, artwork in sorted(enumerate(artworks), key=lambda pair: -pair[1].pixel_count):
+        for other in staying:
+            if likeness(artwork.fingerprint, other.fingerprint) is Likeness.SAME:
+                originals[position] = other
+                break
+        else:
+            staying.append(artwork)
+    return originals
+
+
+def _spare_copy(copy: Compared, original: Compared) -> GateAnswer:
+    why = "is larger" if original.pixel_count > copy.pixel_count else "comes first"
+    return GateAnswer(
+        name=Gate.PACK_VARIETY,
+        subject=copy.subject,
+        verdict=Verdict.BLOCK,
+        reason=f"It is the same picture as {original.subject}, which {why} and stays.",
+        remedy="Leave this copy out, so that buyers get as many prints as the listing says.",
+    )
+
+
+def _resemblance(artwork: Compared, earlier: Sequence[Compared]) -> GateAnswer | None:
+    for other in earlier:
+        if wording := RESEMBLANCES.get(likeness(artwork.fingerprint, other.fingerprint)):
+            return GateAnswer(
+                name=Gate.PACK_VARIETY,
+                subject=artwork.subject,
+                verdict=Verdict.FLAG,
+                reason=f"It {wording.format(other=other.subject)}.",
+                remedy="Look at the two side by side, and drop one if a buyer would see a repeat.",
+            )
+    return None
+
+
+def _varied(count: int) -> GateAnswer:
+    reason = (
+        f"No two of the {count} artworks are the same or nearly so."
+        if count > 1
+        else "There is no second artwork to compare."
+    )
+    return GateAnswer(name=Gate.PACK_VARIETY, subject="pack", verdict=Verdict.PASS, reason=reason)

@@ -1,0 +1,90 @@
+"""Names a picture's colours in the words that buyers of wall art search for."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from shopforge.imaging.pixels import Pixels
+
+# Each word with the shades that it covers.
+SHADES = {
+    "white": "ffffff f4f4f2",
+    "cream": "f5eddc f3ece2 efe4cf f7efd0",
+    "beige": "dcc9ab cdb795 e3d3bd d9cfc0",
+    "taupe": "a39482 8a7d6d b5a898",
+    "grey": "d4d4d4 b0b0b0 8c8c8c 6a6a6a 9aa0a3",
+    "charcoal": "4a4a4a 383a3c 403c38",
+    "black": "000000 161616 221f1c 10141a",
+    "brown": "6b4a32 4a3222 8a6646 33231a 5c4a30 7d6440",
+    "tan": "c49a6c b08d62",
+    "terracotta": "c0633f cc7a56 b5654a d08c6a",
+    "rust": "9c4221 84391f",
+    "burnt orange": "cc5f1a d9772b",
+    "orange": "f58220 ff9d3c ff6a00",
+    "peach": "f2bf9b e6b595 f7d2b8",
+    "coral": "f27d66 e8705f",
+    "red": "d42a24 b3261e ff0000 cf4030",
+    "burgundy": "6e1f2e 4f1822 8c2b3a",
+    "blush pink": "eec9c3 f3d9d6 e2b1a9",
+    "dusty rose": "c48a8a ab6b70",
+    "pink": "f29bbb e8639a ffc0d4 d6308a ff00ff",
+    "lavender": "c4b5dc a796c7 dcd2e8",
+    "purple": "6f42a0 4b2a7a 8e5fb5 8000c0",
+    "plum": "5e3452 7d5273",
+    "navy": "1c2b4d 16203a 263c63 000080",
+    "blue": "2f5fb0 3f7fd0 0000ff 27509a 4a6aa5",
+    "dusty blue": "7d97b0 5f7c99 9db0c2 4c6278",
+    "sky blue": "a9cfe8 7fb8e0 cfe2ee",
+    "teal": "1f7a7a 1d565e 4a8f8f",
+    "turquoise": "40c4c0 7fc9c8 00ffff",
+    "mint": "b5e0c8 bcd9d2",
+    "sage green": "9caf88 8a9a7b b7c1a6 74876f 8fa596",
+    "olive green": "6f7035 8a8a48 4f5028 62684a",
+    "forest green": "27452f 1c3325 3b5a42",
+    "green": "3f9142 6aab4f 00ff00 1f7a4d 4f7a3a 9cc45a",
+    "mustard": "d4a22f c9a227 dcb04e",
+    "ochre": "b8832f a67c35 c4964a",
+    "yellow": "f7d831 ffff00 f5e27a f2c230",
+}
+# Grounds and shadows cover much of a picture and say little about it.
+QUIET = {
+    "white": 0.04,
+    "cream": 0.08,
+    "beige": 0.25,
+    "taupe": 0.3,
+    "grey": 0.3,
+    "charcoal": 0.4,
+    "black": 0.4,
+    "brown": 0.5,
+}
+MIN_SHARE = 0.02
+MOST_NAMES = 3
+
+
+def colour_names(pixels: Pixels) -> tuple[str, ...]:
+    """Up to three names, the most telling first."""
+    # Sampled, not averaged: thin black lines on white must not be called grey.
+    step = max(1, max(pixels.shape[:2]) // 120)
+    sample = pixels[::step, ::step]
+    names, shades = _shades()
+    distances = np.square(_lab(sample)[:, np.newaxis] - shades).sum(axis=2)
+    counts = np.bincount(names[distances.argmin(axis=1)], minlength=len(SHADES))
+    shares = dict(zip(SHADES, counts / counts.sum(), strict=True))
+    present = [name for name, share in shares.items() if share >= MIN_SHARE]
+    return tuple(sorted(present, key=lambda name: -shares[name] * QUIET.get(name, 1))[:MOST_NAMES])
+
+
+@cache
+def _shades() -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """Every shade in Lab, beside the position of its name."""
+    names = [index for index, shades in enumerate(SHADES.values()) for _ in shades.split()]
+    colours = np.frombuffer(bytes.fromhex(" ".join(SHADES.values())), np.uint8)
+    return np.array(names), _lab(colours.reshape(1, -1, 3))
+
+
+def _lab(pixels: Pixels) -> NDArray[np.float32]:
+    lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab).reshape(-1, 3)
+    # A colour keeps its name in light and shade, so lightness counts for less than hue.
+    return np.asarray(lab * np.array([0.6, 1, 1], np.float32))

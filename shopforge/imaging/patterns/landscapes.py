@@ -1,0 +1,129 @@
+"""Suns, moons, hills and water. The land runs off the sheet, so any crop suits it."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from shopforge.imaging.patterns.palettes import Palette, mixed
+from shopforge.imaging.patterns.press import Layer
+from shopforge.imaging.patterns.shapes import (
+    ACROSS,
+    SHEET,
+    arc,
+    below,
+    box,
+    disc,
+    half_disc,
+    joined,
+    line,
+    placed,
+    polygon,
+    ring,
+    skyline,
+    swell,
+)
+
+
+def rolling_hills(rng: Random, inks: Palette) -> Iterator[Layer]:
+    horizon, count = rng.uniform(62, 84), rng.randint(4, 5)
+    radius = rng.uniform(9, 15)
+    yield Layer(disc(rng.uniform(38, 62), horizon - rng.uniform(16, 28), radius), inks.accent)
+    ruled = rng.randrange(1, count)
+    for hill, level in enumerate(np.linspace(horizon, 126, count)):
+        ridge = level + 5 * swell(rng, rng.uniform(80, 130)) + (ACROSS - 50) * 0.13 * (-1) ** hill
+        yield Layer(below(ridge), inks.tone(0.15 + 0.85 * hill / (count - 1)))
+        if hill == ruled:
+            furrows = joined(line(skyline(ridge + 2.1 * n), 0.3) for n in range(1, 22))
+            yield Layer(furrows, inks.pale)
+
+
+def mountains(rng: Random, inks: Palette) -> Iterator[Layer]:
+    horizon, count = rng.uniform(60, 76), rng.randint(5, 7)
+    yield Layer(
+        disc(rng.uniform(36, 64), horizon - rng.uniform(14, 24), rng.uniform(9, 14)), inks.accent
+    )
+    for depth, level in enumerate(np.linspace(horizon, 130, count)):
+        ridge = np.full_like(ACROSS, level)
+        for peaks, height in ((5, 9), (13, 2.6), (37, 0.6)):
+            knots = [(-1) ** (n + depth) * rng.uniform(0.2, 1) * height for n in range(peaks)]
+            ridge += np.interp(ACROSS, np.linspace(-rng.uniform(5, 25), 110, peaks), knots)
+        yield Layer(below(ridge), inks.tone(0.1 + 0.9 * depth / (count - 1)))
+
+
+def sun_on_water(rng: Random, inks: Palette) -> Iterator[Layer]:
+    horizon, radius = rng.uniform(66, 90), rng.uniform(15, 23)
+    x, y = 50 + rng.choice([0, 6, 10]), horizon - rng.uniform(0, 0.8) * radius
+    for halo in range(rng.choice([0, 2, 3]), 0, -1):
+        yield Layer(
+            disc(x, y, radius + 7 * halo), mixed(inks.paper, inks.accent, 0.5 - 0.13 * halo)
+        )
+    yield Layer(disc(x, y, radius), inks.accent)
+    for band in range(5):
+        top = horizon + (140 - horizon) * (band / 5) ** 1.3
+        yield Layer(below(top + 0.4 * band * swell(rng, 60)), inks.tone(0.4 + 0.15 * band))
+    for glint in range(11):
+        half = radius * (1 - glint / 12) * rng.uniform(0.65, 1)
+        middle, level = x + rng.uniform(-2, 2), horizon + 2.5 + glint * (2.4 + glint * 0.1)
+        yield Layer(box(middle - half, level, middle + half, level + 0.1).buffer(0.42), inks.paper)
+
+
+def dunes(rng: Random, inks: Palette) -> Iterator[Layer]:
+    horizon, count = rng.uniform(56, 72), rng.randint(3, 4)
+    yield Layer(SHEET, mixed(inks.paper, inks.pale, 0.6))
+    yield Layer(
+        disc(rng.uniform(28, 72), horizon - rng.uniform(18, 26), rng.uniform(7, 11)), inks.accent
+    )
+    for dune, level in enumerate(np.linspace(horizon, 116, count)):
+        peak = 50 + (-1) ** dune * rng.uniform(12, 30)
+        sand = below(level + 26 * (1 - np.exp(-(np.hypot(ACROSS - peak, 3) - 3) / 42)))
+        down = np.linspace(0, 70, 200)
+        spine = peak + rng.uniform(7, 12) * np.sin(down / rng.uniform(6, 8)) * (down / 22) ** 0.7
+        lee = polygon([(peak, 0), *np.column_stack([spine, level + down]), (120, 200), (120, 0)])
+        depth = dune / (count - 1)
+        yield Layer(sand, inks.tone(0.18 + 0.45 * depth))
+        yield Layer(sand & lee, inks.tone(0.45 + 0.55 * depth))
+
+
+def sunburst(rng: Random, inks: Palette) -> Iterator[Layer]:
+    horizon, radius = rng.uniform(78, 102), rng.uniform(15, 23)
+    rays = rng.choice([9, 11, 13, 17])
+    if rng.random() < 0.5:
+        step = 180 / (2 * rays - 1)
+        for ray in range(rays):
+            start = 180 + 2 * ray * step
+            wedge = polygon([(50, horizon), *arc(50, horizon, 140, start, start + step)])
+            yield Layer(wedge - disc(50, horizon, radius + 3), inks.pale if ray % 2 else inks.soft)
+    else:
+        yield Layer(SHEET, mixed(inks.paper, inks.pale, 0.6))
+        beams = (
+            placed(
+                box(radius + 3 + 6 * (n % 2), -0.2, 140, 0.2), (50, horizon), 180 + 45 * n / rays
+            )
+            for n in range(1, 4 * rays)
+        )
+        yield Layer(joined(beams), inks.main)
+    yield Layer(half_disc(50, horizon, radius, 270), inks.accent)
+    for band, top in enumerate(np.linspace(horizon, 150, 4, endpoint=False)):
+        yield Layer(below(top + min(band, 1) * 2.5 * swell(rng, 70)), inks.tone(0.46 + 0.18 * band))
+
+
+def moon_phases(rng: Random, inks: Palette) -> Iterator[Layer]:
+    night = rng.random() < 0.6
+    count = rng.choice([3, 5, 5])
+    step = 104 / count
+    radius = step * 0.42
+    if night:
+        yield Layer(rng.choice([SHEET, box(45, 40, 55, 110).buffer(23, quad_segs=64)]), inks.deep)
+        for _ in range(46):
+            x = 50 + rng.choice([-1, 1]) * rng.uniform(radius + 4, 44)
+            yield Layer(disc(x, rng.uniform(8, 142), rng.uniform(0.15, 0.4)), inks.paper)
+    else:
+        yield Layer(disc(50, 75, 31), inks.pale)
+        yield Layer(ring(50, 75, 35, 0.3), inks.dark)
+    for phase in range(-(count // 2), count // 2 + 1):
+        y = 75 + phase * step
+        moon = disc(50, y, radius)
+        if phase:
+            moon -= disc(50, y - np.sign(phase) * radius * (1.45 - 0.5 * abs(phase)), radius)
+        yield Layer(moon, inks.accent if not phase else inks.pale if night else inks.main)
