@@ -16,8 +16,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from shopforge.folders import find_images
 from shopforge.gates.signature import places
-from shopforge.imaging.lettering import read_lettering
 from shopforge.imaging.loading import load
+from shopforge.imaging.ocr import read_lettering
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.settings import GateSettings
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from shopforge.imaging.lettering import Lettering, read_lettering
+from shopforge.imaging.ocr import Lettering, read_lettering
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
