@@ -5,7 +5,9 @@ import sys
 import typer
 
 from apps.cli.check import check
+from apps.cli.mockup import mockup
 from apps.cli.output import say
+from apps.cli.stack import doctor, down, up
 from shopforge.errors import ShopForgeError, UnusableInputError
 
 app = typer.Typer(
@@ -23,6 +25,11 @@ def _commands() -> None:
 
 
 app.command(rich_help_panel="Tools that need no stack")(check)
+app.command(rich_help_panel="Tools that need no stack")(mockup)
+
+
+for command in (up, down, doctor):
+    app.command(rich_help_panel="The local stack")(command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,0 +1,134 @@
+"""Finds empty frames in an ordinary photo."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.compositor.outlines import (
+    SEARCH_SIDE,
+    SMALLEST_OPENING,
+    Outline,
+    outline_of,
+    profiles,
+    touches_border,
+    traced,
+)
+from shopforge.imaging.compositor.quads import (
+    Array,
+    Box,
+    area,
+    distance_outside,
+    outward_normals,
+    overlap,
+    side_lengths,
+    size_of,
+    true_aspect,
+)
+from shopforge.imaging.pixels import shrunk_to
+
+# The faintest sees a white mat on white paper. The strongest ignores shadows and grain.
+_EDGE_STRENGTHS = (9, 20, 45, 110)
+_WIDEST = 2.1
+
+
+def find_blank_frames(photo: Array) -> list[Outline]:
+    small = shrunk_to(photo, SEARCH_SIDE)
+    smooth = cv2.GaussianBlur(small, (0, 0), 0.8)
+    blanks = [outline for outline in _four_sided(smooth) if _is_paper(smooth, outline.corners)]
+    judged = [replace(one, doubt=_doubt(small, one.corners)) for one in _innermost(blanks)]
+    sure = [outline for outline in judged if not outline.doubt]
+    if sure:
+        # A doubtful patch as large as the frames may be one more of them.
+        least = 0.5 * min(area(outline.corners) for outline in sure)
+        judged = sure + [
+            one
+            for one in judged
+            if one.doubt and area(one.corners) > least and _is_framed(small, one.corners)
+        ]
+    return [replace(one, corners=traced(one.corners, size_of(small), photo)) for one in judged]
+
+
+def _four_sided(smooth: Array) -> list[Outline]:
+    """Every region that edges enclose, and every hole in one, that has four clear sides."""
+    size = size_of(smooth)
+    found = []
+    for strength in _EDGE_STRENGTHS:
+        edges = cv2.Canny(smooth, strength / 2, strength, L2gradient=True)
+        regions = cv2.bitwise_not(cv2.dilate(edges, np.ones((3, 3), np.uint8)))
+        contours, family = cv2.findContours(regions, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+        for index, contour in enumerate(contours):
+            if cv2.contourArea(contour) < SMALLEST_OPENING * edges.size:
+                continue
+            outline = outline_of([contour])
+            # Thickened edges made each region smaller and each hole larger.
+            is_hole = family[0, index, 3] >= 0
+            corners = _moved_out(outline.corners, -2.5 if is_hole else 1.5)
+            if outline.is_clear and outline.fill < 1.1 and not touches_border(corners, size):
+                found.append(replace(outline, corners=corners))
+    return found
+
+
+def _moved_out(corners: Array, by: float) -> Array:
+    normals = outward_normals(corners)
+    return np.asarray(corners + by * (normals + np.roll(normals, 1, axis=0)))
+
+
+def _is_paper(smooth: Array, corners: Array) -> bool:
+    """Mostly light, nearly colourless and without detail."""
+    box = Box.around(corners, 0, size_of(smooth))
+    inside = distance_outside(corners, box) < -3
+    if inside.sum() < 100:
+        return False
+    colour = np.median(box.of(smooth)[inside][::7], axis=0)
+    grey = cv2.cvtColor(box.of(smooth), cv2.COLOR_RGB2GRAY)
+    detail = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[inside]
+    is_plain = np.mean(detail > 5) < 0.2
+    return bool(colour.max() > 110 and colour.min() > 0.78 * colour.max() and is_plain)
+
+
+def _innermost(blanks: list[Outline]) -> list[Outline]:
+    """A mat's window in place of its frame, but a whole opening in place of its lit part."""
+    kept: list[Outline] = []
+    for inner in sorted(blanks, key=lambda outline: -area(outline.corners)):
+        outer = next((one for one in kept if overlap(one.corners, inner.corners) > 0.5), None)
+        if outer is None:
+            kept.append(inner)
+        elif _is_window_in(inner, outer):
+            kept = [one for one in kept if one is not outer] + [inner]
+    return kept
+
+
+def _is_window_in(inner: Outline, outer: Outline) -> bool:
+    middles = (inner.corners + np.roll(inner.corners, -1, axis=0)) / 2
+    margins = np.sum((outer.corners - middles) * outward_normals(outer.corners), axis=1)
+    # A label on the paper is inset on every side too, but is small.
+    return bool(margins.min() > 2.5 and area(inner.corners) > 0.08 * area(outer.corners))
+
+
+def _doubt(small: Array, corners: Array) -> str:
+    if not _is_framed(small, corners):
+        return "the blank area has no frame on all four sides, so it may be a door or sunlight"
+    if not 1 / _WIDEST < true_aspect(corners, size_of(small)) < _WIDEST:
+        return "the blank area is so narrow that it may be a window or a panel"
+    inward = np.arange(-12.0, -3)
+    paper = np.median([profiles(small, corners, side, inward) for side in range(4)])
+    darkest = np.median([_surround(small, corners, side).min() for side in range(4)])
+    if paper > 251 and darkest > 170:
+        return "the blank area is pure white in a pale surround, so it may be a window"
+    return ""
+
+
+def _is_framed(small: Array, corners: Array) -> bool:
+    """Beyond each side there runs a second straight edge: the outside of the moulding."""
+    for side in range(4):
+        beyond = _surround(small, corners, side)[2:]
+        if np.abs(beyond[2:] - beyond[:-2]).max() < 6:
+            return False
+    return True
+
+
+def _surround(small: Array, corners: Array, side: int) -> Array:
+    """The usual colour at each distance beyond one side."""
+    reach = max(10, 0.5 * side_lengths(corners).min())
+    return np.asarray(np.median(profiles(small, corners, side, np.arange(0, reach)), axis=0))

@@ -1,0 +1,93 @@
+"""Lays art into an opening without stretching it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.compositor.plate import as_rgb, scaled
+from shopforge.imaging.compositor.quads import (
+    Array,
+    Box,
+    as_quad,
+    coverage,
+    distance_outside,
+    homography,
+    projected,
+    side_lengths,
+)
+from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.staging import Placement
+from shopforge.messages.scenes import Opening
+
+_MAT_COLOUR = (246, 244, 239)
+# The mat's narrowest border, as a share of the opening's short side.
+_MAT_BORDER = 0.07
+_HALF_PIXEL = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+
+
+def frame_mismatch(art_aspect: float, opening_aspect: float) -> float:
+    """The share of the art that filling the opening would crop away."""
+    return 1 - min(art_aspect, opening_aspect) / max(art_aspect, opening_aspect)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """An artwork cropped or matted for one opening."""
+
+    art: Pixels
+    placement: Placement
+    is_matted: bool
+
+    def drawn_in(self, box: Box) -> Array:
+        """Fills the whole box, by running on past the opening's edge: the plate cuts it."""
+        corners = np.array(self.placement.corners)
+        picture = _warped(self.art, corners - box.origin, box.size)
+        if not self.is_matted:
+            return picture
+        outside = distance_outside(corners, box)
+        # The mat's cut edge shows as a faint line, so that white art does not melt into it.
+        bevel = max(1.5, 0.004 * side_lengths(corners).min())
+        shade = 255 - coverage(outside - bevel) // 9
+        mat = scaled(np.full_like(picture, _MAT_COLOUR), as_rgb(shade))
+        window = as_rgb(coverage(outside))
+        return cv2.add(scaled(picture, window), scaled(mat, 255 - window))
+
+
+def fit(art: Pixels, opening: Opening, max_crop: float) -> Fit:
+    height, width = art.shape[:2]
+    aspect = width / height
+    if frame_mismatch(aspect, opening.aspect) <= max_crop:
+        kept_width = min(width, max(1, round(height * opening.aspect)))
+        kept_height = min(height, max(1, round(width / opening.aspect)))
+        left, top = (width - kept_width) // 2, (height - kept_height) // 2
+        cropped = art[top : top + kept_height, left : left + kept_width]
+        return Fit(cropped, Placement(opening.corners, aspect, opening.aspect), is_matted=False)
+    border = _MAT_BORDER * min(opening.aspect, 1)
+    tall = min(1 - 2 * border, (opening.aspect - 2 * border) / aspect)
+    half = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (tall * aspect / 2, tall / 2)
+    onto_wall = homography(opening.aspect, 1, np.array(opening.corners))
+    window = projected(half + np.array([opening.aspect / 2, 0.5]), onto_wall)
+    return Fit(art, Placement(as_quad(window), aspect, opening.aspect), is_matted=True)
+
+
+def _warped(art: Pixels, corners: Array, size: tuple[int, int]) -> Array:
+    # A warp samples single points, so the art is first averaged down to the size it will have.
+    width, height = np.minimum(_size_on_wall(corners), art.shape[1::-1]).tolist()
+    reduced = cv2.resize(art, (width, height), interpolation=cv2.INTER_AREA)
+    matrix = np.linalg.inv(_HALF_PIXEL) @ homography(width, height, corners) @ _HALF_PIXEL
+    return cv2.warpPerspective(
+        reduced, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+
+
+def _size_on_wall(corners: Array) -> Array:
+    """Enough pixels for the near side, but not so many that the far side aliases."""
+    matrix = homography(1, 1, corners)
+    unit = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], float)
+    size = []
+    for step in np.eye(2) * 1e-3:
+        moved = projected(unit + step, matrix) - projected(unit, matrix)
+        scales = np.linalg.norm(moved, axis=1) * 1e3
+        size.append(max(1, round(min(scales.max(), 1.15 * scales.min()))))
+    return np.array(size)

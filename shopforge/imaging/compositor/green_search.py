@@ -1,0 +1,137 @@
+"""Finds green screens, and tells them from plants."""
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.compositor.greens import green_excess, is_green
+from shopforge.imaging.compositor.outlines import (
+    SEARCH_SIDE,
+    SMALLEST_OPENING,
+    Outline,
+    outlines_in,
+    touches_border,
+    traced,
+)
+from shopforge.imaging.compositor.plate import filled_smoothly, grown, shrunk
+from shopforge.imaging.compositor.quads import (
+    Array,
+    Box,
+    area,
+    distance_outside,
+    overlap,
+    size_of,
+)
+from shopforge.imaging.pixels import shrunk_to
+
+# A green wall or sofa may cover more of the picture than the screen does.
+_COLOURS_TRIED = 4
+_PASSES = 3
+# Below this saturation a green panel may be paint or fabric.
+_VIVID = 0.42
+
+
+def find_screens(photo: Array) -> list[Outline]:
+    small = shrunk_to(photo, SEARCH_SIDE)
+    green = is_green(small)
+    untried = green & _is_flat(small)
+    found: list[tuple[Outline, float]] = []
+    for _ in range(_COLOURS_TRIED):
+        if untried.mean() < SMALLEST_OPENING / 2:
+            break
+        key = commonest_colour(small[untried])
+        screen = screen_mask(small, green, key)
+        untried &= ~grown(screen, 1)
+        saturation = float(1 - key.min() / key.max())
+        found += [(outline, saturation) for outline in outlines_in(screen.view(np.uint8))]
+    screens = _likeliest(found, size_of(small))
+    if not screens:
+        return []
+    excess = np.clip(green_excess(photo), 0, 255).astype(np.uint8)
+    return [
+        Outline(traced(one.corners, size_of(small), excess), one.support, one.fill, one.doubt)
+        for one in screens
+    ]
+
+
+def _likeliest(found: list[tuple[Outline, float]], size: tuple[int, int]) -> list[Outline]:
+    """Vivid green of any solid shape, or failing that, dull green with four clear sides."""
+    vivid = [
+        outline
+        for outline, saturation in found
+        if (saturation >= _VIVID and outline.is_clear) or (saturation > 0.75 and outline.fill > 0.7)
+    ]
+    enclosed = [outline for outline in vivid if not touches_border(outline.corners, size)]
+    doubt = "the green is so dull that it may be paint or fabric"
+    dull = [
+        Outline(outline.corners, outline.support, outline.fill, doubt)
+        for outline, _ in found
+        if outline.is_clear and not touches_border(outline.corners, size)
+    ]
+    kept: list[Outline] = []
+    for outline in sorted(enclosed or dull or vivid, key=lambda one: -area(one.corners)):
+        if all(overlap(outline.corners, other.corners) < 0.3 for other in kept):
+            kept.append(outline)
+    return kept
+
+
+def is_screen(photo: Array, corners: Array) -> bool:
+    """True when one flat green fills most of these corners. A green painting is not flat."""
+    box = Box.around(corners, 0, size_of(photo))
+    small = shrunk_to(box.of(photo), 300)
+    scaled = (corners - box.origin) * np.divide(size_of(small), box.size)
+    inside = distance_outside(scaled, Box(0, 0, *size_of(small))) < 0
+    return bool(np.mean((is_green(small) & _is_flat(small))[inside]) > 0.35)
+
+
+def commonest_colour(colours: Array) -> Array:
+    """The commonest tint among these pixels, at the brightness of the well lit ones."""
+    colours = colours[:: max(1, len(colours) // 50_000)].astype(np.float32)
+    tints = colours[:, ::2] / np.maximum(colours[:, 1:2], 1)
+    counts, _, _ = np.histogram2d(tints[:, 0], tints[:, 1], bins=40, range=((0, 1), (0, 1)))
+    peak = np.unravel_index(np.argmax(cv2.GaussianBlur(counts, (3, 3), 0)), counts.shape)
+    misses = np.abs(tints - (np.array(peak) + 0.5) / 40).max(axis=1)
+    alike = colours[misses <= max(0.05, misses.min())]
+    return np.asarray(np.median(alike[alike[:, 1] >= np.median(alike[:, 1])], axis=0))
+
+
+def screen_mask(rgb: Array, green: Array, key: Array) -> Array:
+    """The pixels that are this screen, in light, in shadow or under glare.
+
+    Each pass compares pixels with the screen found nearby in the pass before, so it follows a
+    slow drift of colour across the screen but stops at the edge of a leaf.
+    """
+    small = shrunk_to(rgb, 400)
+    small_green = is_green(small)
+    tint = np.broadcast_to(_tint(key.astype(np.uint8)[None, None]), small.shape).copy()
+    for _ in range(_PASSES):
+        found = shrunk(small_green & _has_tint(small, tint), 1)
+        if not found.any():
+            break
+        local = cv2.convertScaleAbs(filled_smoothly(_tint(small), found, 24))
+        tint = cv2.resize(local, size_of(small))
+    matching = _has_tint(rgb, cv2.resize(tint, size_of(rgb)))
+    return np.asarray(green & (matching | _is_glare(rgb, key)))
+
+
+def _tint(rgb: Array) -> Array:
+    """The colour as it would be with green at full strength, which shadow does not change."""
+    return cv2.divide(rgb, cv2.merge([cv2.extractChannel(rgb, 1)] * 3), scale=255)
+
+
+def _has_tint(rgb: Array, tint: Array) -> Array:
+    strength = cv2.extractChannel(rgb, 1)
+    expected = cv2.multiply(tint, cv2.merge([strength] * 3), scale=1 / 255)
+    red, _, blue = cv2.split(cv2.absdiff(rgb, expected))
+    return np.asarray(cv2.max(red, blue) <= cv2.convertScaleAbs(strength, alpha=0.07, beta=7))
+
+
+def _is_glare(rgb: Array, key: Array) -> Array:
+    """The screen's own hue, paler but no darker. A leaf of that hue is darker."""
+    hue = int(cv2.cvtColor(key.astype(np.uint8)[None, None], cv2.COLOR_RGB2HSV)[0, 0, 0])
+    low, high = np.array([hue - 3, 0, int(0.9 * key[1])]), np.array([hue + 3, 255, 255])
+    return np.asarray(cv2.inRange(cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV), low, high) > 0)
+
+
+def _is_flat(rgb: Array) -> Array:
+    green = cv2.blur(cv2.extractChannel(rgb, 1), (3, 3))
+    return np.asarray(cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)) < 12)

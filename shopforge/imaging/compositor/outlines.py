@@ -1,0 +1,211 @@
+"""Finds four straight sides round a patch of pixels, even where something hides a corner."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.compositor.quads import (
+    Array,
+    area,
+    clockwise,
+    directions,
+    is_convex,
+    outward_normals,
+    overlap,
+    side_lengths,
+    size_of,
+)
+
+# Openings are sought in a copy of this size, then traced in the full picture.
+SEARCH_SIDE = 1200
+# As a share of the picture. Anything smaller is a switch, a book or a gap between leaves.
+SMALLEST_OPENING = 0.003
+_ON_LINE = 1.3
+_STATIONS = 160
+
+
+@dataclass(frozen=True)
+class Outline:
+    corners: Array
+    # The share of each side that the patch really follows.
+    support: Array
+    # The share of the outline that the patch fills.
+    fill: float
+    doubt: str = ""
+
+    @property
+    def is_clear(self) -> bool:
+        return bool(self.support.min() >= 0.3 and self.support.mean() >= 0.6 and self.fill >= 0.55)
+
+
+def outline_of(contours: list[Array]) -> Outline:
+    """The four best-followed lines of the hull, or the tightest rectangle if there are not four."""
+    points = np.concatenate(contours).reshape(-1, 2).astype(np.float32) + 0.5
+    corners = _four_sides(points)
+    if corners is None:
+        centre, (width, height), angle = cv2.minAreaRect(points)
+        corners = clockwise(cv2.boxPoints((centre, (width + 1, height + 1), angle)))
+    support = []
+    for start, along, normal, length in zip(
+        corners, directions(corners), outward_normals(corners), side_lengths(corners), strict=True
+    ):
+        on_line = points[np.abs((points - start) @ normal + 0.5) <= _ON_LINE]
+        support.append(min(1, len(np.unique((on_line @ along) // 2)) * 2 / length))
+    filled = sum(cv2.contourArea(contour) for contour in contours)
+    return Outline(corners, np.array(support), filled / max(area(corners), 1))
+
+
+def _four_sides(points: Array) -> Array | None:
+    hull = cv2.approxPolyDP(cv2.convexHull(points), 1.0, True).reshape(-1, 2)
+    lines = []
+    for start, normal in zip(hull, outward_normals(hull), strict=True):
+        near = points[np.abs((points - start) @ normal) <= _ON_LINE]
+        if len(near) >= 6:
+            dx, dy, x, y = cv2.fitLine(near, cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
+            fitted = np.array([dy, -dx]) * np.sign((np.array([x, y]) - hull.mean(0)) @ (dy, -dx))
+            # A contour runs through the centres of the outermost pixels.
+            lines.append((len(near), fitted, fitted @ (x, y) + 0.5))
+    chosen: list[tuple[Array, float]] = []
+    for _, normal, offset in sorted(lines, key=lambda line: -line[0]):
+        if len(chosen) < 4 and all(normal @ other < 0.6 for other, _ in chosen):
+            chosen.append((normal, offset))
+    if len(chosen) < 4:
+        return None
+    corners = _crossings(sorted(chosen, key=lambda line: np.arctan2(line[0][1], line[0][0])))
+    if corners is None or area(corners) > 1.6 * cv2.contourArea(hull):
+        return None
+    return clockwise(corners)
+
+
+def _crossings(lines: list[tuple[Array, float]]) -> Array | None:
+    """Where each line, given as a normal and an offset, meets the one before it."""
+    normals = np.array([[lines[i - 1][0], lines[i][0]] for i in range(4)], float)
+    offsets = np.array([[lines[i - 1][1], lines[i][1]] for i in range(4)], float)
+    if np.abs(np.linalg.det(normals)).min() < 0.25:
+        return None
+    corners = np.linalg.solve(normals, offsets[..., None])[..., 0]
+    return corners if is_convex(corners) else None
+
+
+def outlines_in(mask: Array) -> list[Outline]:
+    """One outline for each large patch. Patches that a stem or a pole divides count as one."""
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    smallest = SMALLEST_OPENING * mask.size
+    large = [contour for contour in contours if cv2.contourArea(contour) >= smallest / 4]
+    largest = sorted(large, key=cv2.contourArea, reverse=True)[:60]
+    groups = [([contour], outline_of([contour])) for contour in largest]
+    while joined := _join_two(groups):
+        groups = joined
+    return [outline for _, outline in groups if area(outline.corners) >= smallest]
+
+
+def _join_two(groups: list[tuple[list[Array], Outline]]) -> list[tuple[list[Array], Outline]]:
+    for first, second in combinations(groups, 2):
+        contours = first[0] + second[0]
+        if whole := _as_one(contours, first[1], second[1]):
+            others = [group for group in groups if group is not first and group is not second]
+            return [(contours, whole), *others]
+    return []
+
+
+def _as_one(contours: list[Array], first: Outline, second: Outline) -> Outline | None:
+    hull = cv2.contourArea(cv2.convexHull(np.concatenate(contours)))
+    if sum(cv2.contourArea(contour) for contour in contours) < 0.7 * hull:
+        return None
+    whole = outline_of(contours)
+    if not whole.is_clear:
+        return None
+    if overlap(first.corners, second.corners) > 0.1:
+        return whole
+    if not (_is_whole_beside(first, whole) and _is_whole_beside(second, whole)):
+        return whole
+    # Two frames side by side have two mouldings between them, and a pole is thinner than that.
+    if area(first.corners) + area(second.corners) < 0.965 * area(whole.corners):
+        return None
+    doubt = "a thin straight bar crosses the opening, so it may be two openings"
+    return Outline(whole.corners, whole.support, whole.fill, doubt)
+
+
+def _is_whole_beside(part: Outline, whole: Outline) -> bool:
+    """True when the part could be a frame of its own on the same wall as the whole."""
+    if not part.is_clear:
+        return False
+    flatten = cv2.getPerspectiveTransform(
+        whole.corners.astype(np.float32), np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+    )
+    flat = cv2.perspectiveTransform(part.corners[None].astype(float), flatten)[0]
+    return bool(np.abs(np.roll(flat, -1, axis=0) - flat).min(axis=1).max() < 0.025)
+
+
+def touches_border(corners: Array, size: tuple[int, int]) -> bool:
+    return bool(np.any(corners < 1.5) or np.any(corners > np.subtract(size, 1.5)))
+
+
+def stations(corners: Array, side: int) -> Array:
+    """Evenly spaced points along one side, clear of its corners."""
+    shares = np.linspace(0.03, 0.97, _STATIONS)[:, None]
+    return np.asarray(corners[side] * (1 - shares) + corners[(side + 1) % 4] * shares)
+
+
+def profiles(image: Array, corners: Array, side: int, offsets: Array) -> Array:
+    """Stations x offsets x channels: the picture along lines that cross one side outwards."""
+    normal = outward_normals(corners)[side]
+    points = stations(corners, side)[:, None] + offsets[:, None] * normal - 0.5
+    sampled = cv2.remap(
+        image, points.astype(np.float32), np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
+    )
+    return sampled.reshape(_STATIONS, len(offsets), -1).astype(np.float32)
+
+
+def traced(rough: Array, search_size: tuple[int, int], image: Array) -> Array:
+    """Corners found in the small copy, moved onto the full picture's edges within a subpixel."""
+    scale = np.divide(size_of(image), search_size)
+    corners = rough * scale
+    for reach in (3 * scale.max() + 3, scale.max() + 3):
+        sides = [_traced_side(image, corners, side, reach) for side in range(4)]
+        moved = _crossings(sides)
+        corners = corners if moved is None else moved
+    return np.asarray(corners)
+
+
+def _traced_side(image: Array, corners: Array, side: int, reach: float) -> tuple[Array, float]:
+    normal = outward_normals(corners)[side]
+    offsets = np.arange(-np.ceil(reach), np.ceil(reach) + 0.25, 0.5)
+    crossing = cv2.blur(profiles(image, corners, side, offsets), (1, 3))
+    crossing = crossing.reshape(_STATIONS, len(offsets), -1)
+    slopes = np.linalg.norm(crossing[:, 2:] - crossing[:, :-2], axis=2)
+    edges = np.array([_first_edge(slope, offsets[1:-1]) for slope in slopes])
+    points = (stations(corners, side) + edges[:, None] * normal)[slopes.max(axis=1) > 3]
+    if len(points) < _STATIONS // 8:
+        return normal, float(normal @ corners[side])
+    dx, dy, x, y = cv2.fitLine(_in_line(points), cv2.DIST_L2, 0, 0.01, 0.01).ravel()
+    fitted = np.array([dy, -dx], float)
+    return fitted, float(fitted @ (x, y))
+
+
+def _first_edge(slope: Array, offsets: Array) -> float:
+    """The centre of the innermost strong edge: those beyond it belong to the moulding."""
+    peak = int(np.argmax(slope >= 0.45 * slope.max()))
+    while peak + 1 < len(slope) and slope[peak + 1] >= slope[peak]:
+        peak += 1
+    floor = 0.25 * slope[peak]
+    first = last = peak
+    while first > 0 and floor < slope[first - 1] <= 1.1 * slope[first]:
+        first -= 1
+    while last + 1 < len(slope) and floor < slope[last + 1] <= 1.1 * slope[last]:
+        last += 1
+    weights = slope[first : last + 1] - floor + 1e-6
+    return float(weights @ offsets[first : last + 1] / weights.sum())
+
+
+def _in_line(points: Array) -> Array:
+    """The most points that one line explains. The rest lie on whatever stands in front."""
+    picks = points[np.linspace(0, len(points) - 1, 14).astype(int)]
+    starts, ends = (picks[indices] for indices in np.triu_indices(len(picks), 2))
+    normals = (ends - starts)[:, ::-1] * (1, -1)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    misses = np.abs(points @ normals.T - np.sum(starts * normals, axis=1))
+    best = np.argmin(np.minimum(misses, 1).sum(axis=0))
+    return np.asarray(points[misses[:, best] < 1], np.float32)

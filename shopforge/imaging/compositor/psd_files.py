@@ -1,0 +1,37 @@
+"""Opens Photoshop files."""
+
+import io
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from psd_tools import PSDImage
+
+from shopforge.imaging.compositor.errors import UnusableSceneError
+from shopforge.imaging.compositor.quads import Array
+from shopforge.imaging.compositor.scene_files import check_scene_size
+
+# It logs every block that it does not know, and real files are full of them.
+logging.getLogger("psd_tools").setLevel(logging.ERROR)
+
+
+@contextmanager
+def opened(data: bytes) -> Iterator[PSDImage]:
+    """Layers are decoded on demand, so damage may show anywhere within the block."""
+    try:
+        document = PSDImage.open(io.BytesIO(data))
+        check_scene_size(*document.size)
+        yield document
+    except (UnusableSceneError, MemoryError):
+        raise
+    # The parser has no one error for a damaged file.
+    except Exception as error:
+        raise UnusableSceneError(
+            "the Photoshop file is damaged or cut short. Save or download it again."
+        ) from error
+
+
+def flattened(document: PSDImage) -> Array:
+    """RGBA in sRGB: Photoshop's own rendering, where the file holds it."""
+    return np.asarray(document.composite().convert("RGBA"))

@@ -1,0 +1,157 @@
+"""The geometry of a rectangle seen in perspective."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from shopforge.messages.scenes import Opening, Quad
+
+# OpenCV's results carry no element type, so images inside the compositor do not either.
+Array = NDArray[Any]
+T = TypeVar("T")
+
+# Focal lengths to try, in picture diagonals: 13 mm to 260 mm on a full-frame camera.
+_FOCAL_LENGTHS = np.geomspace(0.3, 6, 200)
+_USUAL_FOCAL_LENGTH = 1.0
+
+
+@dataclass(frozen=True)
+class Box:
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, points: ArrayLike, margin: float, size: tuple[int, int]) -> Self:
+        """The whole pixels within `margin` of the points, in a picture of this size."""
+        left, top = np.clip(np.floor(np.min(points, axis=0) - margin), 0, size)
+        right, bottom = np.clip(np.ceil(np.max(points, axis=0) + margin), 0, size)
+        return cls(int(left), int(top), int(right), int(bottom))
+
+    @property
+    def origin(self) -> Array:
+        return np.array([self.left, self.top], float)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def of(self, image: Array) -> Array:
+        return image[self.top : self.bottom, self.left : self.right]
+
+
+def size_of(image: Array) -> tuple[int, int]:
+    return image.shape[1], image.shape[0]
+
+
+def as_quad(corners: ArrayLike) -> Quad:
+    a, b, c, d = ((round(float(x), 2), round(float(y), 2)) for x, y in np.asarray(corners))
+    return a, b, c, d
+
+
+def clockwise(corners: ArrayLike) -> Array:
+    """Four corners in any order, as clockwise from the top left."""
+    points = np.asarray(corners, float)
+    offsets = points - points.mean(axis=0)
+    points = points[np.argsort(np.arctan2(offsets[:, 1], offsets[:, 0]))]
+    # The top side is the one that runs most nearly left to right.
+    return np.roll(points, -int(np.argmax(directions(points)[:, 0])), axis=0)
+
+
+def side_lengths(corners: Array) -> Array:
+    """Top, right, bottom, left."""
+    return np.asarray(np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1))
+
+
+def directions(corners: Array) -> Array:
+    sides = np.roll(corners, -1, axis=0) - corners
+    return np.asarray(sides / np.maximum(side_lengths(corners), 1e-9)[:, None])
+
+
+def outward_normals(corners: Array) -> Array:
+    return np.asarray(directions(corners)[:, ::-1] * (1, -1))
+
+
+def area(corners: Array) -> float:
+    return float(cv2.contourArea(corners.astype(np.float32)))
+
+
+def overlap(first: Array, second: Array) -> float:
+    """The share of the smaller that lies in the larger."""
+    shared, _ = cv2.intersectConvexConvex(first.astype(np.float32), second.astype(np.float32))
+    return max(float(shared), 0) / max(min(area(first), area(second)), 1e-9)
+
+
+def is_convex(corners: Array) -> bool:
+    """True when every corner turns the same way, by 15 to 165 degrees."""
+    turns = np.sum(directions(corners) * np.roll(outward_normals(corners), -1, axis=0), axis=1)
+    return bool(np.all(turns > 0.25) or np.all(turns < -0.25))
+
+
+def homography(width: float, height: float, corners: Array) -> Array:
+    """Carries a rectangle onto the corners."""
+    rectangle = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    return cv2.getPerspectiveTransform(rectangle, corners.astype(np.float32))
+
+
+def projected(points: ArrayLike, matrix: Array) -> Array:
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, float)[None], matrix)[0])
+
+
+def true_aspect(corners: Array, size: tuple[int, int]) -> float:
+    """Width over height of the rectangle that a camera aimed at the picture's centre saw.
+
+    The focal length is the one that makes the sides meet squarely. A frame turned about one
+    axis alone fits any focal length, so a usual lens breaks the tie.
+    """
+    centred = (corners - np.divide(size, 2)) / np.hypot(*size)
+    across, down = homography(1, 1, centred).T[:2]
+    scale = np.ones((len(_FOCAL_LENGTHS), 3))
+    scale[:, 2] = _FOCAL_LENGTHS
+    across, down = across * scale, down * scale
+    widths, heights = np.linalg.norm(across, axis=1), np.linalg.norm(down, axis=1)
+    skew = np.sum(across * down, axis=1) / (widths * heights)
+    cost = (skew / 0.01) ** 2 + (np.log(_FOCAL_LENGTHS / _USUAL_FOCAL_LENGTH) / 0.6) ** 2
+    best = np.argmin(cost)
+    return float(widths[best] / heights[best])
+
+
+def opening_at(corners: Array, size: tuple[int, int]) -> Opening:
+    return Opening(corners=as_quad(corners), aspect=round(true_aspect(corners, size), 4))
+
+
+def in_reading_order(things: Sequence[T], corners_of: Callable[[T], ArrayLike]) -> list[T]:
+    """Row by row, left to right. A row is whatever starts above the middle of its highest."""
+    boxes = [(*np.min(c, axis=0), *np.max(c, axis=0)) for c in map(corners_of, things)]
+    waiting = sorted(range(len(things)), key=lambda index: boxes[index][1])
+    ordered: list[int] = []
+    while waiting:
+        middle = (boxes[waiting[0]][1] + boxes[waiting[0]][3]) / 2
+        row = [index for index in waiting if boxes[index][1] <= middle]
+        ordered += sorted(row, key=lambda index: boxes[index][0])
+        waiting = [index for index in waiting if index not in row]
+    return [things[index] for index in ordered]
+
+
+def distance_outside(corners: Array, box: Box) -> Array:
+    """How far each pixel's centre lies beyond the nearest side: negative inside."""
+    xs = np.arange(box.left, box.right, dtype=np.float32) + 0.5
+    ys = np.arange(box.top, box.bottom, dtype=np.float32)[:, None] + 0.5
+    # A mirrored smart object's corners run the other way round.
+    corners = clockwise(corners).astype(np.float32)
+    farthest = np.full(box.size[::-1], -np.inf, np.float32)
+    for (x, y), (across, down) in zip(
+        corners, outward_normals(corners).astype(np.float32), strict=True
+    ):
+        np.maximum(farthest, (xs - x) * across + (ys - y) * down, out=farthest)
+    return farthest
+
+
+def coverage(outside: Array) -> Array:
+    """The share of each pixel that is inside, from 0 to 255."""
+    return cv2.convertScaleAbs(np.clip(0.5 - outside, 0, 1), alpha=255)

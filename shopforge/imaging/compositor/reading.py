@@ -1,0 +1,127 @@
+"""Reads an owner's scene: what kind it is, and where its openings are."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.compositor.blank_search import find_blank_frames
+from shopforge.imaging.compositor.corners import (
+    MAX_OPENINGS,
+    checked,
+    corners_file,
+    format_corners,
+    saved_corners,
+)
+from shopforge.imaging.compositor.errors import UnusableSceneError
+from shopforge.imaging.compositor.green_search import find_screens, is_screen
+from shopforge.imaging.compositor.guess import outlined
+from shopforge.imaging.compositor.outlines import Outline, touches_border
+from shopforge.imaging.compositor.quads import Array, in_reading_order, opening_at, size_of
+from shopforge.imaging.compositor.scene_files import is_psd, load_scene, read_scene_bytes
+from shopforge.imaging.compositor.transparent import find_holes, is_hole, over_white
+from shopforge.imaging.loading import IMAGE_SUFFIXES
+from shopforge.imaging.pixels import Pixels
+from shopforge.messages.scenes import Quad, SceneKind, SceneReading
+
+__all__ = [
+    "SCENE_SUFFIXES",
+    "UnusableSceneError",
+    "draw_guess",
+    "how_to_confirm",
+    "read_scene",
+    "read_scene_file",
+]
+
+SCENE_SUFFIXES = IMAGE_SUFFIXES | {".psd", ".psb"}
+
+
+def read_scene(data: bytes, corners: Sequence[Quad] | None = None) -> SceneReading:
+    """With the owner's `corners`, one set for each opening, nothing is sought or doubted."""
+    if is_psd(data):
+        # psd-tools takes half a second to import, and most scenes do not need it.
+        from shopforge.imaging.compositor.psd_search import read_smart_objects
+
+        if reading := read_smart_objects(data, corners):
+            return reading
+    rgba = load_scene(data)
+    size = size_of(rgba)
+    alpha, photo = cv2.extractChannel(rgba, 3), over_white(rgba)
+    del rgba
+    if corners:
+        quads, doubts = checked(corners, size), []
+        kind = _kind_at(quads[0], photo, alpha)
+    else:
+        kind, outlines = _search(photo, alpha)
+        quads = [outline.corners for outline in outlines]
+        doubts = [doubt for outline in outlines if (doubt := _doubt(outline, size))]
+    return SceneReading(
+        kind=kind,
+        width=size[0],
+        height=size[1],
+        openings=tuple(opening_at(quad, size) for quad in in_reading_order(quads, np.asarray)),
+        sure=not doubts,
+        doubt=doubts[0] if doubts else "",
+    )
+
+
+def read_scene_file(path: Path, corners: Sequence[Quad] | None = None) -> SceneReading:
+    """Without `corners`, takes any that the owner saved beside the file. Errors name the file."""
+    try:
+        return read_scene(read_scene_bytes(path), corners or saved_corners(path))
+    except UnusableSceneError as error:
+        raise UnusableSceneError(f"{path}: {error}") from error
+
+
+def draw_guess(data: bytes, reading: SceneReading) -> Pixels:
+    """The scene with each opening outlined, and its corners' coordinates."""
+    return outlined(over_white(load_scene(data)), reading.openings)
+
+
+def how_to_confirm(path: Path, reading: SceneReading) -> str:
+    """What to tell the owner of a scene whose reading is not sure."""
+    lines = "\n".join(format_corners(opening.corners) for opening in reading.openings)
+    return (
+        f"{path}: not sure where the art goes, because {reading.doubt}.\n"
+        f"To confirm the guess, save this as {corners_file(path)}\n\n{lines}\n\n"
+        "Each line is one opening's four corners, as x,y in pixels. "
+        "Correct or remove any that is wrong."
+    )
+
+
+def _kind_at(corners: Array, photo: Array, alpha: Array) -> SceneKind:
+    if is_hole(alpha, corners):
+        return "transparent"
+    return "green" if is_screen(photo, corners) else "blank"
+
+
+def _search(photo: Array, alpha: Array) -> tuple[SceneKind, list[Outline]]:
+    """The first kind of opening that is beyond doubt, or else the first that is found at all."""
+    guesses: list[tuple[SceneKind, list[Outline]]] = []
+    kind: SceneKind
+    for kind, find, image in (
+        ("transparent", find_holes, alpha),
+        ("green", find_screens, photo),
+        ("blank", find_blank_frames, photo),
+    ):
+        outlines = find(image)[:MAX_OPENINGS]
+        if any(not _doubt(outline, size_of(photo)) for outline in outlines):
+            return kind, outlines
+        if outlines:
+            guesses.append((kind, outlines))
+    if not guesses:
+        raise UnusableSceneError(
+            "no opening found: no green screen, transparent window, blank frame or smart object. "
+            "Use another scene, or give the opening's four corners as x,y x,y x,y x,y in a "
+            "text file named after the scene, such as room.jpg.corners.txt."
+        )
+    return guesses[0]
+
+
+def _doubt(outline: Outline, size: tuple[int, int]) -> str:
+    if touches_border(outline.corners, size):
+        return "the opening runs off the edge of the picture, so its shape is unknown"
+    if not outline.is_clear:
+        return "the opening does not show four straight sides"
+    return outline.doubt

@@ -1,0 +1,49 @@
+"""Opens scene files, within the limits that keep a mockup quick."""
+
+from pathlib import Path
+
+from shopforge.errors import UnusableInputError
+from shopforge.imaging.compositor.errors import UnusableSceneError
+from shopforge.imaging.compositor.quads import Array
+from shopforge.imaging.loading import load_with_alpha, measure
+
+MAX_SCENE_PIXELS = 60_000_000
+MAX_SCENE_BYTES = 500_000_000
+
+
+def is_psd(data: bytes) -> bool:
+    return data.startswith(b"8BPS")
+
+
+def read_scene_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_SCENE_BYTES:
+            raise UnusableSceneError(
+                f"the file is over the limit of {MAX_SCENE_BYTES // 10**6} MB. Save it smaller."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise UnusableSceneError(f"the file cannot be read ({error.strerror}).") from error
+
+
+def load_scene(data: bytes) -> Array:
+    """RGBA. A Photoshop file comes flattened."""
+    if is_psd(data):
+        from shopforge.imaging.compositor.psd_files import flattened, opened
+
+        with opened(data) as document:
+            return flattened(document)
+    try:
+        info = measure(data)
+        check_scene_size(info.width, info.height)
+        return load_with_alpha(data)
+    except UnusableInputError as error:
+        raise UnusableSceneError(str(error)) from error
+
+
+def check_scene_size(width: int, height: int) -> None:
+    if width * height > MAX_SCENE_PIXELS:
+        raise UnusableSceneError(
+            f"at {width}x{height} px it is over the limit of {MAX_SCENE_PIXELS // 10**6} "
+            "megapixels for a scene. Save it smaller: 4000 px on the long side is plenty."
+        )

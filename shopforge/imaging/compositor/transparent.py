@@ -1,0 +1,64 @@
+"""Scenes with a transparent opening: the art goes underneath."""
+
+import cv2
+import numpy as np
+
+from shopforge.imaging.compositor.outlines import (
+    SEARCH_SIDE,
+    Outline,
+    outlines_in,
+    traced,
+)
+from shopforge.imaging.compositor.plate import Plate, as_rgb, grown, patches_of, scaled
+from shopforge.imaging.compositor.quads import Array, Box, coverage, distance_outside, size_of
+from shopforge.imaging.pixels import shrunk_to
+
+# Shadow and glare may cover the art by up to this much, and it still counts as the opening.
+_SEE_THROUGH = 200
+
+
+def find_holes(alpha: Array) -> list[Outline]:
+    """Transparent patches that the picture encloses. One that reaches its edge is background."""
+    small = shrunk_to(alpha, SEARCH_SIDE)
+    holes = (small < _SEE_THROUGH) & ~_reaching_border(small < _SEE_THROUGH)
+    return [
+        Outline(traced(hole.corners, size_of(small), alpha), hole.support, hole.fill, hole.doubt)
+        for hole in outlines_in(holes.view(np.uint8))
+    ]
+
+
+def is_hole(alpha: Array, corners: Array) -> bool:
+    box = Box.around(corners, 0, size_of(alpha))
+    inside = box.of(alpha)[distance_outside(corners, box) < 0]
+    return bool(np.mean(inside < _SEE_THROUGH) > 0.3)
+
+
+def over_white(rgba: Array) -> Array:
+    colour = cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
+    alpha = cv2.extractChannel(rgba, 3)
+    if alpha.min() == 255:
+        return colour
+    return cv2.bitwise_not(scaled(cv2.bitwise_not(colour), as_rgb(alpha)))
+
+
+def hole_plate(photo: Array, alpha: Array, corners: Array) -> Plate:
+    """`photo` is the scene over white."""
+    box = Box.around(corners, 16, size_of(photo))
+    clear = 255 - box.of(alpha)
+    outside = distance_outside(corners, box)
+    # The art runs on under a feathered edge, but not into the background beyond a thin frame.
+    count, patches = patches_of(clear > 55)
+    ours = np.bincount(patches[outside < -1], minlength=count) > 0
+    ours[0] = False
+    others = ~ours[patches] & (patches > 0)
+    hole = ours[patches] & ~_reaching_border(patches > 0)
+    under_edge = grown(hole, 8) & ~grown(others, 1) & (outside < 14)
+    behind = np.where(under_edge, np.uint8(255), coverage(outside))
+    light = as_rgb(scaled(clear, behind))
+    return Plate(box, cv2.subtract(box.of(photo), light), light)
+
+
+def _reaching_border(mask: Array) -> Array:
+    padded = np.pad(mask.view(np.uint8), 1, constant_values=1)
+    cv2.floodFill(padded, np.empty(0, np.uint8), (0, 0), (2,))
+    return np.asarray(padded[1:-1, 1:-1] == 2)
