@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from apps.cli.audit import audit
 from apps.cli.check import check
 from apps.cli.mockup import mockup
 from apps.cli.output import say
@@ -25,6 +26,7 @@ def _commands() -> None:
 
 
 app.command(rich_help_panel="Tools that need no stack")(check)
+app.command(rich_help_panel="Tools that need no stack")(audit)
 app.command(rich_help_panel="Tools that need no stack")(mockup)
 
 

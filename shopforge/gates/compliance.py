@@ -1,0 +1,269 @@
+"""ETSY_COMPLIANCE: Etsy accepts the listing's text, and the text does not endanger the shop."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+import regex
+
+from shopforge.listing import etsy_rules as etsy
+from shopforge.listing.denylist import find_names
+from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
+from shopforge.listing.listing_file import EditedListing
+from shopforge.listing.statements import (
+    ai_denials,
+    discloses_ai,
+    handmade_claims,
+    says_nothing_ships,
+)
+from shopforge.listing.wording import counted, quoted, series
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.listing import Listing
+from shopforge.messages.settings import DenylistSettings
+
+__all__ = ["check_compliance", "discloses_ai"]
+
+NAMED_FINDINGS = 8
+
+Findings = Iterator[GateAnswer]
+
+
+def check_compliance(
+    listing: Listing | EditedListing, denylists: DenylistSettings
+) -> list[GateAnswer]:
+    """One answer for each finding, or a single pass."""
+    alt_texts = [photo.alt_text for photo in listing.photos]
+    texts = {
+        "title": [listing.title],
+        "tags": listing.tags,
+        "description": [listing.description],
+        "materials": listing.materials,
+        "photos": alt_texts,
+    }
+    findings = [
+        *_title(listing.title),
+        *_tags(listing.tags),
+        *_description(listing.description, listing.ai_used),
+        *_entries("materials", listing.materials, _MATERIALS),
+        *_price(listing.price),
+        *_photos(alt_texts),
+    ]
+    for subject, parts in texts.items():
+        # A semicolon keeps the end of one tag from joining the start of the next.
+        findings += _wording(subject, ";\n".join(parts), listing.ai_used, denylists)
+    checked = "Etsy's format rules, the download notice and the list of brands"
+    if listing.ai_used:
+        checked = "Etsy's format rules, both notices and the lists of brands and artists"
+    return findings or [_answer("listing", Verdict.PASS, f"The text passes {checked}.")]
+
+
+_TAGS = (etsy.MAX_TAGS, etsy.MAX_TAG, etsy.NOT_IN_TAG, "letters, digits, spaces, - and '")
+_MATERIALS = (
+    etsy.MAX_MATERIALS,
+    etsy.MAX_MATERIAL,
+    etsy.NOT_IN_MATERIAL,
+    "letters, digits and spaces",
+)
+
+
+def _title(title: str) -> Findings:
+    if not title.strip():
+        yield _refused("title", "The title is empty.", "Name the item in it.")
+    if len(title) > etsy.MAX_TITLE:
+        yield _refused(
+            "title",
+            f"The title has {len(title)} characters, and Etsy allows {etsy.MAX_TITLE}.",
+            f"Shorten it by {len(title) - etsy.MAX_TITLE}.",
+        )
+    elif (words := len(regex.findall(r"\S*\w\S*", title))) > etsy.ADVISED_TITLE_WORDS:
+        yield _flag(
+            "title",
+            f"The title has {words} words, and Etsy advises {etsy.ADVISED_TITLE_WORDS} at most.",
+            "Move the less important ones to the tags.",
+        )
+    if refused := etsy.NOT_IN_TITLE.findall(title):
+        yield _refused(
+            "title", f"Etsy does not accept {_characters(refused)} in a title.", "Take that out."
+        )
+    if repeated := [mark for mark in etsy.ONCE_IN_TITLE if title.count(mark) > 1]:
+        yield _refused(
+            "title",
+            f"The title repeats {_characters(repeated)}; Etsy allows each of % : & + once.",
+            "Use a word or a comma for the others.",
+        )
+    if len(capitals := etsy.CAPITAL_WORD.findall(title)) > etsy.MAX_CAPITAL_WORDS:
+        yield _refused(
+            "title",
+            f"{len(capitals)} words start with two capitals ({_quotes(capitals)}), and Etsy "
+            f"allows {etsy.MAX_CAPITAL_WORDS}.",
+            "Capitalise only their first letters.",
+        )
+
+
+def _tags(tags: Sequence[str]) -> Findings:
+    yield from _entries("tags", tags, _TAGS)
+    uses = Counter(" ".join(tag.casefold().split()) for tag in tags)
+    if repeated := [tag for tag, count in uses.items() if tag and count > 1]:
+        yield _refused(
+            "tags", f"Etsy refuses repeated tags: {_quotes(repeated)}.", "Keep one of each."
+        )
+    if len(tags) < etsy.MAX_TAGS:
+        yield _flag(
+            "tags",
+            f"The listing uses {len(tags)} of its {etsy.MAX_TAGS} tags.",
+            f"Add {counted(etsy.MAX_TAGS - len(tags), 'phrase')} that a buyer might search for.",
+        )
+
+
+def _entries(
+    subject: str, entries: Sequence[str], rules: tuple[int, int, regex.Pattern[str], str]
+) -> Findings:
+    most, longest, not_allowed, allowed = rules
+    if len(entries) > most:
+        yield _refused(
+            subject,
+            f"There are {len(entries)} {subject}, and Etsy allows {most}.",
+            f"Remove {len(entries) - most}.",
+        )
+    if not all(entry.strip() for entry in entries):
+        yield _refused(subject, f"One of the {subject} is empty.", "Remove it.")
+    if long := [entry for entry in entries if len(entry) > longest]:
+        yield _refused(
+            subject,
+            f"Etsy allows {subject} of {longest} characters, too few for {_quotes(long)}.",
+            "Shorten or split them.",
+        )
+    if wrong := [entry for entry in entries if not_allowed.search(entry)]:
+        refused = _characters(not_allowed.findall("".join(wrong)))
+        yield _refused(
+            subject,
+            f"Etsy does not accept {refused} in {subject}: {_quotes(wrong)}.",
+            f"Use only {allowed}.",
+        )
+
+
+def _description(description: str, ai_used: bool) -> Findings:
+    disclosed = discloses_ai(description)
+    # A denial is reported with the wording, in its own words.
+    if ai_used and not disclosed and not ai_denials(description):
+        yield _refused(
+            "description",
+            "The art was made with AI, and the description does not say so, as Etsy requires.",
+            f'Add a sentence such as "{AI_DISCLOSURE}"',
+        )
+    if disclosed and not ai_used:
+        yield _flag(
+            "description",
+            "The description says that AI was used, but the listing is marked as made without it.",
+            "Correct whichever is wrong: AI art has further rules to meet.",
+        )
+    if not says_nothing_ships(description):
+        yield _block(
+            "description",
+            "The description does not say that this is a digital download and nothing is shipped, "
+            "so a buyer may wait for a parcel.",
+            f'Add "{DOWNLOAD_NOTICE}"',
+        )
+
+
+def _price(price: float | None) -> Findings:
+    if price is None:
+        return
+    if not etsy.MIN_PRICE <= price <= etsy.MAX_PRICE or round(price, 2) != price:
+        yield _block(
+            "price",
+            f"The price is {price:g}; in US dollars Etsy takes {etsy.MIN_PRICE:.2f} to "
+            f"{etsy.MAX_PRICE:,}, in whole cents.",
+            "Set one in that range.",
+        )
+
+
+def _photos(alt_texts: Sequence[str]) -> Findings:
+    if len(alt_texts) > etsy.MAX_PHOTOS:
+        yield _block(
+            "photos",
+            f"There are {len(alt_texts)} photos, and Etsy allows {etsy.MAX_PHOTOS}.",
+            f"Remove {len(alt_texts) - etsy.MAX_PHOTOS}.",
+        )
+    numbered = list(enumerate(alt_texts, 1))
+    if long := [f"photo {rank}" for rank, text in numbered if len(text) > etsy.MAX_ALT_TEXT]:
+        yield _block(
+            "photos",
+            f"The alt text of {series(long, NAMED_FINDINGS)} has over "
+            f"{etsy.MAX_ALT_TEXT} characters.",
+            "Shorten it.",
+        )
+    if bare := [f"photo {rank}" for rank, text in numbered if not text.strip()]:
+        yield _flag(
+            "photos",
+            f"There is no alt text for {series(bare, NAMED_FINDINGS)}.",
+            "Describe the picture for buyers who use a screen reader.",
+        )
+
+
+def _wording(subject: str, text: str, ai_used: bool, denylists: DenylistSettings) -> Findings:
+    if brands := find_names(text, "brands", denylists.brands):
+        yield _block(
+            subject,
+            f"A brand, character or celebrity is named: {_quotes(brands)}. Its owner can have the "
+            'listing removed, even after "inspired by".',
+            "Take the name out, or waive this if you hold a licence or it means something else.",
+        )
+    if not ai_used:
+        return
+    if artists := find_names(text, "artists", denylists.artists):
+        yield _block(
+            subject,
+            f"AI art is described with an artist's name: {_quotes(artists)}.",
+            'Name the style instead, such as "impressionist".',
+        )
+    if claims := [text[start:end] for start, end in handmade_claims(text)]:
+        yield _block(
+            subject,
+            f"AI art is called {_quotes(claims)}, for which Etsy can close a shop.",
+            'Take that out, or describe the look, such as "painterly".',
+        )
+    if denials := [text[start:end] for start, end in ai_denials(text)]:
+        yield _refused(
+            subject,
+            f"The art was made with AI, but the text says {_quotes(denials)}.",
+            f'Take that out. The description needs a sentence such as "{AI_DISCLOSURE}"',
+        )
+
+
+def _quotes(phrases: Iterable[str]) -> str:
+    return series(dict.fromkeys(map(quoted, phrases)), NAMED_FINDINGS)
+
+
+def _characters(characters: Iterable[str]) -> str:
+    """Names each character, by its code where it would not show."""
+    shown = (
+        f"U+{ord(one):04X}" if regex.match(r"[\p{C}\p{M}\p{Z}]", one) else f'"{one}"'
+        for one in dict.fromkeys(characters)
+    )
+    return series(shown, NAMED_FINDINGS)
+
+
+def _flag(subject: str, reason: str, remedy: str) -> GateAnswer:
+    return _answer(subject, Verdict.FLAG, reason, remedy)
+
+
+def _block(subject: str, reason: str, remedy: str) -> GateAnswer:
+    return _answer(subject, Verdict.BLOCK, reason, remedy)
+
+
+def _refused(subject: str, reason: str, remedy: str) -> GateAnswer:
+    """A block that the owner cannot waive."""
+    return _answer(subject, Verdict.BLOCK, reason, remedy, waivable=False)
+
+
+def _answer(
+    subject: str, verdict: Verdict, reason: str, remedy: str = "", waivable: bool = True
+) -> GateAnswer:
+    return GateAnswer(
+        name=Gate.ETSY_COMPLIANCE,
+        subject=subject,
+        verdict=verdict,
+        reason=reason,
+        remedy=remedy,
+        waivable=waivable,
+    )

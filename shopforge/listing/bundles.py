@@ -1,0 +1,194 @@
+"""Builds the files that Etsy hosts, and reads them back as a buyer would."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from PIL.JpegImagePlugin import JpegImageFile
+from pypdf.errors import PyPdfError
+
+from shopforge.imaging.sizes import sizes_up_to
+from shopforge.listing.etsy_rules import MAX_FILE_BYTES, MAX_FILE_NAME, MAX_FILES
+from shopforge.listing.guide import guide_text
+from shopforge.listing.packing import pack, pack_in_order
+from shopforge.listing.planner import ZIP_ENTRY_BYTES
+from shopforge.listing.subject import artwork_title, subject_of
+from shopforge.messages.delivery import Delivered, DeliveredPrint, DeliveryPlan
+from shopforge.messages.prints import PrintSize, Ratio
+from shopforge.names import slug
+
+GUIDE_NAME = "START-HERE.pdf"
+_RATIOS = {ratio.file_stem: ratio for ratio in Ratio}
+_PRINT_NAME = re.compile(rf"(\d+)-[^_]*_({'|'.join(_RATIOS)})[_.]")
+
+
+@dataclass(frozen=True)
+class HostedPrint:
+    number: int
+    name: str
+    size: PrintSize
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class BuyerFile:
+    name: str
+    data: bytes = field(repr=False)
+
+
+def pack_files(
+    plan: DeliveryPlan, prints: Sequence[HostedPrint], guide: bytes, theme: str
+) -> list[BuyerFile] | None:
+    """At most five files within Etsy's size limit, or None where these bytes do not fit."""
+    # No file's name says "handmade", so the stricter reading of the theme serves all art.
+    stem = slug(subject_of(theme, ai_used=True)) or "wall-art"
+    ordered = sorted(prints, key=lambda one: (plan.sizes.index(one.size), one.number))
+    guide_file = BuyerFile(GUIDE_NAME, guide)
+    if len(ordered) < MAX_FILES:
+        files = [guide_file, *(_jpeg(one, stem) for one in ordered)]
+    elif groups := _grouped(ordered, MAX_FILES - 1, reserved=0):
+        files = [guide_file, *_zips(groups, stem, None)]
+    elif plan.guide_in_zip and (groups := _grouped(ordered, MAX_FILES, reserved=len(guide))):
+        files = list(_zips(groups, stem, guide_file))
+    else:
+        return None
+    return files if all(len(file.data) <= MAX_FILE_BYTES for file in files) else None
+
+
+def measure_files(
+    files: Iterable[BuyerFile], linked: Iterable[tuple[int, Ratio, bytes]] = ()
+) -> Delivered:
+    """Opens every file. `linked` is the full set: artwork number, ratio and each JPEG's header."""
+    hosted, behind_link, damaged, names = [], [], [], []
+    text = ""
+    for file in files:
+        names.append(file.name)
+        try:
+            for entry in _unzipped(file):
+                if entry.name.endswith(".pdf"):
+                    text = guide_text(entry.data)
+                elif named := _PRINT_NAME.match(entry.name):
+                    hosted.append(_measured(int(named[1]), _RATIOS[named[2]], entry.data))
+        # Pillow raises SyntaxError for what is not a JPEG.
+        except (BadZipFile, PyPdfError, OSError, SyntaxError):
+            damaged.append(file.name)
+    for number, ratio, header in linked:
+        try:
+            behind_link.append(_measured(number, ratio, header))
+        except (OSError, SyntaxError):
+            damaged.append(f"the {ratio} print of artwork {number}")
+    return Delivered(
+        hosted=tuple(hosted),
+        linked=tuple(behind_link),
+        files=len(names),
+        zips=sum(name.endswith(".zip") for name in names),
+        guide_text=text,
+        damaged=tuple(damaged),
+    )
+
+
+def _grouped(
+    prints: Sequence[HostedPrint], zips: int, reserved: int
+) -> list[list[HostedPrint]] | None:
+    """The tidiest split that fits, with `reserved` bytes left free in the first ZIP."""
+    by_ratio = _split(prints, lambda one: one.size.ratio)
+    by_artwork = _split(prints, lambda one: one.number)
+    singly = [[one] for one in prints]
+    for units, arrange in (
+        (by_ratio, pack_in_order),
+        (by_ratio, pack),
+        (by_artwork, pack_in_order),
+        (singly, pack_in_order),
+        (by_artwork, pack),
+        (singly, pack),
+    ):
+        # The reserved bytes are the first item, and the first item's bin always comes first.
+        items: list[list[HostedPrint]] = [[], *units] if reserved else units
+        weights = [
+            sum(len(one.data) + ZIP_ENTRY_BYTES for one in item) or reserved + ZIP_ENTRY_BYTES
+            for item in items
+        ]
+        if bins := arrange(weights, zips, MAX_FILE_BYTES):
+            return [[one for index in indexes for one in items[index]] for indexes in bins]
+    return None
+
+
+def _split(
+    prints: Sequence[HostedPrint], key: Callable[[HostedPrint], object]
+) -> list[list[HostedPrint]]:
+    groups: dict[object, list[HostedPrint]] = {}
+    for one in prints:
+        groups.setdefault(key(one), []).append(one)
+    return list(groups.values())
+
+
+def _zips(
+    groups: Sequence[Sequence[HostedPrint]], stem: str, guide: BuyerFile | None
+) -> Iterator[BuyerFile]:
+    everything = [one for group in groups for one in group]
+    for part, group in enumerate(groups, 1):
+        entries = [_jpeg(one, stem) for one in group]
+        labels = [f"{part}-of-{len(groups)}", _label(group, everything)] if groups[1:] else []
+        if guide and part == 1:
+            entries.insert(0, guide)
+            labels[1:] = ["start-here"]
+        yield BuyerFile(_name(stem, labels, ".zip"), _stored(entries))
+
+
+def _label(group: Sequence[HostedPrint], everything: Sequence[HostedPrint]) -> str:
+    """What a ZIP holds, where a few words can say it truly."""
+    ratios = list(dict.fromkeys(one.size.ratio for one in group))
+    numbers = sorted({one.number for one in group})
+    first, last = numbers[0], numbers[-1]
+    stems = "-".join(ratio.file_stem for ratio in ratios)
+    span = f"art-{first:02}" + (f"-to-{last:02}" if last > first else "")
+    in_ratios = [one for one in everything if one.size.ratio in ratios]
+    in_span = [one for one in in_ratios if first <= one.number <= last]
+    if len(group) == len(in_ratios) or len(group) < len(in_span):
+        return stems
+    return span if len(in_ratios) == len(everything) else f"{stems}_{span}"
+
+
+def _jpeg(one: HostedPrint, stem: str) -> BuyerFile:
+    labels = [one.size.ratio.file_stem]
+    if len(sizes_up_to(one.size)) > 1:
+        labels.append(f"up-to-{one.size.label.replace(' ', '')}")
+    title = slug(artwork_title(one.name, ai_used=True)) or stem
+    return BuyerFile(_name(f"{one.number:02}-{title}", labels, ".jpg"), one.data)
+
+
+def _name(stem: str, labels: Sequence[str], suffix: str) -> str:
+    ending = "".join(f"_{label}" for label in labels) + suffix
+    return stem[: MAX_FILE_NAME - len(ending)].rstrip("-") + ending
+
+
+def _stored(entries: Iterable[BuyerFile]) -> bytes:
+    """A flat, uncompressed ZIP. JPEGs do not shrink, and every phone opens this kind."""
+    buffer = BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for entry in entries:
+            # A fixed date keeps the bytes the same on every run.
+            info = ZipInfo(entry.name, date_time=(2026, 1, 1, 12, 0, 0))
+            info.external_attr = 0o100644 << 16
+            archive.writestr(info, entry.data)
+    return buffer.getvalue()
+
+
+def _unzipped(file: BuyerFile) -> Iterator[BuyerFile]:
+    if not file.name.endswith(".zip"):
+        yield file
+        return
+    with ZipFile(BytesIO(file.data)) as archive:
+        for name in archive.namelist():
+            # Reading an entry to its end checks its CRC.
+            yield BuyerFile(name, archive.read(name))
+
+
+def _measured(number: int, ratio: Ratio, jpeg: bytes) -> DeliveredPrint:
+    with JpegImageFile(BytesIO(jpeg)) as image:
+        dpi = round(min(image.info.get("dpi", (0, 0))))
+        return DeliveredPrint(
+            number=number, ratio=ratio, width=image.width, height=image.height, dpi=dpi
+        )

@@ -1,0 +1,201 @@
+"""Finds what a text claims about counts, ratios, sizes and resolution.
+
+A number is a claim only in the company that sellers give it: "set of 3" and "24x36" are, and
+"Psalm 23", "1920s" and "a 2x2 grid" are not.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+import regex
+
+from shopforge.listing.folding import Folded, Span
+from shopforge.listing.word_lists import word_list
+
+
+class Counted(Enum):
+    ARTWORKS = auto()
+    IMAGES = auto()
+    FILES = auto()
+    FILES_EACH = auto()
+    ZIPS = auto()
+    RATIOS = auto()
+    SIZES = auto()
+
+
+@dataclass(frozen=True)
+class Count:
+    of: Counted
+    number: int
+    at_least: bool = False
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A ratio, as its long side over its short."""
+
+    aspect: float
+
+
+@dataclass(frozen=True)
+class Size:
+    short: float
+    long: float
+    # "in", "cm", "mm", "ft" or "px"; None where the text does not say.
+    unit: str | None
+
+
+@dataclass(frozen=True)
+class Resolution:
+    dpi: int
+
+
+Meaning = Count | Shape | Size | Resolution
+
+
+@dataclass(frozen=True)
+class Claim:
+    meaning: Meaning
+    quote: str
+    # The characters to take out so that the text no longer makes the claim.
+    span: Span
+
+
+_Found = Iterator[tuple[Meaning, regex.Match[str]]]
+
+_ISO_MM = ((841, 1189), (594, 841), (420, 594), (297, 420), (210, 297), (148, 210), (105, 148))
+_PRINT_RATIOS = {(2, 3), (3, 4), (4, 5), (5, 7), (11, 14), (9, 16)}
+_YEARS = range(1400, 2100)
+_WORDS = dict(
+    zip(word_list("claims", "numbers"), [*range(1, 21), 30, 40, 50, 12, 2, 3], strict=True)
+)
+_NOUNS = {
+    noun: counted for counted in Counted for noun in word_list("claims", counted.name.lower())
+}
+
+
+def _pattern(source: str) -> regex.Pattern[str]:
+    lists = ("numbers", "scripture", "labels", "advice", "joiners", "layouts")
+    named: dict[str, Any] = {name: word_list("claims", name) for name in lists}
+    return regex.compile(source, regex.VERBOSE, ignore_unused=True, **named)
+
+
+_NUMBER = r"(?P<number>[1-9][0-9]{0,4}|\L<numbers>(?:(?<=ty)[ -]\L<numbers>\b)?)"
+_SIDE = r"[0-9]{1,5}(?:[.,][0-9]{1,2}(?![0-9]))?"
+_UNIT = r"""
+    (?:"|''|inch(?:es)?\b|in\b(?![ ](?:an?|the|your|its|any|each|every|this|one)\b)
+    |cm\b|centimet(?:er|re)s?\b|mm\b|ft\b|feet\b|foot\b|px\b|pixels?\b)"""
+_LINK = regex.compile(r"(?:https?://|www\.)\S+")
+_SIZE = _pattern(rf"""
+    (?<![\p{{L}}0-9$€£\#]|[0-9][.:])
+    (?P<cut>(?P<a>{_SIDE})[ ]?(?P<unit>{_UNIT})?[ ]?(?P<by>x|\*|-?by-?)[ ]?
+    (?P<b>{_SIDE})(?:[ -]?(?P<unit>{_UNIT})|(?![\p{{L}}0-9%])))
+    (?![ -]\L<layouts>\b)""")
+_RATIO = _pattern(r"""
+    (?<![\p{L}0-9:.]|\b\L<scripture>\.?\s+|\bat\s+)
+    (?P<cut>(?P<a>[1-9][0-9]?):(?P<b>[1-9][0-9]?))
+    (?![0-9]|[:-][0-9]+(?![0-9:])|\s?[ap]\.?m\b)""")
+_RATIO_WORD = regex.compile(r"\b(?:ratios?|aspect|formats?)\b")
+_PAPER = _pattern(r"""
+    (?<![\p{L}0-9\#]|\b(?:audi|route|level|grade)\s)(?P<cut>a(?P<rank>[0-6]))
+    (?![\p{L}0-9]|\s(?:quality|condition|service|sauce|road)\b)""")
+_NAMED_RATIO = _pattern(r"""
+    \b(?P<cut>(?P<iso>iso\b(?![ -]?[0-9]{2}))|(?:samsung[ ])?frame[ ]tv\b|tv(?=[ ]art\b))""")
+_DPI = _pattern(r"(?<![0-9])(?P<cut>(?P<dpi>[0-9]{2,4})[ -]?[dp]pi)\b")
+_SET = _pattern(rf"""
+    (?<!\b(?:as|in|into)\s+(?:an?\s+)?)
+    \b(?P<cut>(?:set|bundle|pack|collection|series)[ -]of[ -]{_NUMBER}\b(?P<plus>\+)?)
+    (?![.,:][0-9]|%|[ -](?:century|year)\b)""")
+_PIECES = _pattern(rf"""
+    (?<![\p{{L}}0-9]|[0-9][.,]|\b\L<labels>\.?\s+)
+    (?P<cut>{_NUMBER}[ -]?(?:pieces?|pcs?|pack|(?=(?:print|poster)[ ](?:set|bundle))))\b""")
+_COUNT = _pattern(rf"""
+    (?<![\p{{L}}0-9$€£\#/]|[0-9][.,:-]|\b(?:\L<labels>\.?|\L<advice>|\L<scripture>)\s+)
+    (?P<cut>(?P<plus>(?:over|more[ ]than)[ ])?{_NUMBER}(?P<plus>\+)?(?:(?<=pair|trio)[ ]of)?)
+    (?:[ ](?!\L<joiners>\b)(?:[\p{{L}}-]*[^\Ws0-9]|timeless|christmas|canvas|\0+),?){{0,4}}?
+    [ ](?P<noun>{"|".join(sorted(_NOUNS, key=len, reverse=True))})\b
+    (?P<each>[ ](?:files[ ])?(?:per|for[ ]each|of[ ]each|for[ ]every|each)\b)?""")
+
+
+def find_claims(text: str) -> list[Claim]:
+    folded = Folded(text)
+    rest = _LINK.sub(lambda link: "\0" * len(link[0]), folded.text)
+    claims = []
+    for finder in (_sizes, _ratios, _papers, _resolutions, _counts, _sets, _pieces):
+        for meaning, match in list(finder(rest)):
+            start, end = match.span("cut")
+            claims.append(Claim(meaning, folded.quote(match.span()), folded.span((start, end))))
+            # Each number is read once: the 10 of "8x10 prints" is not also a count.
+            rest = rest[:start] + "\0" * (end - start) + rest[end:]
+    return sorted(claims, key=lambda claim: claim.span)
+
+
+def _sizes(text: str) -> _Found:
+    for match in _SIZE.finditer(text):
+        short, long = sorted(float(match[side].replace(",", ".")) for side in "ab")
+        if short == 0:
+            continue
+        if match["unit"]:
+            yield Size(short, long, _unit(match["unit"])), match
+        elif (short, long) in _PRINT_RATIOS:
+            yield Shape(long / short), match
+        elif short >= 1000:
+            yield Size(short, long, "px"), match
+        elif short >= 4 and long >= 6 and match["by"] != "*":
+            yield Size(short, long, None), match
+
+
+def _unit(written: str) -> str:
+    starts = {"c": "cm", "m": "mm", "f": "ft", "p": "px"}
+    return starts.get(written[0], "in")
+
+
+def _ratios(text: str) -> _Found:
+    for match in _RATIO.finditer(text):
+        short, long = sorted(int(match[side]) for side in "ab")
+        nearby = text[max(0, match.start() - 16) : match.end() + 14]
+        if (short, long) in _PRINT_RATIOS or (long <= 21 and _RATIO_WORD.search(nearby)):
+            yield Shape(long / short), match
+    for match in _NAMED_RATIO.finditer(text):
+        yield Shape(2**0.5 if match["iso"] else 16 / 9), match
+
+
+def _papers(text: str) -> _Found:
+    for match in _PAPER.finditer(text):
+        yield Size(*_ISO_MM[int(match["rank"])], "mm"), match
+
+
+def _resolutions(text: str) -> _Found:
+    for match in _DPI.finditer(text):
+        yield Resolution(int(match["dpi"])), match
+
+
+def _counts(text: str) -> _Found:
+    for match in _COUNT.finditer(text):
+        counted = _NOUNS[match["noun"]]
+        if match["each"] and counted in (Counted.FILES, Counted.IMAGES, Counted.ARTWORKS):
+            counted = Counted.FILES_EACH
+        # Before a plural, a 1 describes and does not count: "one line prints".
+        if (number := _number(match)) > 1 and number not in _YEARS:
+            yield Count(counted, number, at_least=bool(match["plus"])), match
+
+
+def _sets(text: str) -> _Found:
+    for match in _SET.finditer(text):
+        if (number := _number(match)) not in _YEARS:
+            yield Count(Counted.ARTWORKS, number, at_least=bool(match["plus"])), match
+
+
+def _pieces(text: str) -> _Found:
+    for match in _PIECES.finditer(text):
+        if (number := _number(match)) > 1 and number not in _YEARS:
+            yield Count(Counted.ARTWORKS, number), match
+
+
+def _number(match: regex.Match[str]) -> int:
+    written = match["number"]
+    if written.isdecimal():
+        return int(written)
+    return sum(_WORDS[word] for word in regex.split("[ -]", written))

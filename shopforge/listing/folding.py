@@ -1,0 +1,53 @@
+"""Reduces text to how it reads, so that one pattern finds a word in any spelling."""
+
+import unicodedata
+from functools import lru_cache
+
+import regex
+from anyascii import anyascii
+
+Span = tuple[int, int]
+
+# Cyrillic and Greek letters by their look, where transliteration would go by their sound.
+_LOOK_ALIKES = str.maketrans(
+    "АВЕКМНОРСТУХІЈЅаеорсухіјѕԁһӏԛԝпмнтквгΑΒΕΖΗΙΚΜΝΟΡΤΥΧαεηικνορτυχո",
+    "abekmhopctyxijsaeopcyxijsdhlqwnmhtkbrabezhikmnoptyxaenikvoptuxn",
+)
+_UNSEEN = regex.compile(r"[\p{M}\p{Cf}\p{Default_Ignorable_Code_Point}™℠®©]")
+# Small capitals, boxed letters and the like. Other scripts keep their letters.
+_DRESSED_LATIN = regex.compile(r"[\p{Latin}\U0001F130-\U0001F189×✕✖]")
+
+
+class Folded:
+    """Lower-case text without accents, invisible characters, look-alikes or typographic marks."""
+
+    def __init__(self, original: str) -> None:
+        pieces = [_fold(character) for character in original]
+        self.original = original
+        self.text = "".join(pieces)
+        self._origins = [at for at, piece in enumerate(pieces) for _ in piece]
+
+    def span(self, folded: Span) -> Span:
+        """Where a part of the folded text lies in the original."""
+        return self._origins[folded[0]], self._origins[folded[1] - 1] + 1
+
+    def quote(self, folded: Span) -> str:
+        return self.original[slice(*self.span(folded))]
+
+
+@lru_cache(maxsize=4096)
+def _fold(character: str) -> str:
+    if _UNSEEN.match(character):
+        return ""
+    if character in "”“„″":
+        return '"'
+    if character in "’‘ʼ′`´":
+        return "'"
+    if character in "\n\r\u2028\u2029":
+        return "\n"
+    if character.isspace():
+        return " "
+    if unicodedata.category(character) == "Pd" or character == "−":
+        return "-"
+    bare = _UNSEEN.sub("", unicodedata.normalize("NFKD", character)).translate(_LOOK_ALIKES)
+    return _DRESSED_LATIN.sub(lambda letter: anyascii(letter[0]), bare).casefold()

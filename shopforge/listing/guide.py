@@ -1,0 +1,187 @@
+"""The start-here PDF that every buyer gets."""
+
+import threading
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from io import BytesIO
+from string import printable
+from urllib.parse import quote, urlsplit
+
+from pypdf import PdfReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import (
+    BaseDocTemplate,
+    CondPageBreak,
+    Flowable,
+    Frame,
+    KeepTogether,
+    PageBreak,
+    PageTemplate,
+    Spacer,
+)
+
+from shopforge.brand import Brand, read_font
+from shopforge.imaging.sizes import DPI
+from shopforge.listing import guide_design as design
+from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
+from shopforge.listing.guide_design import Design
+from shopforge.listing.pdf_fonts import Typeface
+from shopforge.listing.subject import artwork_title, subject_of
+from shopforge.listing.word_lists import data_file
+from shopforge.listing.wording import clipped, counted, printable_sizes, series, up_to
+from shopforge.messages.delivery import DeliveryPlan
+from shopforge.messages.listing import Promise
+
+FALLBACK_FONT = "Inter"
+TITLE_LENGTH = 110
+CAPTION_LENGTH = 36
+# reportlab keeps its fonts in one table for the whole process.
+_REPORTLAB = threading.Lock()
+
+Story = Iterator[Flowable]
+
+
+def write_guide(
+    theme: str,
+    promise: Promise,
+    plan: DeliveryPlan,
+    thumbnails: Sequence[tuple[int, str, bytes]],
+    brand: Brand,
+    ai_used: bool,
+    link: str | None,
+) -> bytes:
+    """`thumbnails` holds each artwork's number, name and a JPEG of any size."""
+    fallback = read_font(FALLBACK_FONT)
+    faces = {
+        design.HEADING: Typeface([brand.heading_font, fallback], weight=600),
+        design.BODY: Typeface([brand.body_font, fallback], weight=400),
+        design.STRONG: Typeface([brand.body_font, fallback], weight=600),
+    }
+
+    def name(text: str, font: str, length: int) -> str:
+        # Romanising or cutting words can spell a new claim, so they are cleaned once more.
+        return subject_of(clipped(faces[font].writable(text), length), ai_used)
+
+    title = name(subject_of(theme, ai_used), design.HEADING, TITLE_LENGTH)
+    title = title or data_file("guide")["cover"]["untitled"]
+    shop = faces[design.STRONG].writable(unicodedata.normalize("NFC", brand.shop_name))
+    pictures = [
+        (number, name(artwork_title(file_name, ai_used), design.BODY, CAPTION_LENGTH), jpeg)
+        for number, file_name, jpeg in thumbnails
+    ]
+    characters = "".join([printable, "’·", title, shop, *(caption for _, caption, _ in pictures)])
+
+    pdf = BytesIO()
+    document = BaseDocTemplate(
+        pdf,
+        pagesize=design.PAGE,
+        title=f"{title}: start here",
+        author=shop,
+        subject="",
+        creator="",
+        lang="en",
+        invariant=True,
+        initialFontName=design.BODY,
+    )
+    with _registered(faces, characters):
+        look = Design(brand)
+        frame = Frame(*design.TEXT_AREA, 0, 0, 0, 0)
+        document.addPageTemplates(PageTemplate(frames=[frame], onPage=partial(look.page, shop)))
+        document.build(
+            [
+                *_cover(look, title, promise, [jpeg for *_, jpeg in pictures], ai_used, link),
+                PageBreak(),
+                *_frames(look, promise),
+                *_files(look, promise, plan),
+                *_contents(look, pictures),
+                *_advice(look),
+            ]
+        )
+    return pdf.getvalue()
+
+
+def guide_text(pdf: bytes) -> str:
+    return "\n".join(page.extract_text() for page in PdfReader(BytesIO(pdf)).pages)
+
+
+@contextmanager
+def _registered(faces: dict[str, Typeface], characters: str) -> Iterator[None]:
+    built = {name: face.truetype(name, characters) for name, face in faces.items()}
+    with _REPORTLAB:
+        fonts = [TTFont(name, BytesIO(font), shapable=False) for name, font in built.items()]
+        for font in fonts:
+            pdfmetrics.registerFont(font)
+        try:
+            yield
+        finally:
+            for font in fonts:
+                font.unregister()
+
+
+def _cover(
+    look: Design,
+    title: str,
+    promise: Promise,
+    jpegs: Sequence[bytes],
+    ai_used: bool,
+    link: str | None,
+) -> Story:
+    words = data_file("guide")["cover"]
+    facts = [counted(promise.artworks, "artwork"), counted(len(promise.sizes), "ratio")]
+    yield look.text(words["kicker"].upper(), "kicker")
+    yield look.title(title)
+    yield look.text(" · ".join([*facts, f"JPEG at {DPI} DPI"]), "centred")
+    yield look.wall(jpegs[:3], height=170 if link else 220)
+    yield look.text(words["thanks"], "centred")
+    if link:
+        # A PDF holds an address as ASCII.
+        address = quote(link, safe="%/:?#[]@!$&'()*+,;=")
+        yield look.button(words["button"], address)
+        yield look.address(address, urlsplit(address).netloc)
+    yield Spacer(0, 10)
+    yield look.text(DOWNLOAD_NOTICE, "note")
+    if ai_used:
+        yield look.text(AI_DISCLOSURE, "note")
+
+
+def _frames(look: Design, promise: Promise) -> Story:
+    words = data_file("guide")["frames"]
+    if promise.sizes:
+        yield look.text(words["heading"], "heading")
+        yield look.text(words["lead"], "body")
+        rows = [(size, size.ratio.file_stem, printable_sizes(size)) for size in promise.sizes]
+        yield look.size_table(words["columns"], rows)
+
+
+def _files(look: Design, promise: Promise, plan: DeliveryPlan) -> Story:
+    words = data_file("guide")["files"]
+    steps = [words["browser"]]
+    if promise.by_link:
+        hosted = f" {words['hosted']} {series(map(up_to, plan.sizes))}." if plan.sizes else ""
+        steps.append({**words["link"], "text": words["link"]["text"] + hosted})
+    # A shared folder downloads as a ZIP too.
+    if promise.zipped or promise.by_link:
+        steps += words["unzipping"]
+    yield from _section(look, words["heading"], steps)
+
+
+def _contents(look: Design, pictures: Sequence[tuple[int, str, bytes]]) -> Story:
+    # The cover already shows a single artwork whole.
+    if len(pictures) > 1:
+        yield CondPageBreak(220)
+        yield look.text(data_file("guide")["contents"]["heading"], "heading")
+        yield look.contact_sheet(pictures)
+
+
+def _advice(look: Design) -> Story:
+    words = data_file("guide")
+    yield from _section(look, words["printing"]["heading"], words["printing"]["advice"])
+    yield from _section(look, words["licence"]["heading"], words["licence"]["terms"])
+
+
+def _section(look: Design, heading: str, entries: Sequence[dict[str, str]]) -> Story:
+    rows = [look.entry(entry["title"], entry["text"]) for entry in entries]
+    yield KeepTogether([look.text(heading, "heading"), *rows])

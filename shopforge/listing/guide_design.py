@@ -1,0 +1,262 @@
+"""How the buyer's guide looks: its page, type, pictures and tables."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import zip_longest
+from typing import Any
+from xml.sax.saxutils import escape
+
+from PIL import Image
+from reportlab.lib.colors import Color, HexColor, linearlyInterpolatedColor, white
+from reportlab.lib.enums import TA_CENTER
+from reportlab.lib.pagesizes import A5
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import BaseDocTemplate, Flowable, Paragraph, Table
+
+from shopforge.brand import Brand
+from shopforge.messages.prints import PrintSize, Ratio
+
+# A small page reads on a phone without zooming.
+PAGE = A5
+MARGIN = 38
+WIDTH = PAGE[0] - 2 * MARGIN
+TEXT_AREA = (MARGIN, 50, WIDTH, PAGE[1] - 50 - MARGIN)
+HEADING, BODY, STRONG = "GuideHeading", "GuideBody", "GuideStrong"
+PIXELS_PER_POINT = 2.4
+PICTURE_QUALITY = 72
+
+_FLUSH: list[Any] = [
+    ("FONTNAME", (0, 0), (-1, -1), BODY),
+    ("LEFTPADDING", (0, 0), (-1, -1), 0),
+    ("RIGHTPADDING", (0, 0), (-1, -1), 0),
+]
+
+
+class Design:
+    """Makes the guide's parts in a shop's colours. The three fonts must be registered."""
+
+    def __init__(self, brand: Brand) -> None:
+        self.ink, self.paper, self.accent = map(HexColor, (brand.ink, brand.paper, brand.accent))
+        self.muted, self.rule = self._tint(0.74), self._tint(0.16)
+        centre: dict[str, Any] = {"alignment": TA_CENTER}
+        self._styles = {
+            "kicker": self._style(STRONG, 8.5, self.accent, spaceAfter=10, **centre),
+            "heading": self._style(HEADING, 21, leading=25, spaceBefore=20, spaceAfter=8),
+            "body": self._style(BODY, 9),
+            "label": self._style(STRONG, 9, self.accent),
+            "column": self._style(STRONG, 7.5, self.muted),
+            "centred": self._style(BODY, 9, **centre),
+            "note": self._style(BODY, 8, self.muted, **centre),
+            "caption": self._style(BODY, 7, leading=9, **centre),
+            "number": self._style(STRONG, 7, self.accent, leading=10, **centre),
+        }
+
+    def page(self, shop: str, canvas: Canvas, document: BaseDocTemplate) -> None:
+        canvas.saveState()
+        canvas.setFillColor(self.paper)
+        canvas.rect(0, 0, *PAGE, stroke=0, fill=1)
+        canvas.setStrokeColor(self.rule)
+        canvas.setLineWidth(0.5)
+        canvas.line(MARGIN, 40, MARGIN + WIDTH, 40)
+        canvas.setFillColor(self.muted)
+        canvas.setFont(STRONG, _fitted(shop, STRONG, 7.5, WIDTH - 50))
+        canvas.drawString(MARGIN, 27, shop)
+        canvas.setFont(BODY, 7.5)
+        canvas.drawRightString(MARGIN + WIDTH, 27, f"Page {document.page}")
+        canvas.restoreState()
+
+    def text(self, words: str, style: str) -> Paragraph:
+        return Paragraph(escape(words), self._styles[style])
+
+    def title(self, words: str) -> Paragraph:
+        """As large as its length allows."""
+        for size in (36, 30, 25, 20, 16):
+            style = self._style(
+                HEADING, size, leading=size * 1.1, alignment=TA_CENTER, spaceAfter=14
+            )
+            title = Paragraph(escape(words), style)
+            if title.wrap(WIDTH, PAGE[1])[1] <= 84:
+                break
+        return title
+
+    def entry(self, label: str, words: str) -> Table:
+        style = [
+            *_FLUSH,
+            ("VALIGN", (0, 0), (-1, -1), "TOP"),
+            ("RIGHTPADDING", (0, 0), (0, 0), 10),
+            ("LINEABOVE", (0, 0), (-1, 0), 0.5, self.rule),
+            ("TOPPADDING", (0, 0), (-1, -1), 6),
+            ("BOTTOMPADDING", (0, 0), (-1, -1), 7),
+        ]
+        cells = [[self.text(label, "label"), self.text(words, "body")]]
+        return Table(cells, colWidths=[88, WIDTH - 88], style=style)
+
+    def size_table(
+        self, columns: Sequence[str], rows: Sequence[tuple[PrintSize, str, str]]
+    ) -> Table:
+        cells: list[list[Flowable]] = [[self.text(name, "column") for name in columns]]
+        for size, label, sizes in rows:
+            cells.append(
+                [_Outline(size, self.ink), self.text(label, "label"), self.text(sizes, "body")]
+            )
+        style = [
+            *_FLUSH,
+            ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+            ("LINEBELOW", (0, 0), (-1, -1), 0.5, self.rule),
+            ("TOPPADDING", (0, 0), (-1, -1), 4),
+            ("BOTTOMPADDING", (0, 0), (-1, -1), 4),
+        ]
+        return Table(cells, colWidths=[40, 48, WIDTH - 88], style=style, spaceBefore=8)
+
+    def wall(self, jpegs: Sequence[bytes], height: float) -> Flowable:
+        return _Wall(jpegs, height, self.ink)
+
+    def contact_sheet(self, pictures: Sequence[tuple[int, str, bytes]]) -> Table:
+        across = 2 if len(pictures) in (2, 4) else 3 if len(pictures) <= 9 else 4
+        across += len(pictures) > 16
+        side = WIDTH / across - 10
+        cells = [
+            [
+                _Picture(jpeg, side),
+                self.text(f"No. {number:02}", "number"),
+                self.text(caption, "caption"),
+            ]
+            for number, caption, jpeg in pictures
+        ]
+        style = [
+            ("FONTNAME", (0, 0), (-1, -1), BODY),
+            ("LEFTPADDING", (0, 0), (-1, -1), 3),
+            ("RIGHTPADDING", (0, 0), (-1, -1), 3),
+            ("ALIGN", (0, 0), (-1, -1), "CENTER"),
+            ("VALIGN", (0, 0), (-1, -1), "TOP"),
+            ("BOTTOMPADDING", (0, 0), (-1, -1), 8),
+        ]
+        rows = [list(row) for row in zip_longest(*[iter(cells)] * across, fillvalue="")]
+        return Table(rows, colWidths=WIDTH / across, style=style)
+
+    def button(self, label: str, address: str) -> Flowable:
+        return _Button(label, address, self.accent, self.paper)
+
+    def address(self, address: str, host: str) -> Paragraph:
+        """The link to copy. A wrapped link is useless, so a very long one shows only its host."""
+        size = _fitted(address, BODY, 8, WIDTH - 1)
+        words, size = (address, size) if size >= 5.5 else (f"The button opens {host[:60]}", 8)
+        return Paragraph(escape(words), self._style(BODY, size, self.muted, alignment=TA_CENTER))
+
+    def _tint(self, strength: float) -> Color:
+        return linearlyInterpolatedColor(self.paper, self.ink, 0, 1, strength)
+
+    def _style(
+        self, font: str, size: float, colour: Color | None = None, **rest: Any
+    ) -> ParagraphStyle:
+        rest.setdefault("leading", size * 1.45)
+        return ParagraphStyle(
+            font, fontName=font, fontSize=size, textColor=colour or self.ink, **rest
+        )
+
+
+class _Outline(Flowable):
+    """A ratio's shape."""
+
+    def __init__(self, size: PrintSize, colour: Color) -> None:
+        super().__init__()
+        self._colour = colour
+        sides = (20 * size.short_px / size.long_px, 20.0)
+        self.width, self.height = sides[::-1] if size.ratio is Ratio.TV else sides
+
+    def draw(self) -> None:
+        self.canv.setStrokeColor(self._colour)
+        self.canv.setLineWidth(0.8)
+        self.canv.rect(0, 0, self.width, self.height)
+
+
+class _Picture(Flowable):
+    """An artwork that stands on the floor of a square cell."""
+
+    def __init__(self, jpeg: bytes, side: float) -> None:
+        super().__init__()
+        self._jpeg = jpeg
+        self.width, self.height = side, side + 4
+
+    def draw(self) -> None:
+        aspect = _aspect(self._jpeg)
+        width, height = self.width * min(1, aspect), self.width * min(1, 1 / aspect)
+        _draw_jpeg(self.canv, self._jpeg, (self.width - width) / 2, 4, width, height)
+
+
+class _Wall(Flowable):
+    """A row of framed artworks of one height."""
+
+    GAP, MAT, AIR = 12, 8, 26
+
+    def __init__(self, jpegs: Sequence[bytes], height: float, moulding: Color) -> None:
+        super().__init__()
+        self._jpegs, self._moulding = list(jpegs), moulding
+        self._tallest = height - 2 * self.MAT
+        # Wide artworks side by side would each be a sliver.
+        while len(self._jpegs) > 1 and self._art_height() < 0.55 * self._tallest:
+            self._jpegs.pop()
+        self.width, self.height = WIDTH, height + 2 * self.AIR
+
+    def draw(self) -> None:
+        if not self._jpegs:
+            return
+        height = self._art_height()
+        widths = [height * _aspect(jpeg) for jpeg in self._jpegs]
+        pitch = 2 * self.MAT + self.GAP
+        x = (WIDTH - sum(widths) - len(widths) * pitch + self.GAP) / 2
+        y = (self.height - height) / 2 - self.MAT
+        self.canv.setFillColor(white)
+        self.canv.setStrokeColor(self._moulding)
+        self.canv.setLineWidth(2)
+        for jpeg, width in zip(self._jpegs, widths, strict=True):
+            self.canv.rect(x, y, width + 2 * self.MAT, height + 2 * self.MAT, fill=1)
+            _draw_jpeg(self.canv, jpeg, x + self.MAT, y + self.MAT, width, height)
+            x += width + pitch
+
+    def _art_height(self) -> float:
+        room = WIDTH - len(self._jpegs) * (2 * self.MAT + self.GAP) + self.GAP
+        return min(self._tallest, room / sum(map(_aspect, self._jpegs)))
+
+
+class _Button(Flowable):
+    def __init__(self, label: str, address: str, colour: Color, lettering: Color) -> None:
+        super().__init__()
+        self._label, self._address = label, address
+        self._colour, self._lettering = colour, lettering
+        self.width, self.height = 180, 32
+        self.hAlign = "CENTER"
+        self.spaceBefore, self.spaceAfter = 14, 6
+
+    def draw(self) -> None:
+        self.canv.setFillColor(self._colour)
+        self.canv.roundRect(0, 0, self.width, self.height, 4, stroke=0, fill=1)
+        self.canv.setFillColor(self._lettering)
+        self.canv.setFont(STRONG, 11)
+        self.canv.drawCentredString(self.width / 2, 12, self._label)
+        self.canv.linkURL(self._address, (0, 0, self.width, self.height), relative=1)
+
+
+def _fitted(text: str, font: str, size: float, width: float) -> float:
+    """The size, at most `size`, at which the text fits on one line."""
+    return min(size, width / max(stringWidth(text, font, 1), 1))
+
+
+def _aspect(jpeg: bytes) -> float:
+    with Image.open(BytesIO(jpeg)) as image:
+        return image.width / image.height
+
+
+def _draw_jpeg(
+    canvas: Canvas, jpeg: bytes, x: float, y: float, width: float, height: float
+) -> None:
+    """Embeds no more pixels than the page can show, which keeps the guide small."""
+    small = BytesIO()
+    with Image.open(BytesIO(jpeg)) as image:
+        image.thumbnail((width * PIXELS_PER_POINT + 1, height * PIXELS_PER_POINT + 1))
+        image.save(small, "JPEG", quality=PICTURE_QUALITY, optimize=True)
+    small.seek(0)
+    canvas.drawImage(ImageReader(small), x, y, width, height)

@@ -1,0 +1,103 @@
+"""Turns an owner's theme and file names into words that a buyer may safely read."""
+
+import unicodedata
+from collections.abc import Sequence
+from itertools import groupby
+
+import regex
+
+from shopforge.listing.claims import find_claims
+from shopforge.listing.folding import Span
+from shopforge.listing.statements import ai_denials, handmade_claims
+from shopforge.listing.word_lists import word_list
+
+_SMALL_WORDS = word_list("subjects", "small_words")
+_PRICE = regex.compile(
+    r"(?i)(?:\b(?:only|just|for|from) )?(?:\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?"
+    r"(?:\p{Sc}|(?:usd|eur|gbp)\b))|\b\d+ ?% ?off\b|\bon sale\b"
+)
+_UNPRINTED = regex.compile(r"(?V1)[[\p{C}\p{So}\p{Sk}\p{Sc}\p{Me}\p{Variation_Selector}]--[™©®°]]")
+_INVISIBLE = regex.compile(r"\p{Cf}")
+_GOODS = regex.compile(r"(?i)(?<![\w-])\L<goods>(?![\w'’-])", goods=word_list("subjects", "goods"))
+_GAP = "\0"
+# What taking words out leaves behind: "Roses (up to )" or "Roses, , and".
+_LOOSE_END = regex.compile(
+    r"(?i)(?:\b\L<small>[ ]+)*\0(?:[ ,/&+-]*(?:(?:and|or|to)[ ]+)?\0)*",
+    small=(*_SMALL_WORDS, "up"),
+)
+_EMPTY_BRACKETS = regex.compile(r"[(\[{“\"][\W_]*[)\]}”\"]")
+_STACKED_MARKS = regex.compile(r"\s*([,;:|/–—]|\s-)(?:\s*[,;:|/–—-])+")
+_EDGES = regex.compile(
+    r"(?i)^(?:[^\p{L}\p{N}(\[“\"'¿¡]|(?:of|and|for|with)\s)+|[^\p{L}\p{N}\p{M})\]”\"'’™®©°]+$"
+)
+_MACHINE_NAME = regex.compile(
+    r"(?i)^\L<made_by>(?![a-z])|\d{5}|(?<![a-z0-9])(?=[a-z]*\d+[a-z]+\d)[a-z0-9]{6}",
+    made_by=word_list("subjects", "machine_names"),
+)
+_FILE_NOISE = regex.compile(
+    r"(?i)\.(?:jpe?g|png|tiff?|webp|heic)$|^\d{1,3}\b|\b(?:\L<noise>|v\d+|\dx|\dk|0\d+)\b|\(\d+\)",
+    noise=word_list("subjects", "file_noise"),
+)
+
+
+def subject_of(theme: str, ai_used: bool) -> str:
+    """What the art shows, in title case. Empty where the theme says nothing of that.
+
+    Counts, sizes and prices go, since only the files and the settings may state them. So do words
+    for the goods, which the templates add, and on AI art any claim that it is not. Brands stay, for
+    the compliance gate to find.
+    """
+    text = _UNPRINTED.sub(" ", _INVISIBLE.sub("", " ".join(theme.split())))
+    previous = None
+    # Taking one claim out can bring the halves of another together.
+    while text != previous:
+        previous = text
+        text = title_case(_tidy(unicodedata.normalize("NFC", text)))
+        spans = [claim.span for claim in find_claims(text)]
+        spans += [match.span() for pattern in (_PRICE, _GOODS) for match in pattern.finditer(text)]
+        if ai_used:
+            spans += [*handmade_claims(text), *ai_denials(text)]
+        text = _LOOSE_END.sub(" ", _blanked(text, spans))
+    return text if regex.search(r"[\p{L}\p{Nd}]", text) else ""
+
+
+def artwork_title(name: str, ai_used: bool) -> str:
+    """A file's name as a title. Empty for one that a camera or a program made up."""
+    if _MACHINE_NAME.search(name):
+        return ""
+    words = regex.sub(r"[-_]+" if " " not in name else "_+", " ", name)
+    title = subject_of(_FILE_NOISE.sub(" ", subject_of(words, ai_used)), ai_used)
+    return title if regex.search(r"\p{L}{3}|\p{Lo}", title) else ""
+
+
+def artwork_titles(names: Sequence[str], ai_used: bool) -> list[str]:
+    """Every artwork's title, or none where a list of them would tell a buyer little."""
+    titles = [artwork_title(name, ai_used) for name in names]
+    distinct = {regex.sub(r"[\d\s]", "", title) for title in titles}
+    return titles if all(titles) and len(distinct) > len(titles) * 0.75 else []
+
+
+def title_case(text: str) -> str:
+    """Capitalises words. Shouting is lowered, but "NYC" and "McKinley" stay as they are."""
+    shouted = text.isupper() and len(text) > 4
+
+    def cased(word: regex.Match[str]) -> str:
+        lower = word[0].lower()
+        if lower in _SMALL_WORDS and word.start() > 0 and word.end() < len(text):
+            return lower
+        if word[0].islower() or (word[0].isupper() and (shouted or len(word[0]) > 4)):
+            return word[0].capitalize()
+        return word[0]
+
+    return regex.sub(r"(?<![\p{L}\p{N}\p{M}]['’]?)\p{L}[\p{L}\p{M}'’]*", cased, text)
+
+
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    gone = {at for start, end in spans for at in range(start, end)}
+    runs = groupby(enumerate(text), key=lambda pair: pair[0] in gone)
+    return "".join(_GAP if cut else "".join(letter for _, letter in run) for cut, run in runs)
+
+
+def _tidy(text: str) -> str:
+    text = _STACKED_MARKS.sub(r"\1", _EMPTY_BRACKETS.sub(" ", text))
+    return _EDGES.sub("", regex.sub(r" (?=[,;:)])|(?<=\() ", "", " ".join(text.split())))
