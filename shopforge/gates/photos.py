@@ -7,11 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from shopforge.gates.mockups import frame_mismatch
 from shopforge.imaging.photos.layout import Box, Layout, Lettering, thumbnails_that_cut
 from shopforge.imaging.photos.palette import contrast
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.staging import Placement
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
 
@@ -43,19 +41,6 @@ def check_resolution(subject: str, photo: Pixels, settings: GateSettings) -> Gat
     if min(width, height) < least:
         faults.append(_Fault(reason, "Use a larger copy of the scene: enlarging would blur it."))
     return _answer(Gate.LISTING_PHOTO_RESOLUTION, subject, faults, reason)
-
-
-def check_frames(
-    subject: str, placements: Sequence[Placement], settings: GateSettings
-) -> GateAnswer:
-    """FRAME_ASPECT_MISMATCH for a built-in room."""
-    worst = max(frame_mismatch(one.art_aspect, one.opening_aspect) for one in placements)
-    limit = settings.max_frame_mismatch
-    reason = f"Frame and art differ in shape by {worst:.0%} at most; the limit is {limit:.0%}."
-    faults = []
-    if worst > limit:
-        faults.append(_Fault(reason, "Drop that artwork, or use a scene with its shape."))
-    return _answer(Gate.FRAME_ASPECT_MISMATCH, subject, faults, reason)
 
 
 def check_layout(

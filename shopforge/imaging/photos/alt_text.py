@@ -6,7 +6,7 @@ Artworks' names are left out: they are file names, written for the owner alone.
 import textwrap
 from collections.abc import Sequence
 
-from shopforge.imaging.photos.download import download_steps
+from shopforge.imaging.photos.download import APP_WARNING, download_steps
 from shopforge.imaging.photos.size_labels import ratio_name, size_labels
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.sizes import orientation_of
@@ -74,7 +74,7 @@ def of_download(card: DownloadCard) -> str:
     steps = " ".join(
         f"{number}. {step.title}." for number, step in enumerate(download_steps(card), 1)
     )
-    text = f"How it works: {steps} Etsy’s app cannot download files. {DOWNLOAD_NOTICE}"
+    text = f"How it works: {steps} {APP_WARNING} {DOWNLOAD_NOTICE}"
     return f"{text} {AI_DISCLOSURE}" if card.ai_used else text
 
 

@@ -1,23 +1,20 @@
 """The card that shows what is included: every artwork, whole and numbered."""
 
-import math
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import TypeVar
+from itertools import combinations, pairwise
 
 from shopforge.imaging.photos.layout import Box
-from shopforge.imaging.photos.sheet import BODY, FOOT, GRID, LABEL, MARGIN, TEXT_WIDTH, Sheet
+from shopforge.imaging.photos.sheet import BODY, FOOT, GRID, MARGIN, NOTE, TEXT_WIDTH, Sheet
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.photos import ContentsCard
 
-Item = TypeVar("Item")
-
-_GAP = 56
+_GAP = 48
+_SIDE_MARGIN = 90
 # Under each row: its numbers, and air before the next.
-_CAPTION = 112
+_CAPTION = 104
 _NUMBER_WIDTH = 110
-# Artworks get equal areas, but a panorama may not shrink the rest to make room for itself.
-_LONGEST_SIDE = 1.45
+# Artworks share one height, but a panorama may not shrink the rest to make room for itself.
+_WIDEST = 1.6
 
 
 def draw_contents(sheet: Sheet, card: ContentsCard, arts: Sequence[Pixels]) -> None:
@@ -26,32 +23,25 @@ def draw_contents(sheet: Sheet, card: ContentsCard, arts: Sequence[Pixels]) -> N
         eyebrow += f" · {card.first_number} to {card.first_number + len(arts) - 1}"
     noun = "artwork" if card.total == 1 else "artworks"
     top = sheet.head(eyebrow, f"{card.total} printable {noun}")
-    theme_room = Box(MARGIN, top + 66, TEXT_WIDTH, 165)
-    top = sheet.write(card.theme, theme_room, BODY, sheet.palette.quiet_ink, shorten=True) + 80
+    theme_room = Box(MARGIN, top + 58, TEXT_WIDTH, 165)
+    top = sheet.write(card.theme, theme_room, BODY, sheet.palette.quiet_ink, shorten=True) + 70
 
-    area = Box(MARGIN, top, TEXT_WIDTH, FOOT + 20 - top)
+    area = Box(_SIDE_MARGIN, top, GRID - 2 * _SIDE_MARGIN, FOOT + 30 - top)
     rows = _arranged([art.shape[1] / art.shape[0] for art in arts], area)
     boxes = [(box, max(other.bottom for other in row)) for row in rows for box in row]
     for box, _ in boxes:
         sheet.shadow(box)
     for number, (art, (box, shelf)) in enumerate(zip(arts, boxes, strict=True), card.first_number):
         sheet.place(art, box)
-        room = Box(box.centre[0] - _NUMBER_WIDTH / 2, shelf + 32, _NUMBER_WIDTH, 34)
-        sheet.write(str(number), room, LABEL, sheet.palette.quiet_ink)
+        room = Box(box.centre[0] - _NUMBER_WIDTH / 2, shelf + 28, _NUMBER_WIDTH, 34)
+        sheet.write(str(number), room, NOTE, sheet.palette.quiet_ink)
     sheet.sign()
-
-
-def even_shares(items: Sequence[Item], count: int) -> list[Sequence[Item]]:
-    """`count` runs in order, whose lengths differ by one at most, the longer ones first."""
-    share, extra = divmod(len(items), count)
-    edges = [index * share + min(index, extra) for index in range(count + 1)]
-    return [items[start:end] for start, end in pairwise(edges)]
 
 
 def _arranged(aspects: Sequence[float], area: Box) -> list[list[Box]]:
     """Centred rows, as many as let the artworks be largest."""
     shapes = [_shape(aspect) for aspect in aspects]
-    choices = (even_shares(shapes, count) for count in range(1, len(shapes) + 1))
+    choices = (_even_rows(shapes, count) for count in range(1, len(shapes) + 1))
     rows = max(choices, key=lambda rows: _scale(rows, area))
     scale = _scale(rows, area)
     heights = [scale * max(shape.height for shape in row) for row in rows]
@@ -70,15 +60,26 @@ def _arranged(aspects: Sequence[float], area: Box) -> list[list[Box]]:
     return arranged
 
 
+def _even_rows(shapes: Sequence[Box], count: int) -> list[Sequence[Box]]:
+    """The split, in order, whose rows differ least in width. Among equals, long rows go first."""
+    splits = [
+        [shapes[start:end] for start, end in pairwise((0, *breaks, len(shapes)))]
+        for breaks in combinations(range(1, len(shapes)), count - 1)
+    ]
+    return min(
+        reversed(splits),
+        key=lambda rows: round(sum(sum(map(_slot, row)) ** 2 for row in rows), 1),
+    )
+
+
 def _shape(aspect: float) -> Box:
-    width, height = math.sqrt(aspect), 1 / math.sqrt(aspect)
-    shrink = min(1, _LONGEST_SIDE / max(width, height))
-    return Box(0, 0, width * shrink, height * shrink)
+    width = min(aspect, _WIDEST)
+    return Box(0, 0, width, width / aspect)
 
 
 def _slot(shape: Box) -> float:
     """A sliver of an artwork still needs room for its number."""
-    return max(shape.width, 0.4)
+    return max(shape.width, 0.35)
 
 
 def _scale(rows: Sequence[Sequence[Box]], area: Box) -> float:

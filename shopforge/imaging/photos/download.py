@@ -18,6 +18,8 @@ from shopforge.imaging.staging import Point
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.messages.photos import DownloadCard
 
+APP_WARNING = "Use a web browser: Etsy’s app cannot download."
+
 # Strokes round the origin, within 50 of it.
 Icon = Sequence[Sequence[Point]]
 
@@ -40,7 +42,7 @@ _FRAME: Icon = (
     arc((11, -20), 8, 0, 360),
 )
 _BADGE_RADIUS = 92
-_TEXT_LEFT = MARGIN + 300
+_TEXT_LEFT = MARGIN + 360
 
 
 @dataclass(frozen=True)
@@ -52,52 +54,44 @@ class Step:
 
 def download_steps(card: DownloadCard) -> list[Step]:
     steps = [
-        Step(_BAG, "Buy", "Your files are ready once your payment is confirmed."),
-        Step(
-            _ARROW,
-            "Download in a browser",
-            "Etsy’s app cannot download files. Sign in with a web browser and open Purchases.",
-        ),
+        Step(_BAG, "Buy", "Your files are ready once payment is confirmed."),
+        Step(_ARROW, "Download from Purchases", APP_WARNING),
     ]
-    if card.by_link and card.zipped:
-        text = "Open the ZIP files, then follow the link in the start-here PDF for the full set."
-        steps.append(Step(_FOLDER, "Unzip and follow the link", text))
-    elif card.by_link:
-        text = "Open the start-here PDF. Its link leads to the full set of files."
-        steps.append(Step(_FOLDER, "Follow the link", text))
+    if card.by_link:
+        title = "Unzip, and follow the link" if card.zipped else "Follow the link"
+        steps.append(Step(_FOLDER, title, "The start-here PDF leads to the full set of files."))
     elif card.zipped:
-        text = "Tap a ZIP file on a phone, or double-click it on a computer."
-        steps.append(Step(_FOLDER, "Unzip", text))
-    return [*steps, Step(_FRAME, "Print and frame", "Print at home, at a local shop or online.")]
+        steps.append(Step(_FOLDER, "Unzip", "A tap on a phone, a double-click on a computer."))
+    return [*steps, Step(_FRAME, "Print and frame", "At home, at a local print shop or online.")]
 
 
 def draw_download(sheet: Sheet, card: DownloadCard) -> None:
     palette = sheet.palette
     top = sheet.head("Digital download", "How it works") + 70
-    panel_height = 330 if card.ai_used else 190
+    panel_height = 356 if card.ai_used else 194
     panel = Box(MARGIN, FOOT - 10 - panel_height, TEXT_WIDTH, panel_height)
 
     steps = download_steps(card)
     pitch = (panel.top - 30 - top) / len(steps)
     width = panel.right - 40 - _TEXT_LEFT
     for index, step in enumerate(steps):
-        x, y = MARGIN + 150, top + (index + 0.5) * pitch
+        x, y = MARGIN + 200, top + (index + 0.5) * pitch
         if index:
             link = pitch - 2 * _BADGE_RADIUS - 30
             sheet.fill(Box.centred(x, y - pitch / 2, 3, link), palette.rule)
         sheet.polygon(arc((x, y), _BADGE_RADIUS, 0, 360), palette.panel)
         for stroke in step.icon:
             sheet.stroke([(x + dx, y + dy) for dx, dy in stroke], palette.accent, 4)
-        title = Box(_TEXT_LEFT, y - 84, width, 58)
+        title = Box(_TEXT_LEFT, y - 68, width, 56)
         baseline = sheet.write(f"{index + 1}. {step.title}", title, SUBTITLE, align=Align.LEFT)
-        room = Box(_TEXT_LEFT, baseline + 38, width, min(120, pitch - 152))
+        room = Box(_TEXT_LEFT, baseline + 42, width, 100)
         sheet.write(step.text, room, BODY, palette.quiet_ink, Align.LEFT)
 
     sheet.fill(panel, palette.panel)
-    inner = panel.grown(-64)
+    inner = panel.grown(-70)
     baseline = sheet.write(DOWNLOAD_NOTICE, Box(inner.left, inner.top, inner.width, 58), SUBTITLE)
     if card.ai_used:
         sheet.write(
-            AI_DISCLOSURE, Box(inner.left + 150, baseline + 44, inner.width - 300, 116), BODY
+            AI_DISCLOSURE, Box(inner.left + 150, baseline + 50, inner.width - 300, 116), BODY
         )
     sheet.sign()

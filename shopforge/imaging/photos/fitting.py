@@ -1,12 +1,12 @@
 """Breaks text into lines at the largest size that fits its room."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
 from shopforge.imaging.photos.typeface import Typeface
 
-_SIZE_STEP = 0.96
+_STEP = 0.96
 _ELLIPSIS = "..."
 
 
@@ -41,8 +41,8 @@ def fit(text: str, face: Typeface, sizing: Sizing, width: float, height: float) 
         if longest_word * size <= width or size == sizing.smallest:
             fitted = Fitted(text, _wrapped(text, face, size, width), size, sizing.leading)
             if fitted.height <= height or size == sizing.smallest:
-                return fitted
-        size = max(sizing.smallest, size * _SIZE_STEP)
+                return replace(fitted, lines=_balanced(text, face, size, width))
+        size = max(sizing.smallest, size * _STEP)
 
 
 def shortened(text: str, face: Typeface, sizing: Sizing, width: float, height: float) -> str:
@@ -60,18 +60,19 @@ def shortened(text: str, face: Typeface, sizing: Sizing, width: float, height: f
     return text
 
 
+def _balanced(text: str, face: Typeface, size: float, width: float) -> tuple[str, ...]:
+    """The narrowest wrapping that needs no more lines, so that the last is not a stray word."""
+    lines = _wrapped(text, face, size, width)
+    longest_word = max(face.width(word, size) for word in text.split())
+    while len(lines) > 1 and (width := width * _STEP) >= longest_word:
+        narrower = _wrapped(text, face, size, width)
+        if len(narrower) > len(lines):
+            break
+        lines = narrower
+    return lines
+
+
 def _wrapped(text: str, face: Typeface, size: float, width: float) -> tuple[str, ...]:
-    lines = _filled(text, face, size, width)
-    # A word alone on the last line takes its neighbour down with it.
-    if len(lines) > 1 and " " not in lines[-1] and " " in lines[-2]:
-        rest, word = lines[-2].rsplit(" ", 1)
-        joined = f"{word} {lines[-1]}"
-        if face.width(joined, size) <= face.width(rest, size):
-            lines[-2:] = rest, joined
-    return tuple(lines)
-
-
-def _filled(text: str, face: Typeface, size: float, width: float) -> list[str]:
     lines: list[str] = []
     for word in text.split():
         if lines and face.width(f"{lines[-1]} {word}", size) <= width:
@@ -84,4 +85,4 @@ def _filled(text: str, face: Typeface, size: float, width: float) -> list[str]:
                 if lines[-1] and face.width(lines[-1] + character, size) > width:
                     lines.append("")
                 lines[-1] += character
-    return lines
+    return tuple(lines)

@@ -1,4 +1,4 @@
-"""The cards' colours: the brand's, moved only as far as reading them demands."""
+"""The cards' colours: the brand's, lightened or darkened where they could not be read."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -12,9 +12,10 @@ Rgb = tuple[int, int, int]
 
 BLACK: Rgb = (0, 0, 0)
 WHITE: Rgb = (255, 255, 255)
-# WCAG's levels AAA and AA.
-_INK_CONTRAST = 7.0
+# WCAG's level AA.
 _QUIET_CONTRAST = 4.5
+# An ink that has to move goes well past that, or headings would look grey.
+_NEW_INK_CONTRAST = 12.0
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class Palette:
     @classmethod
     def of(cls, brand: Brand) -> Self:
         paper = _rgb(brand.paper)
-        ink = _readable(_rgb(brand.ink), paper, _INK_CONTRAST)
+        ink = _rgb(brand.ink)
+        if contrast(ink, paper) < _QUIET_CONTRAST:
+            ink = _readable(ink, paper, _NEW_INK_CONTRAST)
         panel = mix(paper, ink, 0.06)
         return cls(
             paper=paper,

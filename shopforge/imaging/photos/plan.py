@@ -4,10 +4,10 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from shopforge.gates.mockups import frame_mismatch
 from shopforge.imaging.photos import alt_text
-from shopforge.imaging.photos.contents import even_shares
 from shopforge.imaging.photos.layout import Box, thumbnails_that_cut
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.sizes import orientation_of, sizes_up_to
@@ -103,7 +103,7 @@ def unused_scenes(
     return answers
 
 
-def ranked(artworks: Sequence[ShownArt], purpose: str) -> list[ShownArt]:
+def _ranked(artworks: Sequence[ShownArt], purpose: str) -> list[ShownArt]:
     """A shuffle in which no artwork's rank depends on another, so a drop disturbs little."""
     return sorted(
         artworks, key=lambda art: hashlib.sha256(f"{purpose}/{art.name}".encode()).digest()
@@ -145,7 +145,7 @@ def _staged(
     times_shown: Counter[ShownArt] = Counter()
     for index, scene in enumerate(scenes):
         name = scene if isinstance(scene, str) else scene.name
-        order = ranked(artworks, name) if index else artworks
+        order = _ranked(artworks, name) if index else artworks
         arts: list[ShownArt] = []
         if isinstance(scene, OwnScene):
             for opening in scene.openings:
@@ -172,7 +172,7 @@ def _hero_set(artworks: Sequence[ShownArt]) -> Sequence[ShownArt]:
 
 def _gallery(theme: str, artworks: Sequence[ShownArt]) -> Iterator[PhotoPlan]:
     if len(artworks) > 1:
-        chosen = ranked(artworks, "gallery")[:_MOST_IN_GALLERY]
+        chosen = _ranked(artworks, "gallery")[:_MOST_IN_GALLERY]
         yield PhotoPlan(
             kind=PhotoKind.GALLERY,
             alt_text=alt_text.of_gallery(theme),
@@ -189,16 +189,16 @@ def _detail(theme: str, artworks: Sequence[ShownArt]) -> PhotoPlan:
 
 
 def _contents(theme: str, artworks: Sequence[ShownArt]) -> Iterator[PhotoPlan]:
-    number = 1
-    for page in even_shares(artworks, math.ceil(len(artworks) / _MOST_IN_CONTENTS)):
-        card = ContentsCard(theme=theme, first_number=number, total=len(artworks))
+    total = len(artworks)
+    cards = math.ceil(total / _MOST_IN_CONTENTS)
+    for start, end in pairwise(math.ceil(total * index / cards) for index in range(cards + 1)):
+        card = ContentsCard(theme=theme, first_number=start + 1, total=total)
         yield PhotoPlan(
             kind=PhotoKind.CONTENTS,
-            alt_text=alt_text.of_contents(card, len(page)),
-            artworks=tuple(page),
+            alt_text=alt_text.of_contents(card, end - start),
+            artworks=tuple(artworks[start:end]),
             card=card,
         )
-        number += len(page)
 
 
 def _size_guides(artworks: Sequence[ShownArt], promise: Promise) -> Iterator[PhotoPlan]:

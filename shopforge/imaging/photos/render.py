@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from shopforge.brand import Brand
-from shopforge.gates.mockups import check_mockup
-from shopforge.gates.photos import check_frames, check_layout, check_resolution
+from shopforge.gates.mockups import check_frame_aspect, check_mockup
+from shopforge.gates.photos import check_layout, check_resolution
 from shopforge.imaging.compositor.compose import compose
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
@@ -56,12 +56,13 @@ def render_photo(
     side = min(max(SHORT_SIDE, settings.min_photo_pixels), _LARGEST_SHORT_SIDE)
     answers: list[GateAnswer] = []
     if isinstance(plan.scene, OwnScene):
-        mockup = compose(read(plan.scene.file), plan.scene, _previews(plan.artworks, read))
+        scene, arts = read(plan.scene.file), _previews(plan.artworks, read)
+        mockup = compose(scene, plan.scene, arts, max_crop=settings.max_frame_mismatch)
         answers += check_mockup(subject, mockup, settings)
         pixels, layout = _reduced(mockup.staged, side)
     elif plan.scene or plan.kind is PhotoKind.GALLERY:
         staged = _built_in(plan, read, side)
-        answers.append(check_frames(subject, staged.placements, settings))
+        answers.append(check_frame_aspect(subject, staged.placements, settings))
         pixels, layout = _reduced(staged, side)
     else:
         sheet = Sheet(brand, side)

@@ -43,13 +43,13 @@ class Style:
     tracking: float = 0
 
 
-TITLE = Style(Sizing(96, 56, 1.65), 500, heading_font=True)
-SUBTITLE = Style(Sizing(58, 40, 1.65), 600, heading_font=True)
-BODY = Style(Sizing(41, 32, 1.9), 400)
+TITLE = Style(Sizing(84, 50, 1.65), 500, heading_font=True)
+SUBTITLE = Style(Sizing(54, 36, 1.65), 600, heading_font=True)
+BODY = Style(Sizing(39, 31, 1.9), 400)
 LABEL = Style(Sizing(37, 31, 1.8), 560)
 NOTE = Style(Sizing(33, 31, 1.8), 400)
 EYEBROW = Style(Sizing(32, 31, 1.8), 550, tracking=0.24)
-SIGNATURE = Style(Sizing(38, 31, 1.7), 600, heading_font=True, tracking=0.08)
+SIGNATURE = Style(Sizing(36, 31, 1.7), 600, heading_font=True, tracking=0.08)
 
 
 class Sheet:
@@ -69,11 +69,11 @@ class Sheet:
 
     def head(self, eyebrow: str, title: str) -> float:
         """The heading that the cards share. Returns its baseline."""
-        self.write(eyebrow.upper(), Box(MARGIN, 130, TEXT_WIDTH, 40), EYEBROW, self.palette.accent)
-        return self.write(title, Box(MARGIN, 222, TEXT_WIDTH, 100), TITLE)
+        self.write(eyebrow.upper(), Box(MARGIN, 112, TEXT_WIDTH, 40), EYEBROW, self.palette.accent)
+        return self.write(title, Box(MARGIN, 196, TEXT_WIDTH, 90), TITLE)
 
     def sign(self) -> None:
-        room = Box(MARGIN, 1880, TEXT_WIDTH, 40)
+        room = Box(MARGIN, 1886, TEXT_WIDTH, 40)
         self.write(self._brand.shop_name, room, SIGNATURE, self.palette.quiet_ink, shorten=True)
 
     def write(

@@ -22,7 +22,7 @@ from shopforge.messages.photos import SizeChartCard
 from shopforge.messages.prints import Orientation, PrintSize, Ratio
 
 _CHART_WIDTH = 1840
-_WIDEST_COLUMN = 640
+_WIDEST_COLUMN = 820
 _LINE_PITCH = 51
 _ENTRY_GAP = 22
 # From the foot of the drawings to the first size: the ratio's name, and a rule.
@@ -36,8 +36,8 @@ def draw_size_chart(sheet: Sheet, card: SizeChartCard) -> None:
     top = sheet.head("Size guide", "Every size you can print" if ladders else "Made for your TV")
     if ladders:
         note = _note(card.orientations)
-        room = Box(MARGIN, top + 56, TEXT_WIDTH, 38)
-        top = sheet.write(note, room, BODY, sheet.palette.quiet_ink) + 56
+        room = Box(MARGIN, top + 58, TEXT_WIDTH, 38)
+        top = sheet.write(note, room, BODY, sheet.palette.quiet_ink) + 70
         area = Box(0, top, GRID, FOOT + 10 - top - (_TV_BAND if television else 0))
         _draw_columns(sheet, ladders, area, set(card.orientations) == {Orientation.LANDSCAPE})
         if television:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 import uharfbuzz as hb
 from numpy.typing import NDArray
 
@@ -16,6 +17,8 @@ from shopforge.imaging.photos.layout import Box
 # Old-style figures, Cormorant's default, make "11" read as "II".
 _FEATURES = {"lnum": True}
 _USUAL_CAP_HEIGHT = 0.7
+# Accents can be stacked without end, up and out of the card.
+_PILED_ACCENTS = regex.compile(r"(\p{M}{2})\p{M}+")
 
 
 @dataclass(frozen=True)
@@ -75,17 +78,14 @@ class Typeface:
 
 def drawable(text: str, faces: Sequence[Typeface]) -> tuple[str, Typeface]:
     """The first face that draws most of the text, and the text less what that face lacks."""
-    words = unicodedata.normalize("NFC", text).split()
-    choices = [(_within(face, words), face) for face in faces]
-    kept, face = max(choices, key=lambda choice: len(choice[0]))
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    text = _PILED_ACCENTS.sub(r"\1", text)
+    face = max(faces, key=lambda face: sum(map(face.has, text)))
+    kept = " ".join("".join(_character_within(face, character) for character in text).split())
+    if kept != text:
+        # What parted the lost words from the rest would dangle.
+        kept = kept.strip(" ,:;/|·-–—")
     return (kept if any(character.isalnum() for character in kept) else ""), face
-
-
-def _within(face: Typeface, words: Sequence[str]) -> str:
-    kept = "".join(_character_within(face, character) for character in " ".join(words))
-    tidy = " ".join(kept.split())
-    # What parted the lost words from the rest would dangle.
-    return tidy if tidy == " ".join(words) else tidy.strip(" ,:;/|·-–—")
 
 
 def _character_within(face: Typeface, character: str) -> str:

@@ -16,7 +16,7 @@ SOFA_WIDTH = 84
 _SOFA_HEIGHT = 31
 _MOULDING = 0.5
 
-_CEILING = 430
+_CEILING = 390
 _FLOOR = 1715
 _GAP = 64
 _LABEL_WIDTH = 260
@@ -99,9 +99,9 @@ def _draw_sofa(sheet: Sheet, per_inch: float) -> None:
     for side in (-1, 1):
         leg = [(37, 6), (35, 6), (36.6, -0.6), (37.5, -0.6)]
         sheet.polygon([at(side * x, y) for x, y in leg], mix(palette.paper, cloth, 0.8))
-    pad(-38, 38, 8, 27, 0.3, 2.5)
+    pad(-36, 36, 8, 28, 0.3, 1)
     for side in (-1, 1):
-        pad(side * 0.2, side * 36.5, 14, _SOFA_HEIGHT, 0.2, 3)
+        pad(side * 0.2, side * 37, 14, _SOFA_HEIGHT, 0.2, 3)
     pillow = [
         at(-26 + x * 0.98 - y * 0.2, 21.6 + y * 0.98 + x * 0.2) for x, y in _pillow_outline(6.6)
     ]

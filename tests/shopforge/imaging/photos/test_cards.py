@@ -1,0 +1,169 @@
+from dataclasses import replace
+from itertools import combinations
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from shopforge.brand import read_font
+from shopforge.gates.photos import check_layout
+from shopforge.imaging.photos.contents import draw_contents
+from shopforge.imaging.photos.detail import draw_detail, liveliest_window
+from shopforge.imaging.photos.download import draw_download
+from shopforge.imaging.photos.layout import Box
+from shopforge.imaging.photos.sheet import GRID, Sheet
+from shopforge.imaging.photos.size_chart import draw_size_chart
+from shopforge.imaging.photos.wall_sizes import draw_wall_sizes
+from shopforge.imaging.sizes import LADDERS
+from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
+from shopforge.messages.gates import Verdict
+from shopforge.messages.photos import ContentsCard, DownloadCard, SizeChartCard, WallSizesCard
+from shopforge.messages.prints import Orientation, Ratio
+from shopforge.messages.settings import GateSettings
+from tests.shown_art import painting
+
+PORTRAIT = (Orientation.PORTRAIT,)
+EVERY_SIZE = tuple(ladder[-1] for ladder in LADDERS.values())
+
+
+def drawn(brand, draw, *facts, side=GRID // 2):
+    """The card, which must pass PHOTO_LAYOUT."""
+    sheet = Sheet(brand, side)
+    draw(sheet, *facts)
+    answer = check_layout("card", sheet.pixels, sheet.layout, GateSettings())
+    assert answer.verdict is Verdict.PASS, answer.reason
+    return sheet
+
+
+def texts(sheet):
+    return [lettering.text for lettering in sheet.layout.letterings]
+
+
+def contents(brand, theme, arts):
+    card = ContentsCard(theme=theme, first_number=39, total=50)
+    return drawn(brand, draw_contents, card, arts)
+
+
+@settings(max_examples=12)
+@given(st.lists(st.sampled_from([0.1, 2 / 3, 0.8, 1, 1.5, 8]), min_size=1, max_size=12))
+def test_contents_show_every_artwork_whole_apart_and_numbered(brand, aspects):
+    arts = [painting(at, round(120 * aspect), 120) for at, aspect in enumerate(aspects)]
+    sheet = contents(brand, "Arches", arts)
+    boxes = sheet.layout.art
+    assert [box.width / box.height for box in boxes] == pytest.approx(aspects, rel=0.06)
+    assert not any(one.overlap(other) for one, other in combinations(boxes, 2))
+    numbers = [one for one in sheet.layout.letterings if one.text.isdigit()]
+    assert [int(one.text) for one in numbers] == list(range(39, 39 + len(arts)))
+    for number, box in zip(numbers, boxes, strict=True):
+        assert number.box.centre[0] == pytest.approx(box.centre[0], abs=4)
+        assert number.box.top > box.bottom
+
+
+@pytest.mark.parametrize(
+    "theme",
+    [("Crème brûlée à Noël, Ångström botanicals and arches. " * 4)[:200], "antidis" * 25],
+    ids=["200 characters", "one word"],
+)
+def test_a_long_theme_is_drawn_in_full(brand, theme):
+    assert theme.strip() in texts(contents(brand, theme, [painting(1)] * 12))
+
+
+@pytest.mark.parametrize(
+    "theme",
+    ["W" * 200, "a" + "\u0301\u0308" * 40, "桜 🌸", "x " * 2000],
+    ids=["wide", "piled accents", "no letters", "endless"],
+)
+def test_an_awkward_theme_still_gives_a_sound_card(brand, theme):
+    assert "50 printable artworks" in texts(contents(brand, theme, [painting(1)] * 3))
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"shop_name": ""},
+        {"shop_name": "W" * 60, "paper": "#141A18"},
+        {"paper": "#777777", "ink": "#808080", "accent": "#FF0000"},
+        {"heading_font": read_font("Inter"), "body_font": read_font("Playfair Display")},
+        {"heading_font": read_font("Playfair Display"), "body_font": read_font("Cormorant")},
+    ],
+    ids=["no name", "dark", "grey on grey", "sans headings", "serif text"],
+)
+def test_the_fullest_cards_suit_any_brand(brand, look):
+    brand = replace(brand, **look)
+    chart = SizeChartCard(largest=EVERY_SIZE, orientations=tuple(Orientation))
+    download = DownloadCard(zipped=True, by_link=True, ai_used=True)
+    for draw, card in ((draw_size_chart, chart), (draw_download, download)):
+        sheet = drawn(brand, draw, card, side=GRID)
+        assert f"#{sheet.pixels[5, 5].tobytes().hex().upper()}" == brand.paper
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize("by_link", [False, True])
+def test_the_download_steps_follow_the_delivery(brand, zipped, by_link):
+    card = DownloadCard(zipped=zipped, by_link=by_link, ai_used=zipped)
+    said = texts(drawn(brand, draw_download, card))
+    assert ("Unzip" in " ".join(said)) == zipped
+    assert ("link" in " ".join(said)) == by_link
+    assert "app cannot download" in " ".join(said)
+    assert DOWNLOAD_NOTICE in said
+    assert (AI_DISCLOSURE in said) == card.ai_used
+
+
+def test_the_chart_lists_the_promised_sizes_and_no_others(brand):
+    largest = LADDERS[Ratio.TWO_THREE][1], LADDERS[Ratio.ISO][1], *LADDERS[Ratio.TV]
+    sheet = drawn(brand, draw_size_chart, SizeChartCard(largest=largest, orientations=PORTRAIT))
+    assert [text for text in texts(sheet) if "×" in text] == [
+        *("8×12 in", "20×30 cm", "4×6 in", "10×15 cm"),
+        *("21×30 cm", "8.3×11.7 in", "15×21 cm", "5.8×8.3 in"),
+        "Also for Frame TV: 3840×2160 px",
+    ]
+
+
+def test_the_chart_turns_for_landscape_art_and_keeps_one_scale(brand):
+    largest = LADDERS[Ratio.TWO_THREE][1], LADDERS[Ratio.ELEVEN_FOURTEEN][0]
+    card = SizeChartCard(largest=largest, orientations=(Orientation.LANDSCAPE,))
+    sheet = drawn(brand, draw_size_chart, card)
+    assert {"12×8 in", "14×11 in"} <= set(texts(sheet))
+    pages = [box for box in sheet.layout.shapes if min(box.width, box.height) > 10]
+    sides = np.array([(box.width, box.height) for box in pages]) * 12 / pages[0].width
+    assert sides == pytest.approx(np.array([(12, 8), (6, 4), (14, 11)]), abs=0.05)
+
+
+def test_a_tv_file_alone_has_a_card_of_its_own(brand):
+    card = SizeChartCard(largest=LADDERS[Ratio.TV], orientations=(Orientation.LANDSCAPE,))
+    assert "Frame TV: 3840×2160 px" in texts(drawn(brand, draw_size_chart, card))
+
+
+@pytest.mark.parametrize("ratio", [ratio for ratio in Ratio if ratio is not Ratio.TV])
+@pytest.mark.parametrize("shape", [(400, 600), (600, 400)], ids=["portrait", "landscape"])
+def test_prints_and_sofa_share_one_scale(brand, ratio, shape):
+    card = WallSizesCard(sizes=LADDERS[ratio][-4:])
+    layout = drawn(brand, draw_wall_sizes, card, painting(1, *shape)).layout
+    lowest_print = max(box.bottom for box in layout.art)
+    sofa = [box for box in layout.shapes if box.top > lowest_print + 20 and box.left > 0]
+    per_inch = (max(box.right for box in sofa) - min(box.left for box in sofa)) / 84
+    for size, box in zip(card.sizes, layout.art, strict=True):
+        short, long = (box.width, box.height) if shape[0] < shape[1] else (box.height, box.width)
+        assert short / per_inch == pytest.approx(size.short_px / 300, abs=0.2)
+        assert long / per_inch == pytest.approx(size.long_px / 300, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "side"), [(3000, 2400, 2000), (600, 900, 2000), (1501, 2251, 2500)]
+)
+def test_the_detail_is_the_masters_own_pixels(brand, width, height, side):
+    master = painting(3, width, height)
+    sheet = drawn(brand, draw_detail, master, side=side)
+    box = sheet.layout.art[0]
+    window = liveliest_window(master, box.width, box.height)
+    assert np.array_equal(sheet.pixels[box.slices], master[window.slices])
+
+
+@pytest.mark.parametrize("centre", [(400, 500), (1500, 2500)])
+def test_the_detail_finds_the_subject_on_an_empty_ground(centre):
+    master = np.full((3000, 2000, 3), 240, np.uint8)
+    for radius in range(40, 240, 40):
+        cv2.circle(master, centre, radius, (170, 80, 50), 12)
+    assert liveliest_window(master, 900, 900).holds(Box.centred(*centre, 420, 420))

@@ -1,0 +1,125 @@
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image, ImageCms
+
+from shopforge.imaging.loading import load
+from shopforge.imaging.photos.plan import plan_photos
+from shopforge.imaging.photos.render import render_photo
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.listing.disclosure import AI_DISCLOSURE
+from shopforge.messages.gates import Gate, Verdict
+from shopforge.messages.listing import PhotoKind
+from shopforge.messages.photos import PhotoPlan
+from shopforge.messages.settings import GateSettings
+from tests.shown_art import green_scene, painting, promised, read, shown
+
+SETTINGS = GateSettings()
+
+
+def planned(arts, hero=None):
+    hero = hero or next(iter(ROOMS))
+    return plan_photos("Discs", arts, promised(len(arts)), True, hero, (), SETTINGS)
+
+
+def rendered(plan, brand, settings=SETTINGS):
+    return render_photo(plan, read, brand, settings, "photo")
+
+
+def size_of(photo):
+    return Image.open(BytesIO(photo.jpeg)).size
+
+
+def faults(photo):
+    return {one.name: one.reason for one in photo.answers if one.verdict is not Verdict.PASS}
+
+
+def in_scene(scene, kind=PhotoKind.ROOM):
+    return PhotoPlan(kind=kind, alt_text="A room.", artworks=(shown(painting(1)),), scene=scene)
+
+
+@pytest.fixture(scope="module")
+def photos(brand):
+    plans = planned([shown(painting(seed, 800, 1200), f"art-{seed}") for seed in range(4)])
+    # The rooms are all drawn alike, so one stands for the three.
+    return [(plan, rendered(plan, brand)) for plan in plans[:2] + plans[4:]]
+
+
+def test_every_photo_is_fit_for_etsy_and_passes_its_gates(photos):
+    for plan, photo in photos:
+        image = Image.open(BytesIO(photo.jpeg))
+        profile = ImageCms.ImageCmsProfile(BytesIO(image.info["icc_profile"]))
+        assert (image.format, image.size) == ("JPEG", (2000, 2000))
+        assert "sRGB" in ImageCms.getProfileDescription(profile)
+        assert len(photo.jpeg) < 1_000_000
+        assert faults(photo) == {}
+        gates = {Gate.PHOTO_LAYOUT, Gate.LISTING_PHOTO_RESOLUTION}
+        if plan.kind in (PhotoKind.HERO, PhotoKind.ROOM, PhotoKind.GALLERY):
+            gates.add(Gate.FRAME_ASPECT_MISMATCH)
+        assert {answer.name for answer in photo.answers} == gates
+
+
+def test_the_hero_has_no_text_and_only_the_download_card_discloses(photos):
+    assert photos[0][1].texts == ()
+    assert [plan.kind for plan, photo in photos if AI_DISCLOSURE in photo.texts] == ["download"]
+
+
+def test_cards_drawn_at_once_have_the_same_bytes(photos, brand):
+    plans, first = zip(*photos[-4:], strict=True)
+    with ThreadPoolExecutor(2) as threads:
+        assert tuple(threads.map(lambda plan: rendered(plan, brand), plans)) == first
+
+
+def test_a_higher_minimum_gives_larger_photos(photos, brand):
+    photo = rendered(photos[-1][0], brand, GateSettings(min_photo_pixels=2400))
+    assert size_of(photo) == (2400, 2400)
+    assert faults(photo) == {}
+
+
+def test_grainy_art_gives_up_quality_to_stay_under_a_megabyte(brand):
+    grain = np.random.default_rng(1).integers(0, 36, (2400, 3000, 1), np.uint8)
+    art = shown(painting(1, 3000, 2400) // 2 + grain)
+    photo = rendered(PhotoPlan(kind=PhotoKind.DETAIL, alt_text="Grain.", artworks=(art,)), brand)
+    assert 600_000 < len(photo.jpeg) < 1_000_000
+
+
+def test_an_owners_small_scene_is_blocked_and_not_enlarged(brand):
+    photo = rendered(in_scene(green_scene("small", (400, 150, 400, 600), (1200, 900))), brand)
+    assert size_of(photo) == (1200, 900)
+    assert list(faults(photo)) == [Gate.LISTING_PHOTO_RESOLUTION]
+
+
+def test_an_owners_large_scene_is_reduced_and_meets_every_gate(brand):
+    scene = green_scene("large", (1100, 450, 1000, 1500), (3200, 2400))
+    photo = rendered(in_scene(scene, PhotoKind.HERO), brand)
+    assert size_of(photo) == (2667, 2000)
+    assert faults(photo) == {}
+    assert Gate.GREEN_BLEED_BLOCKER in {answer.name for answer in photo.answers}
+
+
+def test_an_off_centre_scene_is_blocked_as_a_hero(brand):
+    scene = green_scene("aside", (60, 150, 400, 600), (1200, 900))
+    photo = rendered(in_scene(scene, PhotoKind.HERO), brand, GateSettings(min_photo_pixels=900))
+    assert "thumbnails cut" in faults(photo)[Gate.PHOTO_LAYOUT]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("room", ROOMS)
+@pytest.mark.parametrize("shape", [(800, 1200), (1200, 800), (900, 900), (1800, 450), (400, 1600)])
+def test_pale_minimal_art_passes_in_every_room(brand, room, shape):
+    pixels = np.full((shape[1], shape[0], 3), (247, 244, 239), np.uint8)
+    pixels[shape[1] // 2 :, :] = (238, 233, 225)
+    hero, room_photo, *_ = planned([shown(pixels, name) for name in "abc"], room)
+    assert faults(rendered(hero, brand)) == {}
+    assert faults(rendered(room_photo, brand)) == {}
+
+
+@pytest.mark.slow
+def test_real_paintings_pass_every_gate(brand, samples):
+    paths = sorted((samples / "art").glob("*.jpg"))
+    for plan in planned([shown(load(path.read_bytes()), path.stem) for path in paths]):
+        photo = rendered(plan, brand)
+        assert faults(photo) == {}
+        assert len(photo.jpeg) < 1_000_000
