@@ -11,6 +11,7 @@ from shopforge.imaging.photos import alt_text
 from shopforge.imaging.photos.layout import Box, thumbnails_that_cut
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.sizes import orientation_of, sizes_up_to
+from shopforge.listing.subject import subject_of
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.listing import PhotoKind, Promise
 from shopforge.messages.photos import (
@@ -47,6 +48,8 @@ def plan_photos(
     settings: GateSettings,
 ) -> tuple[PhotoPlan, ...]:
     """In the order that a buyer swipes. `hero_scene` is one of `hero_candidates`."""
+    # As in the copy: a theme such as "Set of 3 arches" must not state a count of its own.
+    theme = subject_of(theme, ai_used)
     usable = [scene for scene in own_scenes if not _unfilled(scene, artworks, settings)]
     hero, *rooms = _staged(theme, artworks, _scenes(hero_scene, usable, len(artworks)), settings)
     download = DownloadCard(zipped=promise.zipped, by_link=promise.by_link, ai_used=ai_used)

@@ -61,6 +61,12 @@ def test_any_pack_keeps_etsys_limits_and_lists_each_artwork_once(count, scenes, 
     assert DOWNLOAD_NOTICE in plans[-1].alt_text
 
 
+def test_a_theme_makes_no_claims_of_its_own():
+    plans = planned(pack(6), theme="Set of 3 hand-painted arches, 30x40", ai_used=True)
+    assert of_kind(plans, PhotoKind.CONTENTS)[0].card.theme == "Arches"
+    assert "“Arches”" in plans[0].alt_text
+
+
 def test_plans_come_back_whole_from_json():
     for plan in planned(pack(4), scenes=[own_scene("mine", CENTRED)]):
         assert PhotoPlan.model_validate_json(plan.model_dump_json()) == plan

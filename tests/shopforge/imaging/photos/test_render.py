@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
+from shopforge.gates.claims import check_size_claims
 from shopforge.imaging.loading import load
 from shopforge.imaging.photos.plan import plan_photos
 from shopforge.imaging.photos.render import render_photo
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.listing.disclosure import AI_DISCLOSURE
+from shopforge.messages.delivery import Delivered, DeliveredPrint
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.listing import PhotoKind
 from shopforge.messages.photos import PhotoPlan
@@ -64,6 +66,20 @@ def test_every_photo_is_fit_for_etsy_and_passes_its_gates(photos):
 def test_the_hero_has_no_text_and_only_the_download_card_discloses(photos):
     assert photos[0][1].texts == ()
     assert [plan.kind for plan, photo in photos if AI_DISCLOSURE in photo.texts] == ["download"]
+
+
+def test_no_photo_claims_more_than_the_files_hold(photos):
+    promise = promised(4)
+    prints = [
+        DeliveredPrint(
+            number=number, ratio=size.ratio, width=size.short_px, height=size.long_px, dpi=300
+        )
+        for number in range(1, 5)
+        for size in promise.sizes
+    ]
+    said = "\n".join(text for plan, photo in photos for text in (plan.alt_text, *photo.texts))
+    answer = check_size_claims({"photos": said}, promise, Delivered(hosted=prints, zips=1))
+    assert answer.verdict is Verdict.PASS, answer.reason
 
 
 def test_cards_drawn_at_once_have_the_same_bytes(photos, brand):

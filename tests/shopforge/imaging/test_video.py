@@ -1,0 +1,115 @@
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import pairwise
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.video import plan_video, render_video
+from tests.shown_art import described, painting, read, shown
+
+ROOM = next(iter(ROOMS))
+RED = (200, 40, 40)
+
+
+@dataclass
+class Motion:
+    """From each frame to the next: the middle's shift in pixels, and the change in scale."""
+
+    across: np.ndarray
+    down: np.ndarray
+    zoom: np.ndarray
+    brightness: np.ndarray
+
+
+def frames(video):
+    with av.open(BytesIO(video)) as container:
+        yield from container.decode(video=0)
+
+
+def motion_of(video):
+    steps = []
+    lumas = (frame.to_ndarray()[: frame.height] for frame in frames(video))
+    for index, (before, after) in enumerate(pairwise(lumas)):
+        if index % 20 == 0:
+            points = cv2.goodFeaturesToTrack(before[100:-100, 200:-100], 60, 0.02, 20)
+            points += (200, 100)
+        moved, _, _ = cv2.calcOpticalFlowPyrLK(before, after, points, None, maxLevel=2)
+        matrix, _ = cv2.estimateAffinePartial2D(points, moved, ransacReprojThreshold=0.5)
+        middle = np.array(before.shape) / 2
+        shift = matrix @ (*middle, 1) - middle
+        zoom = np.hypot(*matrix[:, 0]) - 1
+        steps.append((*shift, zoom, cv2.mean(after)[0] - cv2.mean(before)[0]))
+        points = moved
+    return Motion(*np.array(steps).T)
+
+
+def video_of(*pictures):
+    arts = [shown(pixels, f"art-{at}") for at, pixels in enumerate(pictures)]
+    return render_video(plan_video(arts, ROOM), read)
+
+
+@pytest.fixture(scope="module")
+def glide():
+    return video_of(painting(1), painting(2, 600, 400), painting(3))
+
+
+@pytest.fixture(scope="module")
+def push_in():
+    art = painting(1, 800, 1200)
+    art[450:750, 250:550] = RED
+    return video_of(art)
+
+
+@pytest.mark.parametrize("move", ["glide", "push_in"])
+def test_the_file_is_what_etsy_asks_for(move, request):
+    video = request.getfixturevalue(move)
+    with av.open(BytesIO(video)) as container:
+        (stream,) = container.streams
+        codec = stream.codec_context
+        assert (codec.name, codec.pix_fmt) == ("h264", "yuv420p")
+        assert min(codec.width, codec.height) >= 1080
+        assert 5 <= container.duration / av.time_base <= 15
+        # BT.709 throughout, in video range.
+        tags = codec.colorspace, codec.color_primaries, codec.color_range
+        assert tags == (1, 1, 1)
+    assert video.index(b"moov") < video.index(b"mdat")
+
+
+def test_the_glide_goes_one_way_at_one_pace_between_pixels(glide):
+    motion = motion_of(glide)
+    pace = np.median(motion.across)
+    assert -8 < pace < -1
+    assert abs(pace - round(pace)) > 0.15
+    # Cutting frames on whole pixels would be out by half a pixel or more.
+    assert np.abs(motion.across - pace).max() < 0.15
+    assert np.abs(motion.down).max() < 0.1
+    assert np.abs(motion.zoom).max() < 0.0005
+    assert np.abs(motion.brightness).max() < 1.5
+
+
+def test_the_push_in_is_slow_and_steady(push_in):
+    motion = motion_of(push_in)
+    pace = np.median(motion.zoom)
+    assert 0.0005 < pace < 0.002
+    assert np.abs(motion.zoom - pace).max() < pace / 3
+    for shift in (motion.across, motion.down):
+        assert np.abs(shift - np.median(shift)).max() < 0.15
+    assert np.abs(motion.brightness).max() < 1.5
+
+
+def test_the_plan_holds_only_what_is_filmed():
+    arts = [described(number) for number in range(50)]
+    assert plan_video(arts, ROOM) == plan_video(arts[:-1], ROOM)
+
+
+def test_an_owners_hero_scene_gives_a_built_in_room():
+    assert plan_video([described(1)], "my hallway").room in ROOMS
+
+
+@pytest.mark.slow
+def test_the_same_plan_gives_the_same_bytes(glide):
+    assert video_of(painting(1), painting(2, 600, 400), painting(3)) == glide
