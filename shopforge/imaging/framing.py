@@ -1,39 +1,180 @@
 """Chooses how an artwork meets each ratio: a crop round its subject, or a border."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
 from shopforge.imaging import sizes
+from shopforge.imaging.composition import Composition
 from shopforge.imaging.pixels import Pixels
-from shopforge.messages.prints import BorderReason, Fit, Framing, PrintLayout, Window
+from shopforge.messages.prints import BorderReason, Fit, Framing, PrintLayout, Ratio, Window
 from shopforge.messages.settings import PrintSettings
+
+MAT = 0.07
+# A frame's lip hides more than this.
+_UNSEEN_LOSS = 0.01
+# A crop leaves a subject this share of the room that it had, but need not leave more than that.
+_ROOM_KEPT = 0.6
+_AMPLE_ROOM = 0.04
+# How much interest a crop must gain before it moves all the way from the middle.
+_PULL_TO_MIDDLE = 0.05
+_MAT_LIGHTNESS, _DEEPER_MAT_LIGHTNESS = 95, 88
+# As a* and b*. The tint is slight, so that the mats of one pack hang well together.
+_MAT_WARMTH = np.array([0.3, 3.0])
+_MOST_TINT = np.array([0.5, 1.5])
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """A crop seen along the one axis that it shortens: 0 is across and 1 is down."""
+
+    axis: int
+    kept: float
+
+    @property
+    def spare(self) -> float:
+        return 1 - self.kept
+
+    def window(self, start: float) -> Window:
+        start = min(max(start, 0), self.spare)
+        end = min(1, start + self.kept)
+        return Window(top=start, bottom=end) if self.axis else Window(left=start, right=end)
+
+    def extent(self, parts: list[Window]) -> tuple[float, float]:
+        spans = [
+            (part.top, part.bottom) if self.axis else (part.left, part.right) for part in parts
+        ]
+        return min(first for first, _ in spans), max(last for _, last in spans)
+
+    def starts_that_keep(self, parts: list[Window]) -> tuple[float, float] | None:
+        """The earliest and latest start that keep these parts whole, with room to breathe."""
+        if not parts:
+            return 0, self.spare
+        first, last = self.extent(parts)
+        earliest = max(0, last + min(_AMPLE_ROOM, _ROOM_KEPT * (1 - last)) - self.kept)
+        latest = min(self.spare, first - min(_AMPLE_ROOM, _ROOM_KEPT * first))
+        return (earliest, latest) if earliest <= latest else None
 
 
 def plan_layouts(
     pixels: Pixels, framing: Framing, settings: PrintSettings
 ) -> tuple[PrintLayout, ...]:
     """One layout for each ratio that the artwork has enough pixels for."""
+    composition = Composition.of(pixels)
     height, width = pixels.shape[:2]
-    layouts = []
-    for ratio in sizes.chosen_ratios(settings):
-        too_much = sizes.loses_too_much(width, height, ratio, settings)
-        fit = framing.fit or (Fit.BORDER if too_much else Fit.CROP)
-        size = sizes.largest_size(width, height, ratio, settings, fit)
-        if size is None:
-            continue
-        landscape = sizes.lies_landscape(width, height, ratio)
-        if fit is Fit.BORDER:
-            reason = BorderReason.OWNER if framing.fit else BorderReason.LOSS
-            layouts.append(
-                PrintLayout(
-                    size=size,
-                    fit=fit,
-                    landscape=landscape,
-                    border_colour="#F5F2EB",
-                    border_reason=reason,
-                )
-            )
-            continue
-        across, down = sizes.kept_by_crop(width, height, ratio)
-        x, y = framing.focus or (0.5, 0.5)
-        left, top = min(max(x - across / 2, 0), 1 - across), min(max(y - down / 2, 0), 1 - down)
-        window = Window(left=left, top=top, right=min(1, left + across), bottom=min(1, top + down))
-        layouts.append(PrintLayout(size=size, fit=fit, landscape=landscape, window=window))
-    return tuple(layouts)
+    layouts = (
+        _layout(composition, width, height, ratio, framing, settings)
+        for ratio in sizes.chosen_ratios(settings)
+    )
+    return tuple(layout for layout in layouts if layout)
+
+
+def _layout(
+    composition: Composition,
+    width: int,
+    height: int,
+    ratio: Ratio,
+    framing: Framing,
+    settings: PrintSettings,
+) -> PrintLayout | None:
+    across, down = sizes.kept_by_crop(width, height, ratio)
+    cut = _Cut(axis=int(down < across), kept=min(across, down))
+    too_much = sizes.usual_fit(width, height, ratio, settings) is Fit.BORDER
+    reason = _reason_for_border(composition, cut, framing, too_much)
+    fit = Fit.BORDER if reason else Fit.CROP
+    mat, colour = _border(composition, cut) if reason else (0, None)
+    size = sizes.largest_size(width, height, ratio, settings, fit, mat)
+    if size is None:
+        return None
+    return PrintLayout(
+        size=size,
+        fit=fit,
+        landscape=sizes.lies_landscape(width, height, ratio),
+        window=Window() if reason else cut.window(_start(composition, cut, framing)),
+        border_colour=colour,
+        border_reason=reason,
+        mat=mat,
+    )
+
+
+def _border(composition: Composition, cut: _Cut) -> tuple[float, str]:
+    """The width of the mat, if one is needed, and the border's colour."""
+    # A border lengthens the axis that a crop would have left alone.
+    grows = 1 - cut.axis
+    if not composition.plain_edges[grows]:
+        return MAT, _mat_colour(composition.pixels)
+    # A thin margin that grew much on two sides alone would read as bars.
+    barred = composition.has_surround and cut.spare > MAT
+    return MAT if barred else 0, _ground_colour(composition.pixels, grows)
+
+
+def _reason_for_border(
+    composition: Composition, cut: _Cut, framing: Framing, loses_too_much: bool
+) -> BorderReason | None:
+    if framing.fit:
+        return BorderReason.OWNER if framing.fit is Fit.BORDER else None
+    if loses_too_much:
+        return BorderReason.LOSS
+    # An owner who places the focus has asked for a crop there.
+    if framing.focus or cut.spare <= _UNSEEN_LOSS:
+        return None
+    if not cut.starts_that_keep(composition.lettering):
+        return BorderReason.LETTERING
+    if not cut.starts_that_keep(composition.lettering + composition.subjects):
+        return BorderReason.SUBJECT
+    return None
+
+
+def _start(composition: Composition, cut: _Cut, framing: Framing) -> float:
+    if framing.focus:
+        return framing.focus[cut.axis] - cut.kept / 2
+    whole = cut.starts_that_keep(composition.lettering + composition.subjects)
+    if whole and composition.subjects:
+        # The margins shrink in proportion, so what was centred stays centred.
+        first, last = cut.extent(composition.lettering + composition.subjects)
+        wanted = cut.spare * first / max(1e-9, first + 1 - last)
+    else:
+        wanted = _most_interesting_start(composition, cut)
+    earliest, latest = whole or cut.starts_that_keep(composition.lettering) or (0, cut.spare)
+    return min(max(wanted, earliest), latest)
+
+
+def _most_interesting_start(composition: Composition, cut: _Cut) -> float:
+    profile = composition.interest.sum(axis=cut.axis, dtype=np.float64) + 1e-6
+    if cut.axis:
+        # Heads are high in a picture, and feet are missed less.
+        profile *= np.linspace(1.3, 0.7, len(profile))
+    gathered = np.concatenate([[0], np.cumsum(profile) / profile.sum()])
+    positions = np.linspace(0, 1, len(gathered))
+    moves = np.linspace(-1, 1, 41)
+    starts = (moves + 1) / 2 * cut.spare
+    # Windows narrower than the crop count too, which keeps the subject off its edges.
+    held = sum(
+        np.interp(starts + cut.kept * (1 - inset), positions, gathered)
+        - np.interp(starts + cut.kept * inset, positions, gathered)
+        for inset in (0, 0.05, 0.15)
+    )
+    return float(starts[np.argmax(held / 3 - _PULL_TO_MIDDLE * moves**2)])
+
+
+def _ground_colour(pixels: Pixels, axis: int) -> str:
+    edges = pixels[[0, -1]] if axis else pixels[:, [0, -1]]
+    return _hex(np.median(edges, axis=(0, 1)))
+
+
+def _mat_colour(pixels: Pixels) -> str:
+    """A paper white that leans to the picture's light, deeper where a pale picture would melt."""
+    lab = cv2.cvtColor(pixels[::4, ::4].astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    lightness = lab[..., 0]
+    highlights = lab[lightness >= np.percentile(lightness, 80)]
+    tint = _MAT_WARMTH + np.clip(0.1 * highlights[:, 1:].mean(axis=0), -_MOST_TINT, _MOST_TINT)
+    rim = np.concatenate([lightness[0], lightness[-1], lightness[:, 0], lightness[:, -1]])
+    melts = np.mean(rim > _MAT_LIGHTNESS - 4) > 0.4
+    mat = np.array([[[_DEEPER_MAT_LIGHTNESS if melts else _MAT_LIGHTNESS, *tint]]], np.float32)
+    return _hex(cv2.cvtColor(mat, cv2.COLOR_Lab2RGB)[0, 0] * 255)
+
+
+def _hex(colour: Iterable[float]) -> str:
+    return "#" + "".join(f"{round(level):02X}" for level in colour)

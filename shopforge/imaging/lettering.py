@@ -18,7 +18,11 @@ _LEVELS = 4
 _WIDEST_STROKE = np.ones((9, 9), np.uint8)
 _LETTER_GAP = np.ones((1, 11), np.uint8)
 _INK_CONTRAST = 50
+_PURE_INK = 220
+# The ground's deviation, as a share of its contrast with the ink.
+_CALM_GROUND, _BUSY_GROUND = 0.16, 0.33
 _LINE_HEIGHTS = range(7, 45)
+_LEAST_LENGTH = 2.2
 _LEAST_STROKES = 5
 
 
@@ -29,14 +33,22 @@ def find_lettering(grey: Grey) -> list[Window]:
         height, width = grey.shape
         if min(height, width) < 2 * _LINE_HEIGHTS.start:
             break
-        for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT):
-            strokes = np.asarray(cv2.morphologyEx(grey, polarity, _WIDEST_STROKE), dtype=np.uint8)
-            for x, y, across, down in _lines(strokes, grey):
+        for ink, unrest in _inks(grey):
+            for x, y, across, down in _lines(ink, grey, unrest):
                 found.append(_window(x / width, y / height, across / width, down / height))
-            for y, x, down, across in _lines(_turned(strokes), grey.T):
+            for y, x, down, across in _lines(_turned(ink), grey.T, unrest):
                 found.append(_window(x / width, y / height, across / width, down / height))
         grey = np.asarray(cv2.resize(grey, (width // 2, height // 2)), dtype=np.uint8)
     return found
+
+
+def _inks(grey: Grey) -> Iterator[tuple[Grey, float]]:
+    """Masks of thin strokes, each with how unevenly toned the ground behind them may be."""
+    for tones in (grey, 255 - grey):
+        strokes = cv2.morphologyEx(tones, cv2.MORPH_TOPHAT, _WIDEST_STROKE) > _INK_CONTRAST
+        yield strokes.view(np.uint8), _CALM_GROUND
+        # A title in black or white stands apart even from a busy painting.
+        yield (strokes & (tones > _PURE_INK)).view(np.uint8), _BUSY_GROUND
 
 
 def _turned(grey: Grey) -> Grey:
@@ -47,20 +59,16 @@ def _window(x: float, y: float, across: float, down: float) -> Window:
     return Window(left=x, top=y, right=min(1, x + across), bottom=min(1, y + down))
 
 
-def _lines(strokes: Grey, grey: Grey) -> Iterator[tuple[int, int, int, int]]:
-    ink = (strokes > _INK_CONTRAST).view(np.uint8)
+def _lines(ink: Grey, grey: Grey, unrest: float) -> Iterator[tuple[int, int, int, int]]:
     joined = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _LETTER_GAP, borderValue=0)
-    boxes = cv2.connectedComponentsWithStats(joined)[2][1:]
-    widths, heights, areas = boxes[:, 2:].T
-    line_shaped = (
-        (heights >= _LINE_HEIGHTS.start)
-        & (heights < _LINE_HEIGHTS.stop)
-        & (widths >= 2.2 * heights)
-        & (areas >= 0.4 * widths * heights)
-    )
-    for x, y, width, height in boxes[line_shaped, :4].tolist():
-        if _is_written(ink[y : y + height, x : x + width]) and _stands_out(
-            grey, ink, (x, y, width, height)
+    for outline in cv2.findContours(joined, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        if (
+            height in _LINE_HEIGHTS
+            and width >= _LEAST_LENGTH * height
+            and joined[y : y + height, x : x + width].mean() >= 0.4
+            and _is_written(ink[y : y + height, x : x + width])
+            and _stands_out(grey, ink, (x, y, width, height), unrest)
         ):
             yield x, y, width, height
 
@@ -78,7 +86,7 @@ def _is_written(ink: Grey) -> bool:
     )
 
 
-def _stands_out(grey: Grey, ink: Grey, box: tuple[int, int, int, int]) -> bool:
+def _stands_out(grey: Grey, ink: Grey, box: tuple[int, int, int, int], unrest: float) -> bool:
     """Brushwork and foliage make strokes too, but among others like them."""
     x, y, width, height = box
     reach = max(3, height // 3)
@@ -91,7 +99,12 @@ def _stands_out(grey: Grey, ink: Grey, box: tuple[int, int, int, int]) -> bool:
     if clear.mean() < 0.25:
         return False
     ground = tones[clear].astype(np.float32)
-    contrast = abs(float(np.median(ground)) - float(np.median(tones[marks > 0])))
-    outside = marks.sum() - ink[y : y + height, x : x + width].sum()
-    ring = marks.size - width * height
-    return bool(ground.std() <= 0.16 * contrast and outside <= 0.08 * ring)
+    ink_tone = float(np.median(tones[marks > 0]))
+    contrast = abs(float(np.median(ground)) - ink_tone)
+    strays = int(marks.sum()) - int(ink[y : y + height, x : x + width].sum())
+    return bool(
+        ground.std() <= unrest * contrast
+        and strays <= 0.08 * (marks.size - width * height)
+        # Foam and twigs grow out of a mass of their own tone.
+        and np.mean(np.abs(ground - ink_tone) < contrast / 5) < 0.02
+    )

@@ -2,10 +2,11 @@
 
 import io
 import math
+import re
 import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -13,12 +14,24 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import pillow_heif
+import simplejpeg
 from numpy.typing import NDArray
-from PIL import AvifImagePlugin, ExifTags, Image, TiffImagePlugin, WebPImagePlugin
+from PIL import (
+    AvifImagePlugin,
+    BmpImagePlugin,
+    ExifTags,
+    Image,
+    JpegImagePlugin,
+    PngImagePlugin,
+    TiffImagePlugin,
+    UnidentifiedImageError,
+    WebPImagePlugin,
+)
 
 from shopforge.errors import UnusableInputError
-from shopforge.imaging.colour import SrgbConverter
+from shopforge.imaging.float_tiff import FloatTiff
 from shopforge.imaging.pixels import Pixels, resized
+from shopforge.imaging.srgb import SrgbConverter
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".webp", ".heic", ".heif", ".avif", ".bmp"}
@@ -26,23 +39,31 @@ IMAGE_SUFFIXES = frozenset(
 # Half as much again as a 24x36 in print at 300 DPI. Reading one takes up to 1 GB.
 MAX_PIXELS = 120_000_000
 # Images above this are decoded one at a time, so that two threads cannot double that peak.
-_LARGE_PIXELS = 40_000_000
+_LARGE_PIXELS = 25_000_000
 _BAND_PIXELS = 250_000
 _SUFFIX_OF_FORMAT = {
-    "JPEG": ".jpg",
-    "PNG": ".png",
+    JpegImagePlugin.JpegImageFile.format: ".jpg",
+    PngImagePlugin.PngImageFile.format: ".png",
     TiffImagePlugin.TiffImageFile.format: ".tif",
     WebPImagePlugin.WebPImageFile.format: ".webp",
     AvifImagePlugin.AvifImageFile.format: ".avif",
-    "HEIF": ".heic",
-    "BMP": ".bmp",
+    pillow_heif.HeifImageFile.format: ".heic",
+    BmpImagePlugin.BmpImageFile.format: ".bmp",
 }
+# The decoders of these hold several copies of the picture, or four bytes a sample.
+_MAX_COSTLY_PIXELS = 64_000_000
+_MAX_FLOAT_PIXELS = 30_000_000
+_COSTLY_FORMATS = ("WEBP", "AVIF", "HEIF")
+_LOST_DATA = re.compile("premature end|bad (huffman|arithmetic) code|instead of RST", re.IGNORECASE)
 _DAMAGED = "the file is damaged or cut short. Export or download it again."
+_EXPORT = "Export it as a JPEG, PNG or TIFF."
 _large_decode = threading.Lock()
 
 pillow_heif.register_heif_opener()
 # MAX_PIXELS takes its place, with a message that gives the size.
 Image.MAX_IMAGE_PIXELS = None
+# Design programs leave megabytes of editing history in a PNG.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 # Pillow warns of damaged metadata and reads the picture all the same.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
@@ -67,6 +88,8 @@ def measure(source: bytes | Path) -> ImageInfo:
     """The upright size, from the header alone: damage further in shows only on `load`."""
     with _opened(source) as image:
         width, height = image.size
+        if isinstance(image, FloatTiff):
+            return ImageInfo(width, height, ".tif")
         if _orientation(image) >= 5:
             width, height = height, width
         # A phone's JPEG with a depth map attached opens as MPO.
@@ -84,42 +107,61 @@ def load_with_alpha(data: bytes) -> NDArray[np.uint8]:
 
 
 def _load(data: bytes, long_side: int | None, *, keep_alpha: bool) -> NDArray[np.uint8]:
-    with _opened(data) as image:
-        orientation = _orientation(image)
-        scale = min(1, long_side / max(image.size)) if long_side else 1
-        width, height = (max(1, round(side * scale)) for side in image.size)
-        if scale < 1:
-            image.draft(None, (width, height))
-        with _large_decode if math.prod(image.size) > _LARGE_PIXELS else nullcontext():
-            pixels = _decoded(image, keep_alpha)
-            image.close()
+    with (
+        _opened(data) as opened,
+        _large_decode if math.prod(opened.size) > _LARGE_PIXELS else nullcontext(),
+    ):
+        with closing(opened.decode(data) if isinstance(opened, FloatTiff) else opened) as image:
+            orientation = _orientation(image)
+            scale = min(1, long_side / max(image.size)) if long_side else 1
+            width, height = (max(1, round(side * scale)) for side in image.size)
             if scale < 1:
-                pixels = resized(pixels, width, height)
-            return _upright(pixels, orientation)
+                image.draft(None, (width, height))
+            pixels = _decoded(image, data, keep_alpha)
+        return _upright(resized(pixels, width, height) if scale < 1 else pixels, orientation)
 
 
-def _decoded(image: Image.Image, keep_alpha: bool) -> NDArray[np.uint8]:
+def _decoded(image: Image.Image, data: bytes, keep_alpha: bool) -> NDArray[np.uint8]:
+    jpeg = _strict_jpeg(image, data) if isinstance(image, JpegImagePlugin.JpegImageFile) else None
     converter = SrgbConverter(image, keep_alpha=keep_alpha)
+    if jpeg is not None and converter.changes_nothing:
+        return jpeg
     width, height = image.size
     pixels = np.empty((height, width, 4 if keep_alpha else 3), np.uint8)
     # In bands, because each step of a conversion would otherwise copy the whole picture.
     rows = max(1, _BAND_PIXELS // width)
     for top in range(0, height, rows):
-        band = image.crop((0, top, width, min(height, top + rows)))
-        pixels[top : top + rows] = converter.convert(band)
+        bottom = min(height, top + rows)
+        if jpeg is None:
+            band = image.crop((0, top, width, bottom))
+        else:
+            band = Image.fromarray(jpeg[top:bottom])
+        pixels[top:bottom] = converter.convert(band)
     return pixels
 
 
+def _strict_jpeg(image: Image.Image, data: bytes) -> Pixels | None:
+    """Refuses a JPEG with a hole, which Pillow would paint grey. None leaves it to Pillow."""
+    try:
+        if image.mode == "CMYK":
+            simplejpeg.decode_jpeg(data, "CMYK", min_width=1, min_height=1)
+            return None
+        pixels: Pixels = simplejpeg.decode_jpeg(
+            data, min_width=image.width, min_height=image.height
+        )
+    except ValueError as complaint:
+        if _LOST_DATA.search(str(complaint)):
+            raise
+        # Many cameras bend the standard harmlessly.
+        return None
+    return pixels if pixels.shape[:2] == (image.height, image.width) else None
+
+
 @contextmanager
-def _opened(source: bytes | Path) -> Iterator[Image.Image]:
+def _opened(source: bytes | Path) -> Iterator[Image.Image | FloatTiff]:
     with _stream(source) as stream:
-        start = stream.read(512)
         try:
-            with Image.open(stream, formats=tuple(_SUFFIX_OF_FORMAT)) as image:
-                _check_size(*image.size)
-                yield image
-        except Image.UnidentifiedImageError as error:
-            raise UnreadableImageError(_what_it_is_instead(start)) from error
+            yield _identified(stream)
         except (UnusableInputError, MemoryError):
             raise
         # Each of the decoders has errors of its own for a damaged file.
@@ -134,6 +176,21 @@ def _stream(source: bytes | Path) -> BinaryIO:
         raise UnreadableImageError(f"the file cannot be read ({error.strerror}).") from error
 
 
+def _identified(stream: BinaryIO) -> Image.Image | FloatTiff:
+    start = stream.read(512)
+    try:
+        image = Image.open(stream, formats=tuple(_SUFFIX_OF_FORMAT))
+    except UnidentifiedImageError as error:
+        if tiff := FloatTiff.read_header(stream):
+            _check_size(tiff.size, _MAX_FLOAT_PIXELS, " for a floating-point TIFF")
+            return tiff
+        raise UnreadableImageError(_what_it_is_instead(start)) from error
+    _check_size(image.size, MAX_PIXELS)
+    if image.format in _COSTLY_FORMATS:
+        _check_size(image.size, _MAX_COSTLY_PIXELS, " for WebP, AVIF and HEIC")
+    return image
+
+
 def _what_it_is_instead(start: bytes) -> str:
     if not start:
         return "the file is empty. Export or download it again."
@@ -141,15 +198,19 @@ def _what_it_is_instead(start: bytes) -> str:
         return _DAMAGED
     for mark, kind in ((b"8BPS", "a Photoshop file"), (b"%PDF", "a PDF"), (b"<svg", "an SVG")):
         if mark in start:
-            return f"it is {kind}. Export it as a JPEG, PNG or TIFF."
-    return "it is not an image that ShopForge can read. Export it as a JPEG, PNG or TIFF."
+            return f"it is {kind}. {_EXPORT}"
+    return f"it is not an image that ShopForge can read. {_EXPORT}"
 
 
-def _check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
+def _check_size(size: tuple[int, int], limit: int, of_kind: str = "") -> None:
+    width, height = size
+    if width * height > limit:
+        remedy = (
+            "as a JPEG or PNG." if of_kind else "smaller: 7200x10800 px fills the largest print."
+        )
         raise TooManyPixelsError(
-            f"at {width}x{height} px it is over the limit of {MAX_PIXELS // 10**6} megapixels. "
-            "Export it smaller: 7200x10800 px fills the largest print."
+            f"at {width}x{height} px it is over the limit of {limit // 10**6} megapixels"
+            f"{of_kind}. Export it {remedy}"
         )
 
 

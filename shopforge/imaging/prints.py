@@ -1,49 +1,102 @@
 """Renders print files."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
+import cv2
 import numpy as np
 
-from shopforge.imaging.jpeg import encode_jpeg
-from shopforge.imaging.pixels import Pixels, resized
-from shopforge.imaging.sizes import DPI, sizes_up_to
-from shopforge.messages.prints import PrintLayout, PrintSize, PrintWeight
+from shopforge.imaging.jpeg import Plane, encode_bgr, encode_planes
+from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.sheet import Box, Raster, draw, placement, resample
+from shopforge.imaging.sizes import DPI
+from shopforge.imaging.weights import weigh_prints as weigh_prints
+from shopforge.messages.prints import PrintLayout, PrintSize
 
-WEIGHED_QUALITIES = (80, 85, 90)
+# A band of this many rows stays in the processor's cache.
+_BAND_ROWS = 32
+
+
+class PrintMaster:
+    """Renders many prints of one artwork, and prepares it once. For one thread at a time.
+
+    A JPEG stores brightness at full size and colour at half. Resizing those planes, in place of
+    red, green and blue, is half the work and spares the encoder its own conversion.
+    """
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._pixels = pixels
+
+    def render(
+        self, layout: PrintLayout, size: PrintSize, quality: int, *, optimise: bool = False
+    ) -> bytes:
+        """The JPEG of any size on the layout's ladder. `optimise` is smaller and slower."""
+        width, height = layout.dimensions(size)
+        if optimise:
+            # The encoder that takes planes cannot optimise.
+            sheet = preview_print(self._pixels, layout, width, height)
+            cv2.cvtColor(sheet, cv2.COLOR_RGB2BGR, dst=sheet)
+            return encode_bgr(sheet, quality, dpi=DPI, optimise=True)
+        kept, place = placement(layout, _size_of(self._pixels), (width, height))
+        mat = _mat_colour(layout)
+        tones = [None] * 3 if mat is None else [plane[0] for plane in _planes_of(mat[None, None])]
+        luma = np.empty((height, width), np.uint8)
+        blue, red = np.empty((2, (height + 1) // 2, (width + 1) // 2), np.uint8)
+        draw(kept.of(self._planes[0]), luma, place, tones[0], resample)
+        for source, target, tone in zip(self._planes[1:], (blue, red), tones[1:], strict=True):
+            draw(kept.of(source), target, _halved(place), tone, _resample_chroma)
+        return encode_planes(luma, blue, red, quality, dpi=DPI)
+
+    @cached_property
+    def _planes(self) -> tuple[Plane, Plane, Plane]:
+        return _planes_of(self._pixels)
 
 
 def render_print(
     pixels: Pixels, layout: PrintLayout, size: PrintSize, quality: int, *, optimise: bool = False
 ) -> bytes:
-    sheet = preview_print(pixels, layout, *layout.dimensions(size))
-    return encode_jpeg(sheet, quality, dpi=DPI, optimise=optimise)
+    return PrintMaster(pixels).render(layout, size, quality, optimise=optimise)
 
 
 def preview_print(pixels: Pixels, layout: PrintLayout, width: int, height: int) -> Pixels:
-    rows, columns = pixels.shape[:2]
-    if layout.border_colour is None:
-        window = layout.window
-        kept = pixels[
-            round(window.top * rows) : round(window.bottom * rows),
-            round(window.left * columns) : round(window.right * columns),
-        ]
-        return resized(kept, width, height)
-    scale = min(width / columns, height / rows)
-    art = resized(pixels, max(1, round(columns * scale)), max(1, round(rows * scale)))
-    sheet = np.full((height, width, 3), list(bytes.fromhex(layout.border_colour[1:])), np.uint8)
-    top, left = (height - art.shape[0]) // 2, (width - art.shape[1]) // 2
-    sheet[top : top + art.shape[0], left : left + art.shape[1]] = art
+    """What the print shows, at any size of about its shape."""
+    kept, place = placement(layout, _size_of(pixels), (width, height))
+    sheet = np.empty((height, width, 3), np.uint8)
+    draw(kept.of(pixels), sheet, place, _mat_colour(layout), resample)
     return sheet
 
 
-def weigh_prints(pixels: Pixels, layouts: Sequence[PrintLayout]) -> tuple[PrintWeight, ...]:
-    return tuple(
-        PrintWeight(
-            size=size,
-            quality=quality,
-            bytes=len(render_print(pixels, layout, size, quality, optimise=True)),
+def _size_of(pixels: Pixels) -> tuple[int, int]:
+    return pixels.shape[1], pixels.shape[0]
+
+
+def _mat_colour(layout: PrintLayout) -> Raster | None:
+    if not layout.mat or not layout.border_colour:
+        return None
+    return np.array(list(bytes.fromhex(layout.border_colour[1:])), np.uint8)
+
+
+def _planes_of(pixels: Pixels) -> tuple[Plane, Plane, Plane]:
+    luma, blue, red = np.empty((3, *pixels.shape[:2]), np.uint8)
+    for top in range(0, len(pixels), _BAND_ROWS):
+        rows = slice(top, top + _BAND_ROWS)
+        cv2.split(
+            cv2.cvtColor(pixels[rows], cv2.COLOR_RGB2YCrCb), [luma[rows], red[rows], blue[rows]]
         )
-        for layout in layouts
-        for size in sizes_up_to(layout.size)
-        for quality in WEIGHED_QUALITIES
-    )
+    return luma, blue, red
+
+
+def _halved(box: Box) -> Box:
+    left, top = box.left // 2, box.top // 2
+    right, bottom = (box.left + box.width + 1) // 2, (box.top + box.height + 1) // 2
+    return Box(left, top, right - left, bottom - top)
+
+
+def _resample_chroma(source: Raster, target: Raster) -> None:
+    """OpenCV's true average is six times slower, and these two match it from half size up."""
+    height, width = target.shape
+    scale = width / source.shape[1]
+    if scale < 0.45:
+        method = cv2.INTER_AREA
+    else:
+        method = cv2.INTER_LINEAR if scale < 0.7 else cv2.INTER_CUBIC
+    cv2.resize(source, (width, height), dst=target, interpolation=method)

@@ -95,11 +95,6 @@ def kept_by_crop(width: int, height: int, ratio: Ratio) -> tuple[float, float]:
     return (1 / wider, 1.0) if wider > 1 else (1.0, wider)
 
 
-def loses_too_much(width: int, height: int, ratio: Ratio, settings: PrintSettings) -> bool:
-    # Rounded, so that a loss of exactly the limit is within it.
-    return round(1 - min(kept_by_crop(width, height, ratio)), 9) > settings.max_crop_loss
-
-
 def enlargement(width: int, height: int, size: PrintSize, fit: Fit, mat: float = 0) -> float:
     sheet_width, sheet_height = sheet(width, height, size)
     if fit is Fit.CROP:
@@ -117,11 +112,19 @@ def largest_size(
     return None
 
 
+def usual_fit(width: int, height: int, ratio: Ratio, settings: PrintSettings) -> Fit:
+    """The fit that the shapes alone call for."""
+    # Rounded, so that a loss of exactly the limit is within it.
+    loss = round(1 - min(kept_by_crop(width, height, ratio)), 9)
+    return Fit.BORDER if loss > settings.max_crop_loss else Fit.CROP
+
+
 def supports_wall_size(width: int, height: int, settings: PrintSettings) -> bool:
     """Whether some standard ratio reaches 8x10 in or larger, whatever the picture shows."""
     for ratio in STANDARD_RATIOS:
-        fit = Fit.BORDER if loses_too_much(width, height, ratio, settings) else Fit.CROP
-        size = largest_size(width, height, ratio, settings, fit)
+        size = largest_size(
+            width, height, ratio, settings, usual_fit(width, height, ratio, settings)
+        )
         if size and is_wall_size(size):
             return True
     return False

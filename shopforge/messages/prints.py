@@ -78,8 +78,8 @@ class PrintLayout(Message):
     window: Window = Window()
     border_colour: Colour | None = None
     border_reason: BorderReason | None = None
-    # The least width of a mat, as a share of the print's short side. With none, the border
-    # continues the picture's own ground.
+    # The least width of a mat all round, as a share of the print's short side. With none, the
+    # border continues the picture's own ground on two sides.
     mat: Share = 0
 
     @property

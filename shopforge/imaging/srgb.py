@@ -6,11 +6,21 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms
+from PIL import Image, ImageChops, ImageCms, ImageFilter, TiffImagePlugin
 
+_ICC_SPACE = slice(16, 20)
 _ICC_DATE = slice(24, 36)
 _ICC_PLATFORM = slice(40, 44)
 _COLOUR_MODE = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK", "LAB": "LAB"}
+# Solid inks on coated paper: none, cyan, magenta, both; then the same four under yellow.
+_INKS = ImageFilter.Color3DLUT(
+    2,
+    [
+        level / 255
+        for level in bytes.fromhex("ffffff 00aeef ec008c 2e3192 fff200 00a651 ed1c24 363639")
+    ],
+)
+_BLACK_INK = (35, 31, 32)
 
 
 def _srgb_profile() -> bytes:
@@ -30,8 +40,17 @@ class SrgbConverter:
     def __init__(self, image: Image.Image, *, keep_alpha: bool) -> None:
         self._keep_alpha = keep_alpha
         self._white = _white_level(image)
-        self._mode = "L" if self._white else _COLOUR_MODE.get(image.mode, "RGB")
-        self._transform = _transform(self._mode, image.info.get("icc_profile"))
+        profile = image.info.get("icc_profile") or b""
+        # Pillow opens a 16-bit grey PNG with alpha as RGBA.
+        grey = self._white or (image.format == "PNG" and profile[_ICC_SPACE] == b"GRAY")
+        self._mode = "L" if grey and image.mode != "RGB" else _COLOUR_MODE.get(image.mode, "RGB")
+        self._transform = _transform(self._mode, profile)
+        self._inked = self._mode == "CMYK" and not self._transform and _made_for_a_press(image)
+
+    @property
+    def changes_nothing(self) -> bool:
+        """Whether opaque RGB values are already the result."""
+        return not (self._transform or self._keep_alpha)
 
     def convert(self, band: Image.Image) -> NDArray[np.uint8]:
         if self._white:
@@ -44,6 +63,8 @@ class SrgbConverter:
             band = band.convert(self._mode)
         if self._transform:
             band = self._transform.apply(band)
+        elif self._inked:
+            band = _as_printed(band)
         elif band.mode != "RGB":
             band = band.convert("RGB")
         if self._keep_alpha:
@@ -56,6 +77,8 @@ class SrgbConverter:
 def _white_level(image: Image.Image) -> float | None:
     """The value of white in a grey image of over 8 bits, which Pillow would clip at 255."""
     if image.mode.startswith("I;16"):
+        if isinstance(image, TiffImagePlugin.TiffImageFile):
+            return float(2 ** image.tag_v2[TiffImagePlugin.BITSPERSAMPLE][0] - 1)
         return 65535
     if image.mode not in ("I", "F"):
         return None
@@ -73,14 +96,28 @@ def _eight_bit_grey(band: Image.Image, white: float) -> Image.Image:
     return grey
 
 
+def _made_for_a_press(image: Image.Image) -> bool:
+    """Simple converters use no black, or never all three colours, and their formula undoes them."""
+    inks = np.asarray(image.resize((64, 64), Image.Resampling.NEAREST))
+    return bool(inks[..., 3].max() > 8 and np.percentile(inks[..., :3].min(axis=2), 95) > 8)
+
+
+def _as_printed(band: Image.Image) -> Image.Image:
+    """Stands in for a missing CMYK profile. The plain formula makes real inks neon."""
+    *colours, black = band.split()
+    coloured = Image.merge("RGB", colours).filter(_INKS)
+    under_black = ImageChops.multiply(coloured, Image.new("RGB", band.size, _BLACK_INK))
+    return Image.composite(under_black, coloured, black)
+
+
 @lru_cache(maxsize=8)
-def _transform(mode: str, profile: bytes | None) -> ImageCms.ImageCmsTransform | None:
+def _transform(mode: str, profile: bytes) -> ImageCms.ImageCmsTransform | None:
     """None where the values are sRGB already, or where the profile is broken or for other data."""
     if mode != "LAB" and not profile:
         return None
     try:
         transform = ImageCms.buildTransform(
-            ImageCms.createProfile("LAB") if mode == "LAB" else io.BytesIO(profile or b""),
+            ImageCms.createProfile("LAB") if mode == "LAB" else io.BytesIO(profile),
             ImageCms.createProfile("sRGB"),
             mode,
             "RGB",
@@ -90,10 +127,10 @@ def _transform(mode: str, profile: bytes | None) -> ImageCms.ImageCmsTransform |
         )
     except ImageCms.PyCMSError:
         return None
-    return None if mode == "RGB" and _changes_nothing(transform) else transform
+    return None if mode == "RGB" and _is_identity(transform) else transform
 
 
-def _changes_nothing(transform: ImageCms.ImageCmsTransform) -> bool:
+def _is_identity(transform: ImageCms.ImageCmsTransform) -> bool:
     """There are many sRGB profiles, and applying one costs more than decoding the picture."""
     steps = np.arange(0, 256, 15, dtype=np.uint8)
     colours = np.stack(np.meshgrid(steps, steps, steps), axis=-1).reshape(1, -1, 3)

@@ -1,0 +1,118 @@
+"""Draws an artwork on a print's sheet, by its layout. Works on whole pixels or on one plane."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from shopforge.messages.prints import Fit, PrintLayout
+
+Raster = NDArray[np.uint8]
+# Fills its second argument with its first.
+Resample = Callable[[Raster, Raster], None]
+
+# How much of a plain edge a border is grown from, as a share of the artwork's short side.
+GROUND_DEPTH = 0.015
+# Framers leave a little more mat below a picture, or it seems to sink.
+_SHARE_OF_MAT_ABOVE = 0.46
+# Down to here cubic does not alias, and it is sharper than an average.
+LEAST_CUBIC_SCALE = 0.9
+_TONES_ALONG_AN_EDGE = 96
+_GOLDEN_STEP = 0.382
+
+
+@dataclass(frozen=True)
+class Box:
+    left: int
+    top: int
+    width: int
+    height: int
+
+    def of(self, raster: Raster) -> Raster:
+        return raster[self.top : self.top + self.height, self.left : self.left + self.width]
+
+
+def placement(layout: PrintLayout, art: tuple[int, int], sheet: tuple[int, int]) -> tuple[Box, Box]:
+    """Which pixels of the artwork go to which of the sheet. Both are given as width and height."""
+    (art_width, art_height), (width, height) = art, sheet
+    if layout.fit is Fit.CROP:
+        window = layout.window
+        # The ISO sizes differ a little in shape, so the window is trimmed to this very sheet.
+        scale = max(
+            width / (art_width * (window.right - window.left)),
+            height / (art_height * (window.bottom - window.top)),
+        )
+        left, across = _span((window.left + window.right) / 2, width / scale, art_width)
+        top, down = _span((window.top + window.bottom) / 2, height / scale, art_height)
+        return Box(left, top, across, down), Box(0, 0, width, height)
+    margin = layout.mat * min(sheet)
+    scale = min((width - 2 * margin) / art_width, (height - 2 * margin) / art_height)
+    left, across = _span(0.5, art_width * scale, width)
+    top, down = _span(0.5, art_height * scale, height)
+    if layout.mat:
+        top = round(margin + (height - down - 2 * margin) * _SHARE_OF_MAT_ABOVE)
+    return Box(0, 0, art_width, art_height), Box(left, top, across, down)
+
+
+def _span(centre: float, length: float, whole: int) -> tuple[int, int]:
+    pixels = min(whole, max(1, round(length)))
+    return min(max(round(centre * whole - pixels / 2), 0), whole - pixels), pixels
+
+
+def resample(source: Raster, target: Raster) -> None:
+    """Cubic, but averaged where it shrinks enough for fine lines to alias."""
+    height, width = target.shape[:2]
+    cubic = width >= LEAST_CUBIC_SCALE * source.shape[1]
+    method = cv2.INTER_CUBIC if cubic else cv2.INTER_AREA
+    cv2.resize(source, (width, height), dst=target, interpolation=method)
+
+
+def draw(art: Raster, sheet: Raster, place: Box, mat: Raster | None, fill: Resample) -> None:
+    """Puts the art in its place, and round it a mat of that colour or else its own ground."""
+    fill(art, place.of(sheet))
+    right, bottom = place.left + place.width, place.top + place.height
+    if mat is not None:
+        row = np.broadcast_to(mat, sheet.shape[1:]).copy()
+        sheet[: place.top] = sheet[bottom:] = row
+        sheet[:, : place.left] = row[: place.left]
+        sheet[:, right:] = row[right:]
+        return
+    depth = max(1, round(GROUND_DEPTH * min(place.width, place.height)))
+    columns = sheet.swapaxes(0, 1)
+    _continue_ground(columns[::-1], sheet.shape[1] - place.left, depth)
+    _continue_ground(columns, right, depth)
+    _continue_ground(sheet[::-1], sheet.shape[0] - place.top, depth)
+    _continue_ground(sheet, bottom, depth)
+
+
+def _continue_ground(rows: Raster, edge: int, depth: int) -> None:
+    """Fills the rows from `edge` on with the tone and the grain of those just before it."""
+    if edge == len(rows):
+        return
+    strip = rows[edge - depth : edge][::-1].astype(np.float32)
+    tones = _smoothed_along(strip)
+    grain = strip - tones
+    # A speck must not be repeated across the border.
+    limit = 3 * float(np.median(np.abs(grain[:, ::8])))
+    # The median passes over a hairline at the very edge.
+    tone = np.median(tones[: depth // 3 + 1], axis=0)
+    grain = np.rint(np.clip(grain, -limit, limit)).astype(np.int16)
+    levels = np.rint(tone).astype(np.int16)
+    if not grain.any():
+        rows[edge:] = levels.astype(np.uint8)
+        return
+    for start in range(edge, len(rows), depth):
+        band = rows[start : start + depth]
+        band[:] = np.clip(levels + grain[: len(band)], 0, 255)
+        # Each repeat slides along the edge, or the eye would find the pattern.
+        grain = np.roll(grain[::-1], round(strip.shape[1] * _GOLDEN_STEP), axis=1)
+
+
+def _smoothed_along(strip: NDArray[np.float32]) -> NDArray[np.float32]:
+    depth, length = strip.shape[:2]
+    coarse = (min(length, _TONES_ALONG_AN_EDGE), depth)
+    tones = cv2.resize(np.ascontiguousarray(strip), coarse, interpolation=cv2.INTER_AREA)
+    tones = cv2.blur(tones, (5, 1), borderType=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(tones, (length, depth)), dtype=np.float32)
