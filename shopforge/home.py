@@ -29,6 +29,10 @@ class Home:
                 "Set SHOPFORGE_HOME to a folder that you can write to."
             ) from error
 
+    def resolve(self, setting: str) -> Path:
+        """A path in `shop.toml`, which is relative to that file."""
+        return self.root / Path(setting).expanduser()
+
     @property
     def settings_file(self) -> Path:
         return self.root / "shop.toml"

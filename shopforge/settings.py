@@ -33,6 +33,8 @@ def write_example_settings(home: Home) -> None:
 
 def _explain(problem: ErrorDetails) -> str:
     key = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] == "string_pattern_mismatch":
+        return f"{key} = {problem['input']!r}: write a colour in hex, such as #2B2622."
     if problem["type"] != "extra_forbidden":
         return f"{key} = {problem['input']!r}: {problem['msg']}."
     nearest = difflib.get_close_matches(key.lower(), _keys_of(Settings()), n=1, cutoff=0.5)

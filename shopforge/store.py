@@ -80,6 +80,11 @@ class FileStore:
                 raise LostFileError(file, "damaged")
         return data
 
+    def get_start(self, file: FileRef, length: int) -> bytes:
+        with _as_outage():
+            end = min(length, file.size)
+            return self._backend.get_range(_key(file), start=0, end=end).to_bytes()
+
     @property
     def _folder(self) -> Path | None:
         return self._backend.prefix if isinstance(self._backend, LocalStore) else None

@@ -9,7 +9,7 @@ from shopforge.home import Home
 from shopforge.messages.settings import Settings, ShopSettings
 from tests.commands import Result
 
-pytest_plugins = ["tests.stack"]
+pytest_plugins = ["tests.stack", "tests.owner"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -17,12 +17,19 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="add the tests marked slow")
+    parser.addoption(
+        "--record-histories", action="store_true", help="only record the saved histories again"
+    )
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        config.hook.pytest_deselected(items=[item for item in items if "slow" in item.keywords])
-        items[:] = [item for item in items if "slow" not in item.keywords]
+    def is_wanted(item):
+        if bool(item.get_closest_marker("record_histories")) != config.option.record_histories:
+            return False
+        return config.option.slow or not item.get_closest_marker("slow")
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session")

@@ -28,3 +28,9 @@ class FileRef(Message):
 class NamedFile(Message):
     name: str
     file: FileRef
+
+
+class Receipt(Message):
+    """Names a step's stored result. Workflows pass these, so histories stay small and stable."""
+
+    key: str

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from shopforge.messages.base import Message
+from shopforge.messages.text import Line
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 # Etsy's own bounds, in US dollars.
@@ -21,7 +22,7 @@ class Section(Message):
 
 class ShopSettings(Section):
     # Empty until the owner names the shop; copy, photos and guide then leave the name out.
-    name: Annotated[str, Field(max_length=60)] = ""
+    name: Annotated[Line, Field(max_length=60)] = ""
     voice: Voice = "warm"
     price: Price = Decimal("6.50")
 
@@ -39,8 +40,8 @@ class PrintSettings(Section):
     quality: Annotated[int, Field(ge=80, le=100)] = 90
     extra_ratios: tuple[Literal["5:7", "TV"], ...] = ()
     max_crop_loss: Share = 0.20
-    # The path of a Real-ESRGAN ONNX file.
-    upscaler: str | None = None
+    # The path of a Real-ESRGAN ONNX file. Without one, prints are enlarged by cubic interpolation.
+    upscaler: Line = ""
 
 
 class GateSettings(Section):
@@ -57,8 +58,8 @@ class GateSettings(Section):
 
 
 class DenylistSettings(Section):
-    brands: tuple[str, ...] = ()
-    artists: tuple[str, ...] = ()
+    brands: tuple[Line, ...] = ()
+    artists: tuple[Line, ...] = ()
 
 
 class Settings(Section):

@@ -1,0 +1,152 @@
+"""`approve`, `edit` and `reject`."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.output import JsonFlag, say
+from apps.cli.shared import NoWait, PackId, in_shop, validated
+from shopforge.errors import UnusableInputError
+
+if TYPE_CHECKING:
+    from apps.operations.shop import Shop
+    from apps.operations.status import PackStatus
+    from shopforge.messages.decisions import Decision
+
+
+def _text(metavar: str, help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help_text)
+    return option
+
+
+Revision = Annotated[str | None, _text("R", "The revision you looked at. The open one if unset.")]
+Drop = Annotated[list[str] | None, _text("N,N", "Leave these artworks out.")]
+Redo = Annotated[list[str] | None, _text("N,N", "Draw these patterns anew.")]
+Note = Annotated[str | None, _text("TEXT", "Why. It is kept with the decision.")]
+
+
+def approve(
+    pack_id: PackId,
+    revision: Revision = None,
+    drop: Drop = None,
+    redo: Redo = None,
+    waive: Annotated[list[str] | None, _text("GATE", "Overrule a block. Needs --note.")] = None,
+    note: Note = None,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Approve the open review. A drop, redo or waiver opens a new revision instead."""
+    from shopforge.messages.decisions import Approval
+
+    approval = validated(
+        Approval,
+        revision=revision or "",
+        drop=_numbers("--drop", drop),
+        redo=_numbers("--redo", redo),
+        waive=[gate.upper() for gate in _items(waive)],
+        note=note,
+    )
+    _send(pack_id, approval, as_json, takes_open_review=revision is None, wait=not no_wait)
+
+
+def edit(
+    pack_id: PackId,
+    revision: Revision = None,
+    title: Annotated[str | None, _text("TEXT", 'The title. "" restores the template\'s.')] = None,
+    description: Annotated[str | None, _text("TEXT", "The description.")] = None,
+    tags: Annotated[str | None, _text("A,B", "Up to 13 tags, between commas.")] = None,
+    price: Annotated[str | None, _text("AMOUNT", "Such as 7.50.")] = None,
+    link: Annotated[str | None, _text("URL", "Where buyers find the full set of prints.")] = None,
+    drop: Drop = None,
+    keep: Annotated[list[str] | None, _text("N,N", "Bring dropped artworks back.")] = None,
+    redo: Redo = None,
+    focus: Annotated[
+        list[str] | None, _text("N:X,Y", "Crop artwork N round this point, each from 0 to 1.")
+    ] = None,
+    fit: Annotated[
+        list[str] | None, _text("N:HOW", "Fit artwork N to each ratio by crop, border or auto.")
+    ] = None,
+    hero: Annotated[str | None, _text("SCENE", "The scene of the first photo.")] = None,
+    note: Note = None,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Change the listing at its review. Only what depends on the change is made again."""
+    from shopforge.messages.decisions import Edit
+
+    changes: dict[str, object] = {
+        "title": title,
+        "description": description,
+        "tags": None if tags is None else _items([tags]),
+        "price": price,
+        "link": link,
+        "hero": hero,
+        "drop": _numbers("--drop", drop),
+        "keep": _numbers("--keep", keep),
+        "redo": _numbers("--redo", redo),
+        "framings": _framings(focus or [], fit or []) or None,
+    }
+    if all(value is None for value in changes.values()):
+        raise UnusableInputError("Say what to change. `edit --help` lists the options.")
+    decision = validated(Edit, revision=revision or "", note=note, **changes)
+    _send(pack_id, decision, as_json, takes_open_review=revision is None, wait=not no_wait)
+
+
+def reject(
+    pack_id: PackId,
+    reason: Annotated[str, _text("TEXT", "Why. It is kept with the decision.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """End a pack, at a review or while it works. Its art is kept, and `retry` takes it up again."""
+    from shopforge.messages.decisions import ANY_REVISION, Rejection
+
+    if not reason.strip():
+        raise UnusableInputError("--reason is empty. Say why, in a few words.")
+    rejection = validated(Rejection, revision=ANY_REVISION, reason=reason)
+    _send(pack_id, rejection, as_json, takes_open_review=False, wait=False)
+
+
+def _send(
+    pack_id: str, decision: "Decision", as_json: bool, *, takes_open_review: bool, wait: bool
+) -> None:
+    from apps.cli.pack_report import report, watch
+    from apps.operations.decide import decide, open_review_of
+
+    async def work(shop: "Shop") -> "PackStatus":
+        addressed = decision
+        if takes_open_review:
+            review = await open_review_of(shop, pack_id)
+            say(f"The open review is {review.kind}, revision {review.revision}.")
+            addressed = decision.model_copy(update={"revision": review.revision})
+        say((await decide(shop, pack_id, addressed)).detail)
+        return await watch(shop, pack_id, wait=wait)
+
+    report(in_shop(work), as_json)
+
+
+def _items(values: list[str] | None) -> list[str]:
+    return [item.strip() for value in values or [] for item in value.split(",") if item.strip()]
+
+
+def _numbers(option: str, values: list[str] | None) -> list[int] | None:
+    if not values:
+        return None
+    items = _items(values)
+    # An empty list must not turn `approve --drop "$NONE"` into a plain approval.
+    if not items or not all(re.fullmatch("[0-9]{1,6}", item) for item in items):
+        raise UnusableInputError(f"{option} takes artwork numbers, such as {option} 2,5.")
+    return [int(item) for item in items]
+
+
+def _framings(focuses: list[str], fits: list[str]) -> dict[str, dict[str, object]]:
+    framings: dict[str, dict[str, object]] = {}
+    for value in focuses:
+        if not (found := re.fullmatch(r"([0-9]+):(?:auto|([0-9.]+),([0-9.]+))", value)):
+            raise UnusableInputError("--focus takes an artwork and a point, such as 3:0.5,0.2.")
+        framings.setdefault(found[1], {})["focus"] = found.group(2, 3) if found[2] else None
+    for value in fits:
+        if not (found := re.fullmatch(r"([0-9]+):(?:auto|(crop|border))", value)):
+            raise UnusableInputError("--fit takes 3:crop, 3:border or 3:auto, for artwork 3.")
+        framings.setdefault(found[1], {})["fit"] = found[2]
+    return framings

@@ -1,0 +1,143 @@
+"""Prints a pack, for the owner or as JSON."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import typer
+
+from apps.cli.invocation import command_name
+from apps.cli.output import gate_json, show, show_gate, show_json
+from apps.cli.progress import showing_progress
+from apps.operations.shop import Shop
+from apps.operations.status import PackStatus, follow, status_of
+from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.pack import PackState
+from shopforge.messages.reviews import Kit, Proposal, Review, ReviewKind
+
+
+async def watch(shop: Shop, pack_id: str, *, wait: bool) -> PackStatus:
+    if not wait:
+        return await status_of(shop, pack_id)
+    with showing_progress() as on_progress:
+        return await follow(shop, pack_id, on_progress)
+
+
+def report(status: PackStatus, as_json: bool) -> None:
+    """Exits with 1 if the pack has failed or is blocked."""
+    if as_json:
+        show_json(pack_json(status))
+    else:
+        _show_pack(status)
+    review = status.open_review
+    if status.pack.error or (review and review.kind is ReviewKind.BLOCKED):
+        raise typer.Exit(1)
+
+
+def pack_json(status: PackStatus) -> dict[str, object]:
+    pack, review, latest = status.pack, status.open_review, status.latest_review
+    return {
+        "id": pack.id,
+        "theme": pack.brief.theme,
+        "state": pack.state,
+        "review": {"kind": review.kind, "revision": review.revision} if review else None,
+        "kit": str(status.kit_path) if status.kit_path else None,
+        "artworks": [artwork.model_dump() for artwork in status.artworks],
+        "gates": [gate_json(answer) for answer in latest.answers] if latest else [],
+        "to_look_at": list(review.proposal.to_look_at) if review else [],
+        "notes": list(latest.proposal.notes) if latest else [],
+        # No step calls a paid vendor or Etsy.
+        "cost_usd": 0.0,
+        "etsy_listing_id": None,
+        "error": pack.error,
+        "temporal_ui": status.temporal_link,
+        "next": next(_next_commands(status), None),
+    }
+
+
+def headline(status: PackStatus) -> str:
+    if review := status.open_review:
+        return f"waiting at the {review.kind} review, revision {review.revision}"
+    return status.pack.state
+
+
+def _show_pack(status: PackStatus) -> None:
+    pack = status.pack
+    show(f"\nPack {pack.id} ({pack.brief.theme}) is {headline(status)}.", bold=True)
+    if pack.error:
+        show(pack.error, colour="red")
+    if status.kit:
+        _show_listing(status.kit)
+    if review := status.open_review:
+        _show_review(review)
+    show()
+    if status.kit_path:
+        show(f"Kit:          {status.kit_path}")
+    if status.temporal_link:
+        show(f"Temporal UI:  {status.temporal_link}")
+    if pack.state is PackState.DONE and status.kit_path:
+        show("Next:         follow listing.txt in the kit.", bold=True)
+    for index, command in enumerate(_next_commands(status)):
+        show(f"{'  or' if index else 'Next:':<14}{command}", bold=not index)
+
+
+def _show_listing(kit: Kit) -> None:
+    listing, promise = kit.listing, kit.promise
+    sizes = ", ".join(f"{size.ratio} to {size.label}" for size in promise.sizes)
+    show(f"\n  Title  {listing.title}")
+    show(f"  Price  {listing.price:.2f}")
+    show(f"  Sizes  {sizes or 'none'}{' (by your link)' if promise.by_link else ''}")
+
+
+def _show_review(review: Review) -> None:
+    _show_artworks(review.proposal)
+    _show_gates(review.answers)
+    if review.proposal.notes:
+        show("\nNotes", bold=True)
+        for note in review.proposal.notes:
+            show(f"  - {note}")
+
+
+def _show_artworks(proposal: Proposal) -> None:
+    flagged = {each.subject for each in proposal.answers if each.verdict is Verdict.FLAG}
+    show("\nArtworks", bold=True)
+    for artwork in proposal.artworks:
+        mark = "left out" if not artwork.kept else "flagged" if artwork.subject in flagged else ""
+        show(f"  {artwork.number:>2}  {artwork.name}{f'  [{mark}]' if mark else ''}")
+    if proposal.to_look_at:
+        numbers = ", ".join(map(str, proposal.to_look_at))
+        show(f"  Flagged or unjudged, so look before you approve: {numbers}.")
+
+
+def _show_gates(answers: Sequence[GateAnswer]) -> None:
+    counts = Counter(answer.verdict for answer in answers)
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    show(f"\nGates: {tally}", bold=True)
+    for verdict in (Verdict.BLOCK, Verdict.FLAG):
+        for answer in answers:
+            if answer.verdict is verdict:
+                show_gate(answer)
+    if not_run := dict.fromkeys(a.name for a in answers if a.verdict is Verdict.NOT_RUN):
+        show(f"  not_run {', '.join(not_run)}")
+
+
+def _next_commands(status: PackStatus) -> Iterator[str]:
+    pack, review = status.pack, status.open_review
+
+    def command(verb: str, options: str = "") -> str:
+        return f"{command_name()} {verb} {shlex.quote(pack.id)} {options}".strip()
+
+    if pack.state is PackState.WORKING:
+        yield command("replay") if pack.error else command("status", "--wait")
+    elif pack.state in (PackState.FAILED, PackState.REJECTED):
+        yield command("retry")
+    elif review:
+        revision = f"--revision {review.revision}"
+        blocks = review.proposal.open_blocks
+        if not blocks:
+            yield command("approve", revision)
+        yield command("edit", f"{revision} [--title TEXT] [--drop N,N] [--link URL] …")
+        if waivable := dict.fromkeys(block.name for block in blocks if block.waivable):
+            waivers = " ".join(f"--waive {gate}" for gate in waivable)
+            yield command("approve", f"{revision} {waivers} --note REASON")
+        yield command("reject", "--reason TEXT")

@@ -1,0 +1,31 @@
+"""Shows a pack's progress on standard error: a bar on a terminal, plain lines elsewhere."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TextColumn
+from rich.progress import Progress as Bars
+
+from apps.cli.output import say
+from shopforge.messages.runs import Progress
+
+
+@contextmanager
+def showing_progress() -> Iterator[Callable[[Progress], None]]:
+    console = Console(stderr=True)
+    columns = (SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
+    with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+        bar = bars.add_task("Starting", total=1)
+        step = "Starting"
+
+        def show(progress: Progress) -> None:
+            nonlocal step
+            bars.reset(
+                bar, description=progress.step, total=progress.total, completed=progress.done
+            )
+            if progress.step != step and not console.is_terminal:
+                say(f"{progress.step}…")
+            step = progress.step
+
+        yield show

@@ -1,0 +1,49 @@
+"""What the commands that need the stack share."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from apps.cli.output import say
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from apps.operations.shop import Shop
+
+Result = TypeVar("Result")
+Model = TypeVar("Model", bound="BaseModel")
+
+PackId = Annotated[str, typer.Argument(metavar="ID", help="The pack's id.")]
+NoWait = Annotated[bool, typer.Option("--no-wait", help="Return at once; the work goes on.")]
+
+
+def in_shop(work: Callable[["Shop"], Awaitable[Result]]) -> Result:
+    import asyncio
+
+    from apps.operations.shop import open_shop
+
+    async def opened() -> Result:
+        async with open_shop(say) as shop:
+            return await work(shop)
+
+    try:
+        return asyncio.run(opened())
+    except KeyboardInterrupt:
+        say("\nStopped watching. Any pack that had begun goes on: `status` shows it.")
+        sys.exit(130)
+
+
+def validated(kind: type[Model], **fields: object) -> Model:
+    """Builds a message from the options that were given."""
+    from pydantic import ValidationError
+
+    from shopforge.errors import UnusableInputError
+    from shopforge.messages.text import explain_invalid
+
+    try:
+        return kind.model_validate({k: v for k, v in fields.items() if v is not None})
+    except ValidationError as error:
+        raise UnusableInputError(explain_invalid(error)) from error

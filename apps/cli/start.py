@@ -1,0 +1,79 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.output import JsonFlag, say
+from apps.cli.shared import NoWait, PackId, in_shop, validated
+
+if TYPE_CHECKING:
+    from apps.operations.shop import Shop
+    from apps.operations.status import PackStatus
+
+
+def start(
+    theme: Annotated[str, typer.Argument(help="What the pack is, as a buyer would search for it.")],
+    art: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of your own art, or one file.")
+    ] = None,
+    ai: Annotated[
+        bool | None, typer.Option("--ai/--no-ai", help="Whether AI was used to make your art.")
+    ] = None,
+    patterns: Annotated[
+        bool, typer.Option("--patterns", help="Draw geometric prints, to try ShopForge out.")
+    ] = False,
+    count: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="How many artworks: 6 patterns, or all your art, if unset."),
+    ] = None,
+    style: Annotated[str, typer.Option(metavar="TEXT", help="Such as boho or mid-century.")] = "",
+    pack_id: Annotated[
+        str | None, typer.Option("--id", metavar="ID", help="Made from the theme if unset.")
+    ] = None,
+    scenes: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of your own mockup scenes.")
+    ] = None,
+    link: Annotated[
+        str, typer.Option(metavar="URL", help="Where buyers will find the full set of prints.")
+    ] = "",
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Start a pack, and watch it until it waits for you."""
+    from apps.operations.intake import PackRequest, take_in
+    from shopforge.home import Home
+
+    request = validated(
+        PackRequest,
+        theme=theme,
+        style=style,
+        art=art,
+        ai=ai,
+        patterns=patterns,
+        count=count,
+        id=pack_id,
+        scenes=scenes,
+        link=link,
+    )
+    # Before the stack starts, so that a refusal is quick.
+    intake = take_in(request, Home.locate(), say)
+
+    from apps.cli.pack_report import report, watch
+    from apps.operations import start as operation
+
+    async def work(shop: "Shop") -> "PackStatus":
+        return await watch(shop, await operation.start(shop, intake, say), wait=not no_wait)
+
+    report(in_shop(work), as_json)
+
+
+def retry(pack_id: PackId, no_wait: NoWait = False, as_json: JsonFlag = False) -> None:
+    """Take up a failed or rejected pack again. Finished work and your choices are kept."""
+    from apps.cli.pack_report import report, watch
+    from apps.operations import retry as operation
+
+    async def work(shop: "Shop") -> "PackStatus":
+        await operation.retry(shop, pack_id)
+        return await watch(shop, pack_id, wait=not no_wait)
+
+    report(in_shop(work), as_json)

@@ -1,0 +1,57 @@
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.invocation import command_name
+from apps.cli.output import JsonFlag, show, show_json
+from apps.cli.shared import in_shop
+from shopforge.errors import UnusableInputError
+
+if TYPE_CHECKING:
+    from apps.operations.shop import Shop
+
+
+def status(
+    pack_id: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, all of them.")
+    ] = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Wait until the pack is no longer working.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show one pack in full, or every pack and the stack."""
+    from apps.cli.pack_report import report, watch
+
+    if pack_id is not None:
+        report(in_shop(lambda shop: watch(shop, pack_id, wait=wait)), as_json)
+    elif wait:
+        raise UnusableInputError("--wait needs a pack's id.")
+    else:
+        in_shop(lambda shop: _show_shop(shop, as_json))
+
+
+async def _show_shop(shop: "Shop", as_json: bool) -> None:
+    from apps.cli.pack_report import headline, pack_json
+    from apps.operations.status import all_statuses
+
+    statuses = await all_statuses(shop)
+    if as_json:
+        packs = [pack_json(each) for each in statuses]
+        endpoints = shop.endpoints
+        stack = {
+            "temporal": endpoints.temporal_address,
+            "temporal_ui": endpoints.temporal_ui,
+            "dashboard": None,
+            "pids": endpoints.pids,
+        }
+        show_json({"packs": packs, "stack": stack})
+        return
+    width = max((len(each.pack.id) for each in statuses), default=0)
+    for each in statuses:
+        show(f"{each.pack.id:<{width}}  {headline(each)}  ({each.pack.brief.theme})")
+    if not statuses:
+        show(f'No packs yet. Try: {command_name()} start "Terracotta arches" --patterns')
+    show(f"\nHome:         {shop.home.root}")
+    if shop.endpoints.temporal_ui:
+        show(f"Temporal UI:  {shop.endpoints.temporal_ui}")

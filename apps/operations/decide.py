@@ -1,0 +1,64 @@
+"""Sends the owner's decision to a pack, and confirms that it was taken."""
+
+import asyncio
+import uuid
+
+from apps.operations.patience import poll
+from apps.operations.shop import Shop, explaining_temporal
+from apps.operations.status import state_of
+from shopforge.decisions import RefusedError, asks_for_changes
+from shopforge.errors import ShopForgeError
+from shopforge.messages.decisions import Approval, Decision, Ruling
+from shopforge.messages.pack import PackState
+from shopforge.messages.reviews import Review, ReviewKind
+
+RULING_PATIENCE_SECONDS = 120
+
+
+async def open_review_of(shop: Shop, pack_id: str) -> Review:
+    status = await state_of(shop, pack_id)
+    if status.open_review is None:
+        raise RefusedError(_why_closed(pack_id, status.pack.state))
+    return status.open_review
+
+
+async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
+    """Raises `RefusedError` if the decision changed nothing."""
+    status = await state_of(shop, pack_id)
+    if not status.pack.state.is_live:
+        raise RefusedError(_why_closed(pack_id, status.pack.state))
+    # A signal gets no answer, so the ruling is looked up by this.
+    ticket = str(uuid.uuid4())
+    payload = decision.model_dump(mode="json", exclude_unset=True) | {"ticket": ticket}
+    with explaining_temporal():
+        await (await shop.workflow_of(pack_id)).signal(decision.signal, payload)
+
+    async def recorded() -> Ruling | None:
+        async with shop.database.snapshot() as reading:
+            ruling = await reading.decisions.ruling_for(pack_id, ticket)
+            state = (await reading.packs.get(pack_id)).state
+        if ruling is None and not state.is_live:
+            raise RefusedError(_why_closed(pack_id, state))
+        return ruling
+
+    try:
+        ruling = await asyncio.wait_for(poll(recorded), RULING_PATIENCE_SECONDS)
+    except TimeoutError:
+        raise ShopForgeError(
+            "No worker has ruled on the decision yet. It stays queued until one does: see `doctor`."
+        ) from None
+    if ruling.outcome is None:
+        # Approving a blocked kit is no wrong use: the pack is blocked, and the status says so.
+        review = status.open_review
+        is_blocked = review is not None and review.kind is ReviewKind.BLOCKED
+        is_bare_approval = isinstance(decision, Approval) and not asks_for_changes(decision)
+        raise (ShopForgeError if is_blocked and is_bare_approval else RefusedError)(ruling.detail)
+    return ruling
+
+
+def _why_closed(pack_id: str, state: PackState) -> str:
+    advice = {
+        PackState.WORKING: f"`status {pack_id} --wait` waits for its review.",
+        PackState.DONE: "Its kit is approved.",
+    }.get(state, f"`retry {pack_id}` takes it up again.")
+    return f"Pack {pack_id} is {state}, with no review open. {advice}"

@@ -1,0 +1,30 @@
+"""Waits for something while the servers may be restarting."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from shopforge.errors import OutageError
+
+Answer = TypeVar("Answer")
+
+POLL_SECONDS = 0.25
+OUTAGE_PATIENCE_SECONDS = 60
+
+
+async def poll(ask: Callable[[], Awaitable[Answer | None]]) -> Answer:
+    """Asks until there is an answer. Gives up only on an outage that lasts."""
+    out_since: float | None = None
+    while True:
+        try:
+            answer = await ask()
+        except OutageError:
+            out_since = out_since or time.monotonic()
+            if time.monotonic() - out_since > OUTAGE_PATIENCE_SECONDS:
+                raise
+        else:
+            if answer is not None:
+                return answer
+            out_since = None
+        await asyncio.sleep(POLL_SECONDS)

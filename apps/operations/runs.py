@@ -1,0 +1,109 @@
+"""Starts a pack's workflow, and asks Temporal how it is getting on."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from temporalio.client import (
+    WorkflowExecutionDescription,
+    WorkflowExecutionStatus,
+    WorkflowHandle,
+    WorkflowQueryFailedError,
+)
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.service import RPCError, RPCStatusCode
+
+from apps.operations.shop import Shop, explaining_temporal
+from shopforge.messages.pack import Pack
+from shopforge.messages.runs import PackOrder, Progress
+from workflows.names import MAIN_QUEUE, PACK_WORKFLOW, PROGRESS_QUERY, pack_workflow_id
+
+RPC_TIMEOUT = timedelta(seconds=5)
+# A killed worker costs a task one attempt. This many mean that the code itself fails.
+STUCK_ATTEMPTS = 5
+WORKER_PATIENCE = timedelta(seconds=15)
+
+
+@dataclass(frozen=True)
+class RunHealth:
+    # How the run ended, or that there is none. None while it runs.
+    ended: str | None = None
+    # Whether its code fails each time a worker tries it, which Temporal still shows as Running.
+    stuck: bool = False
+    unattended: bool = False
+    child_id: str | None = None
+    terminated_at: datetime | None = None
+
+    def was_stopped_after(self, moment: datetime) -> bool:
+        return self.terminated_at is not None and self.terminated_at > moment
+
+
+async def start_run(shop: Shop, pack: Pack) -> None:
+    """Joins the run that is already there, if there is one."""
+    client = await shop.temporal()
+    theme = pack.brief.theme.replace("`", "'")
+    with explaining_temporal():
+        await client.start_workflow(
+            PACK_WORKFLOW,
+            PackOrder(pack_id=pack.id),
+            id=pack_workflow_id(pack.id),
+            task_queue=MAIN_QUEUE,
+            id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+            # In a code span, so that the theme is not read as Markdown.
+            static_summary=f"`{theme[:80]}`, {pack.brief.count} artworks",
+        )
+
+
+async def health_of(shop: Shop, pack_id: str) -> RunHealth:
+    run = await _describe(await shop.workflow_of(pack_id))
+    if run is None:
+        return RunHealth(ended="missing")
+    if run.status not in (
+        WorkflowExecutionStatus.RUNNING,
+        WorkflowExecutionStatus.CONTINUED_AS_NEW,
+    ):
+        return RunHealth(
+            ended=run.status.name.lower().replace("_", " ") if run.status else "gone",
+            terminated_at=run.close_time
+            if run.status is WorkflowExecutionStatus.TERMINATED
+            else None,
+        )
+    client = await shop.temporal()
+    child_id = next((child.workflow_id for child in run.raw_description.pending_children), None)
+    child = await _describe(client.get_workflow_handle(child_id)) if child_id else None
+    tasks = [
+        each.raw_description.pending_workflow_task
+        for each in (run, child)
+        if each and each.raw_description.HasField("pending_workflow_task")
+    ]
+    overdue = datetime.now(UTC) - WORKER_PATIENCE
+    return RunHealth(
+        stuck=any(task.attempt >= STUCK_ATTEMPTS for task in tasks),
+        unattended=any(task.scheduled_time.ToDatetime(UTC) < overdue for task in tasks),
+        child_id=child_id,
+    )
+
+
+async def progress_of(shop: Shop, health: RunHealth) -> Progress | None:
+    if health.unattended:
+        return Progress(step="Waiting for a worker")
+    if health.child_id is None:
+        return None
+    child = (await shop.temporal()).get_workflow_handle(health.child_id)
+    try:
+        progress: Progress = await child.query(
+            PROGRESS_QUERY, result_type=Progress, rpc_timeout=RPC_TIMEOUT
+        )
+    except (RPCError, WorkflowQueryFailedError):
+        return None
+    return progress
+
+
+async def _describe(handle: WorkflowHandle[Any, Any]) -> WorkflowExecutionDescription | None:
+    with explaining_temporal():
+        try:
+            return await handle.describe(rpc_timeout=RPC_TIMEOUT)
+        except RPCError as error:
+            if error.status is RPCStatusCode.NOT_FOUND:
+                return None
+            raise

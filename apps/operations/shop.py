@@ -1,0 +1,84 @@
+"""A running shop: its home, its database, its file store and its Temporal."""
+
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from apps.stack.control import ensure_running
+from apps.stack.endpoints import Endpoints
+from apps.stack.external import load_environment
+from apps.stack.ports import LOOPBACK
+from db.database import Database
+from shopforge.environment import Environment
+from shopforge.errors import OutageError
+from shopforge.home import Home
+from shopforge.store import FileStore
+from workflows.names import pack_workflow_id
+
+if TYPE_CHECKING:
+    from temporalio.client import Client, WorkflowHandle
+
+Say = Callable[[str], None]
+
+
+@dataclass
+class Shop:
+    home: Home
+    environment: Environment
+    endpoints: Endpoints
+    database: Database
+    store: FileStore
+    _client: "Client | None" = field(default=None, repr=False)
+
+    async def temporal(self) -> "Client":
+        """Connects on first use: the SDK takes most of a second to import."""
+        if self._client is None:
+            from temporalio.client import Client
+            from temporalio.contrib.pydantic import pydantic_data_converter
+
+            address, key = self.endpoints.temporal_address, self.environment.temporal_api_key
+            # The local server has no login, and a key would switch TLS on.
+            is_local = address.startswith(f"{LOOPBACK}:")
+            try:
+                self._client = await Client.connect(
+                    address,
+                    namespace=self.endpoints.temporal_namespace,
+                    api_key=key.get_secret_value() if key and not is_local else None,
+                    data_converter=pydantic_data_converter,
+                )
+            except (RuntimeError, ValueError) as error:
+                raise OutageError(f"Cannot reach Temporal at {address}: {error}") from error
+        return self._client
+
+    async def workflow_of(self, pack_id: str) -> "WorkflowHandle[Any, Any]":
+        return (await self.temporal()).get_workflow_handle(pack_workflow_id(pack_id))
+
+    def temporal_link(self, pack_id: str) -> str | None:
+        if self.endpoints.temporal_ui is None:
+            return None
+        namespace = quote(self.endpoints.temporal_namespace, safe="")
+        workflow_id = pack_workflow_id(pack_id)
+        return f"{self.endpoints.temporal_ui}/namespaces/{namespace}/workflows/{workflow_id}"
+
+
+@asynccontextmanager
+async def open_shop(say: Say) -> AsyncIterator[Shop]:
+    """Starts the local stack if it is needed and not yet running."""
+    home = Home.locate()
+    endpoints = ensure_running(home, say)
+    environment = load_environment(home)
+    store = FileStore.open(home, environment)
+    async with Database.open(endpoints.database_url) as database:
+        yield Shop(home, environment, endpoints, database, store)
+
+
+@contextmanager
+def explaining_temporal() -> Iterator[None]:
+    from temporalio.service import RPCError
+
+    try:
+        yield
+    except RPCError as error:
+        raise OutageError(f"Temporal could not be used: {error.message}") from error

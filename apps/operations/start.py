@@ -1,0 +1,52 @@
+"""Starts a pack."""
+
+import itertools
+
+from apps.operations.intake import Intake
+from apps.operations.runs import health_of, start_run
+from apps.operations.shop import Say, Shop
+from shopforge.errors import UnusableInputError
+from shopforge.messages.pack import Pack
+from shopforge.names import slug
+
+
+async def start(shop: Shop, intake: Intake, say: Say) -> str:
+    """Stores all that the pack needs before it begins, and returns its id."""
+    pack = intake.store_in(shop.store)
+    if pack.id:
+        if not await _add(shop, pack):
+            await _join(shop, pack, say)
+            return pack.id
+    else:
+        pack = await _add_under_free_id(shop, pack)
+    await start_run(shop, pack)
+    say(f"Started pack {pack.id}.")
+    return pack.id
+
+
+async def _add(shop: Shop, pack: Pack) -> bool:
+    async with shop.database.transaction() as transaction:
+        return await transaction.packs.add(pack)
+
+
+async def _add_under_free_id(shop: Shop, unnamed: Pack) -> Pack:
+    stem = slug(unnamed.brief.theme) or "pack"
+    pack = unnamed.model_copy(update={"id": stem})
+    numbers = itertools.count(2)
+    while not await _add(shop, pack):
+        pack = unnamed.model_copy(update={"id": f"{stem}-{next(numbers)}"})
+    return pack
+
+
+async def _join(shop: Shop, asked: Pack, say: Say) -> None:
+    async with shop.database.snapshot() as reading:
+        existing = await reading.packs.get(asked.id)
+    if existing.brief != asked.brief:
+        raise UnusableInputError(
+            f"Pack {asked.id} already exists, with another brief or other art "
+            f"({existing.brief.theme!r}). Choose another --id."
+        )
+    say(f"Pack {asked.id} already exists.")
+    # The first `start` may have been cut off between its two writes.
+    if existing.state.is_live and (await health_of(shop, asked.id)).ended == "missing":
+        await start_run(shop, existing)

@@ -1,0 +1,136 @@
+"""What state packs are in."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from pathlib import Path
+
+from apps.operations.patience import poll
+from apps.operations.shop import Shop
+from services.kit_folder import KitFolder
+from shopforge.errors import OutageError
+from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.reviews import Kit, ListedArtwork, Review
+from shopforge.messages.runs import Progress
+
+# A pack's row is written just before its run starts.
+RUN_START_GRACE = timedelta(seconds=10)
+PROGRESS_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class PackStatus:
+    pack: Pack
+    latest_review: Review | None
+    temporal_link: str | None
+    # Set when the folder holds the latest revision.
+    kit_path: Path | None = None
+
+    @property
+    def open_review(self) -> Review | None:
+        return self.latest_review if self.pack.state is PackState.WAITING else None
+
+    @property
+    def kit(self) -> Kit | None:
+        """None while the pack works, when the last one is out of date."""
+        if self.latest_review is None or self.pack.state is PackState.WORKING:
+            return None
+        return self.latest_review.proposal.kit
+
+    @property
+    def artworks(self) -> tuple[ListedArtwork, ...]:
+        if self.latest_review:
+            return self.latest_review.proposal.artworks
+        return tuple(
+            ListedArtwork(number=number, name=original.name, kept=True)
+            for number, original in enumerate(self.pack.brief.originals, start=1)
+        )
+
+
+async def all_statuses(shop: Shop) -> list[PackStatus]:
+    """Writes no kit, and asks Temporal about working packs only, so it stays quick."""
+    async with shop.database.snapshot() as reading:
+        packs, reviews = await reading.packs.all(), await reading.reviews.latest_by_pack()
+    statuses = []
+    for pack in packs:
+        status = PackStatus(pack, reviews.get(pack.id), shop.temporal_link(pack.id))
+        if pack.state is PackState.WORKING:
+            status = await _checked_against_run(shop, status)
+        folder = KitFolder(shop.home, pack.id)
+        is_written = status.kit is not None and folder.holds(status.kit)
+        statuses.append(replace(status, kit_path=folder.path if is_written else None))
+    return statuses
+
+
+async def status_of(shop: Shop, pack_id: str) -> PackStatus:
+    """Brings the kit's folder up to date too: the worker may have another home."""
+    await _stored(shop, pack_id)
+    folder = KitFolder(shop.home, pack_id)
+    # Read under the folder's lock, so that an older kit cannot be written over a newer one.
+    async with folder.lock():
+        status = await _stored(shop, pack_id)
+        if status.kit:
+            await asyncio.to_thread(folder.write, status.kit, shop.store)
+            status = replace(status, kit_path=folder.path)
+    return await _checked_against_run(shop, status)
+
+
+async def state_of(shop: Shop, pack_id: str) -> PackStatus:
+    """The status without the kit's path."""
+    return await _checked_against_run(shop, await _stored(shop, pack_id))
+
+
+async def follow(shop: Shop, pack_id: str, on_progress: Callable[[Progress], None]) -> PackStatus:
+    """Waits until the pack is no longer working."""
+
+    async def settled() -> PackStatus | None:
+        pack = (await state_of(shop, pack_id)).pack
+        if pack.state is PackState.WORKING and not pack.error:
+            return None
+        return await status_of(shop, pack_id)
+
+    reporting = asyncio.create_task(_report_progress(shop, pack_id, on_progress))
+    try:
+        return await poll(settled)
+    finally:
+        reporting.cancel()
+
+
+async def _report_progress(shop: Shop, pack_id: str, report: Callable[[Progress], None]) -> None:
+    from apps.operations.runs import health_of, progress_of
+
+    while True:
+        with suppress(OutageError):
+            if progress := await progress_of(shop, await health_of(shop, pack_id)):
+                report(progress)
+        await asyncio.sleep(PROGRESS_SECONDS)
+
+
+async def _stored(shop: Shop, pack_id: str) -> PackStatus:
+    async with shop.database.snapshot() as reading:
+        pack, review = await reading.packs.get(pack_id), await reading.reviews.latest(pack_id)
+    return PackStatus(pack, review, shop.temporal_link(pack_id))
+
+
+async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:
+    """A run that was terminated, or whose code fails, cannot say so in Postgres."""
+    pack = status.pack
+    if not pack.state.is_live:
+        return status
+    from apps.operations.runs import health_of
+
+    health = await health_of(shop, pack.id)
+    if health.stuck:
+        error = "Its workflow code fails each time a worker tries it. `replay` shows why."
+        return replace(status, pack=pack.model_copy(update={"error": error}))
+    if health.ended:
+        async with shop.database.snapshot() as reading:
+            changed_at, now = await reading.packs.last_change(pack.id)
+        # A run that ended before the last change is the one that a new run is about to follow.
+        if now - changed_at > RUN_START_GRACE or health.was_stopped_after(changed_at):
+            error = f"Its run in Temporal is {health.ended}."
+            failed = pack.model_copy(update={"state": PackState.FAILED, "error": error})
+            return replace(status, pack=failed)
+    return status

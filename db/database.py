@@ -1,0 +1,91 @@
+"""The connection to Postgres, and the transactions that repositories work in."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Self
+
+import asyncpg
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from db.decisions import Decisions
+from db.episodes import Episodes
+from db.heroes import Heroes
+from db.packs import Packs
+from db.reviews import Reviews
+from db.schema import Schema
+from db.steps import StepResults
+from shopforge.errors import OutageError
+
+CONNECT_TIMEOUT_SECONDS = 10
+
+
+class Transaction:
+    def __init__(self, connection: AsyncConnection) -> None:
+        self.packs = Packs(connection)
+        self.reviews = Reviews(connection)
+        self.decisions = Decisions(connection)
+        self.episodes = Episodes(connection)
+        self.steps = StepResults(connection)
+        self.heroes = Heroes(connection)
+        self.schema = Schema(connection)
+
+
+class Database:
+    def __init__(self, engine: AsyncEngine) -> None:
+        self._engine = engine
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, url: str) -> AsyncIterator[Self]:
+        """Connects and migrates. The database belongs to the event loop that opened it."""
+        engine = create_async_engine(
+            "postgresql+asyncpg://",
+            # asyncpg reads the address itself, so libpq options such as sslmode work.
+            async_creator=partial(_connect, url),
+            pool_pre_ping=True,
+            hide_parameters=True,
+        )
+        try:
+            database = cls(engine)
+            async with database.transaction() as transaction:
+                await transaction.schema.migrate()
+            yield database
+        finally:
+            await engine.dispose()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """Commits when the block ends, and rolls back if it raises."""
+        async with self._begin("READ COMMITTED") as transaction:
+            yield transaction
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Transaction]:
+        """For reading: every query sees the same moment."""
+        async with self._begin("REPEATABLE READ") as transaction:
+            yield transaction
+
+    @asynccontextmanager
+    async def _begin(self, isolation: str) -> AsyncIterator[Transaction]:
+        try:
+            engine = self._engine.execution_options(isolation_level=isolation)
+            async with engine.begin() as connection:
+                yield Transaction(connection)
+        except DBAPIError as error:
+            if error.connection_invalidated:
+                raise OutageError("The connection to Postgres was lost.") from error
+            raise
+        except ConnectionError as error:
+            raise OutageError("The connection to Postgres was lost.") from error
+
+
+async def _connect(url: str) -> asyncpg.Connection:
+    try:
+        return await asyncpg.connect(url, timeout=CONNECT_TIMEOUT_SECONDS)
+    except ValueError:
+        # The error would quote the address, password and all.
+        raise OutageError("DATABASE_URL is not a postgresql:// address.") from None
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise OutageError(f"Cannot reach Postgres: {error or 'no answer'}.") from error

@@ -1,0 +1,36 @@
+import sqlalchemy as sa
+
+from db.repository import Repository
+from db.tables import heroes
+
+# Far more than any rotation needs to look back on.
+RECENT_HEROES = 100
+
+
+class Heroes(Repository):
+    """The order in which packs took their hero scenes."""
+
+    async def lock(self) -> None:
+        await self._take_lock("heroes")
+
+    async def scene_of(self, pack_id: str) -> str | None:
+        query = sa.select(heroes.c.scene).where(heroes.c.pack_id == pack_id)
+        scene: str | None = await self._connection.scalar(query)
+        return scene
+
+    async def before(self, pack_id: str) -> list[str]:
+        """The scenes taken before this pack's, newest first; all of them if it has none yet."""
+        own_turn = sa.select(heroes.c.turn).where(heroes.c.pack_id == pack_id).scalar_subquery()
+        query = (
+            sa.select(heroes.c.scene)
+            .where(sa.or_(own_turn.is_(None), heroes.c.turn < own_turn))
+            .order_by(heroes.c.turn.desc())
+            .limit(RECENT_HEROES)
+        )
+        return list(await self._connection.scalars(query))
+
+    async def release(self, pack_id: str) -> None:
+        await self._connection.execute(sa.delete(heroes).where(heroes.c.pack_id == pack_id))
+
+    async def take(self, pack_id: str, scene: str) -> None:
+        await self._connection.execute(sa.insert(heroes).values(pack_id=pack_id, scene=scene))

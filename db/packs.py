@@ -1,0 +1,59 @@
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from db.repository import Repository
+from db.tables import packs
+from shopforge.errors import UnusableInputError
+from shopforge.messages.pack import Choices, Pack, PackState
+
+
+class UnknownPackError(UnusableInputError):
+    def __init__(self, pack_id: str) -> None:
+        super().__init__(f"There is no pack {pack_id!r}. `status` lists the packs.")
+
+
+class Packs(Repository):
+    async def add(self, pack: Pack) -> bool:
+        """Returns False, and changes nothing, if the id is taken."""
+        added = await self._connection.scalar(
+            insert(packs)
+            .values(pack.model_dump(mode="json"))
+            .on_conflict_do_nothing()
+            .returning(packs.c.id)
+        )
+        return added is not None
+
+    async def find(self, pack_id: str, *, lock: bool = False) -> Pack | None:
+        query = sa.select(packs).where(packs.c.id == pack_id)
+        rows = await self._connection.execute(query.with_for_update() if lock else query)
+        row = rows.mappings().first()
+        return Pack.model_validate(row) if row else None
+
+    async def get(self, pack_id: str, *, lock: bool = False) -> Pack:
+        pack = await self.find(pack_id, lock=lock)
+        if pack is None:
+            raise UnknownPackError(pack_id)
+        return pack
+
+    async def all(self) -> list[Pack]:
+        rows = await self._connection.execute(sa.select(packs).order_by(packs.c.created_at))
+        return [Pack.model_validate(row) for row in rows.mappings()]
+
+    async def last_change(self, pack_id: str) -> tuple[datetime, datetime]:
+        """When the pack last changed, and the time now, by the same clock."""
+        query = sa.select(packs.c.updated_at, sa.func.now()).where(packs.c.id == pack_id)
+        changed_at, now = (await self._connection.execute(query)).one()
+        return changed_at, now
+
+    async def set_state(self, pack_id: str, state: PackState, error: str | None = None) -> None:
+        await self._update(pack_id, state=state, error=error)
+
+    async def set_choices(self, pack_id: str, choices: Choices) -> None:
+        await self._update(pack_id, choices=choices.model_dump(mode="json"))
+
+    async def _update(self, pack_id: str, **values: object) -> None:
+        await self._connection.execute(
+            sa.update(packs).where(packs.c.id == pack_id).values(updated_at=sa.func.now(), **values)
+        )

@@ -1,0 +1,110 @@
+"""The schema. A change here needs a migration in `migrations/versions`."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_name)s_key",
+        "ix": "%(table_name)s_%(column_0_name)s_idx",
+    }
+)
+
+
+def _stamp(name: str) -> sa.Column[datetime]:
+    return sa.Column(name, sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now())
+
+
+packs = sa.Table(
+    "packs",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("brief", JSONB, nullable=False),
+    sa.Column("snapshot", JSONB, nullable=False),
+    sa.Column("choices", JSONB, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("error", sa.Text),
+    _stamp("created_at"),
+    _stamp("updated_at"),
+)
+
+reviews = sa.Table(
+    "reviews",
+    metadata,
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
+    sa.Column("sequence", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("revision", sa.Text, nullable=False),
+    # Without its answers, which are rows of gate_answers.
+    sa.Column("proposal", JSONB, nullable=False),
+    sa.Column("outcome", sa.Text),
+    _stamp("opened_at"),
+    sa.Column("closed_at", sa.DateTime(timezone=True)),
+)
+
+gate_answers = sa.Table(
+    "gate_answers",
+    metadata,
+    sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    sa.Column("pack_id", sa.Text, nullable=False),
+    sa.Column("sequence", sa.Integer, nullable=False),
+    # True for an answer to the owner's approval, which the review itself cannot show.
+    sa.Column("on_approval", sa.Boolean, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False),
+    sa.Column("verdict", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("remedy", sa.Text, nullable=False),
+    sa.Column("waivable", sa.Boolean, nullable=False),
+    sa.ForeignKeyConstraint(["pack_id", "sequence"], ["reviews.pack_id", "reviews.sequence"]),
+    sa.Index(None, "pack_id", "sequence"),
+)
+
+decisions = sa.Table(
+    "decisions",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), nullable=False, index=True),
+    sa.Column("ticket", sa.Text),
+    sa.Column("signal", sa.Text, nullable=False),
+    # As sent, even when malformed.
+    sa.Column("arguments", sa.Text, nullable=False),
+    sa.Column("outcome", sa.Text),
+    sa.Column("detail", sa.Text, nullable=False),
+    _stamp("decided_at"),
+)
+
+episodes = sa.Table(
+    "episodes",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("type", sa.Text, nullable=False),
+    sa.Column("category", sa.Text, nullable=False),
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), nullable=False, index=True),
+    sa.Column("context", JSONB, nullable=False),
+    sa.Column("outcome", JSONB, nullable=False),
+    sa.Column("is_evidence", sa.Boolean, nullable=False),
+    _stamp("created_at"),
+)
+
+step_results = sa.Table(
+    "step_results",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("step", sa.Text, nullable=False),
+    # Not JSONB, which refuses the NUL that text read back from a PDF can hold.
+    sa.Column("result", sa.JSON, nullable=False),
+    _stamp("created_at"),
+)
+
+heroes = sa.Table(
+    "heroes",
+    metadata,
+    sa.Column("turn", sa.BigInteger, sa.Identity(), primary_key=True),
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), nullable=False, unique=True),
+    sa.Column("scene", sa.Text, nullable=False),
+)

@@ -1,0 +1,79 @@
+"""Writes a kit's folder from its manifest. Any machine with the file store can do it."""
+
+import json
+from contextlib import AbstractAsyncContextManager, suppress
+from pathlib import Path
+
+from filelock import AsyncFileLock
+
+from shopforge.errors import ShopForgeError
+from shopforge.home import Home
+from shopforge.messages.reviews import Kit
+from shopforge.store import FileStore
+
+UNFINISHED = ""
+
+
+class KitFolder:
+    """Touches only the files that it wrote, and of those only the ones that have changed."""
+
+    def __init__(self, home: Home, pack_id: str) -> None:
+        self.path = home.kits / pack_id
+        # Outside the folder, so that it holds the listing and nothing else.
+        self._record = home.root / "kit-records" / f"{pack_id}.json"
+
+    def lock(self) -> AbstractAsyncContextManager[object]:
+        return AsyncFileLock(self._record.with_suffix(".lock"))
+
+    def holds(self, kit: Kit) -> bool:
+        return self._written() == _hashes(kit) and self.path.is_dir()
+
+    def write(self, kit: Kit, store: FileStore) -> None:
+        try:
+            self._write(kit, store)
+        except OSError as error:
+            raise ShopForgeError(f"Cannot write {self.path}: {error.strerror}.") from error
+
+    def _write(self, kit: Kit, store: FileStore) -> None:
+        written, wanted = self._written(), _hashes(kit)
+        due = [
+            entry
+            for entry in kit.files
+            if written.get(entry.name) != entry.file.sha256 or not (self.path / entry.name).exists()
+        ]
+        if not due and written == wanted:
+            return
+        # Recorded first, so that after a crash no file of ours is taken for the owner's.
+        self._save(written | {entry.name: UNFINISHED for entry in due})
+        for name in written.keys() - wanted.keys():
+            self._remove(self.path / name)
+        for entry in due:
+            self._replace(self.path / entry.name, store.get(entry.file))
+        self._save(wanted)
+
+    def _written(self) -> dict[str, str]:
+        try:
+            written: dict[str, str] = json.loads(self._record.read_bytes())
+        except (FileNotFoundError, ValueError):
+            return {}
+        return written
+
+    def _save(self, written: dict[str, str]) -> None:
+        self._replace(self._record, json.dumps(written).encode())
+
+    def _remove(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+        # An artwork's folder goes with its last print.
+        with suppress(OSError):
+            path.parent.rmdir()
+
+    @staticmethod
+    def _replace(path: Path, data: bytes) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f".{path.name}.partial")
+        partial.write_bytes(data)
+        partial.replace(path)
+
+
+def _hashes(kit: Kit) -> dict[str, str]:
+    return {entry.name: entry.file.sha256 for entry in kit.files}

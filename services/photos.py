@@ -1,0 +1,143 @@
+"""Plans and makes a listing's photos and video."""
+
+from collections.abc import Sequence
+
+from db.database import Database
+from services.branding import Branding
+from services.delivery import Delivery
+from services.steps import Step, Steps
+from shopforge.gates.hero import check_hero_diversity, choose_hero_scene
+from shopforge.imaging.photos.plan import hero_candidates, plan_photos, unused_scenes
+from shopforge.imaging.photos.render import render_photo
+from shopforge.imaging.video import plan_video, render_video
+from shopforge.messages.art import Selection
+from shopforge.messages.base import FileRef, Message, Receipt
+from shopforge.messages.gates import GateAnswer
+from shopforge.messages.listing import Promise
+from shopforge.messages.pack import Pack
+from shopforge.messages.photos import PhotoPlan, ShownArt, VideoPlan
+from shopforge.messages.runs import ItemOrder, Order, PlannedShoot, ShootOrder
+from shopforge.messages.scenes import OwnScene
+from shopforge.messages.settings import GateSettings
+from shopforge.store import FileStore
+
+# The kit names each photo for its place in the set, and gives that to its answers.
+UNNAMED = ""
+
+
+class ShootBrief(Message):
+    theme: str
+    artworks: tuple[ShownArt, ...]
+    promise: Promise
+    ai_used: bool
+    own_scenes: tuple[OwnScene, ...]
+    hero_scene: str
+    hero_answer: GateAnswer
+    settings: GateSettings
+
+
+class Shoot(Message):
+    photos: tuple[PhotoPlan, ...]
+    video: VideoPlan
+    hero_scenes: tuple[str, ...]
+    answers: tuple[GateAnswer, ...]
+
+
+class PhotoJob(Message):
+    plan: PhotoPlan
+    branding: Branding
+    settings: GateSettings
+
+
+class Photo(Message):
+    file: FileRef
+    answers: tuple[GateAnswer, ...]
+    # The words that are drawn on it.
+    texts: tuple[str, ...]
+
+
+def _plan(brief: ShootBrief, _: FileStore) -> Shoot:
+    artworks, scenes, settings = brief.artworks, brief.own_scenes, brief.settings
+    return Shoot(
+        photos=plan_photos(
+            brief.theme, artworks, brief.promise, brief.ai_used, brief.hero_scene, scenes, settings
+        ),
+        video=plan_video(artworks, brief.hero_scene),
+        hero_scenes=hero_candidates(artworks, scenes, settings),
+        answers=(brief.hero_answer, *unused_scenes(artworks, scenes, settings)),
+    )
+
+
+def _photograph(job: PhotoJob, store: FileStore) -> Photo:
+    photo = render_photo(job.plan, store.get, job.branding.load(store), job.settings, UNNAMED)
+    return Photo(file=store.put(photo.jpeg), answers=photo.answers, texts=photo.texts)
+
+
+def _film(plan: VideoPlan, store: FileStore) -> FileRef:
+    return store.put(render_video(plan, store.get))
+
+
+PLAN = Step("plan shoot", 1, Shoot, _plan, holds_images=False)
+PHOTOGRAPH = Step("make photo", 1, Photo, _photograph)
+FILM = Step("make video", 1, FileRef, _film)
+
+
+class PhotoService:
+    def __init__(self, database: Database, steps: Steps) -> None:
+        self._database = database
+        self._steps = steps
+
+    async def plan_shoot(self, order: ShootOrder) -> PlannedShoot:
+        pack = await self._steps.pack(order.pack_id)
+        selection = await self._steps.result(Selection, order.selection)
+        delivery = await self._steps.result(Delivery, order.delivery)
+        artworks = tuple(art.shown for art in selection.kept)
+        candidates = hero_candidates(artworks, pack.brief.scenes, pack.settings.gates)
+        hero_scene, hero_answer = await take_hero_scene(self._database, pack, candidates)
+        brief = ShootBrief(
+            theme=pack.brief.theme,
+            artworks=artworks,
+            promise=delivery.promise,
+            ai_used=pack.brief.ai_used,
+            own_scenes=pack.brief.scenes,
+            hero_scene=hero_scene,
+            hero_answer=hero_answer,
+            settings=pack.settings.gates,
+        )
+        receipt, shoot = await self._steps.run(PLAN, brief)
+        return PlannedShoot(shoot=receipt, photos=len(shoot.photos))
+
+    async def make_photo(self, order: ItemOrder) -> Receipt:
+        pack = await self._steps.pack(order.pack_id)
+        shoot = await self._steps.result(Shoot, order.on)
+        job = PhotoJob(
+            plan=shoot.photos[order.number - 1],
+            branding=Branding.of(pack.snapshot),
+            settings=pack.settings.gates,
+        )
+        receipt, _ = await self._steps.run(PHOTOGRAPH, job)
+        return receipt
+
+    async def make_video(self, order: Order) -> Receipt:
+        shoot = await self._steps.result(Shoot, order.on)
+        receipt, _ = await self._steps.run(FILM, shoot.video)
+        return receipt
+
+
+async def take_hero_scene(
+    database: Database, pack: Pack, candidates: Sequence[str]
+) -> tuple[str, GateAnswer]:
+    """Packs take their turns under one lock, and each keeps its scene across revisions."""
+    settings = pack.settings.gates
+    chosen = pack.choices.hero if pack.choices.hero in candidates else None
+    async with database.transaction() as transaction:
+        await transaction.heroes.lock()
+        scene = await transaction.heroes.scene_of(pack.id)
+        if scene is None or scene not in candidates or chosen not in (None, scene):
+            await transaction.heroes.release(pack.id)
+            recent = await transaction.heroes.before(pack.id)
+            scene = chosen or choose_hero_scene(candidates, recent, settings.hero_separation)
+            await transaction.heroes.take(pack.id, scene)
+        return scene, check_hero_diversity(
+            scene, await transaction.heroes.before(pack.id), settings
+        )

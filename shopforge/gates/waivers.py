@@ -1,0 +1,19 @@
+"""Lets the owner overrule a block that they have seen."""
+
+from collections.abc import Iterable, Sequence
+
+from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.pack import Waiver
+
+
+def with_waivers(answers: Iterable[GateAnswer], waivers: Sequence[Waiver]) -> list[GateAnswer]:
+    """A waived block becomes a flag, so that the next review still shows it."""
+    reasons = {waiver.finding: waiver.reason for waiver in waivers if waiver.finding.waivable}
+    return [
+        answer.model_copy(
+            update={"verdict": Verdict.FLAG, "remedy": f"You waived this: {reasons[answer]}"}
+        )
+        if answer in reasons
+        else answer
+        for answer in answers
+    ]

@@ -1,0 +1,14 @@
+"""`listing.txt`: the listing laid out for pasting into Etsy by hand."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+from jinja2 import StrictUndefined, Template
+
+from shopforge.messages.listing import Listing, Promise
+
+
+def write_handoff(listing: Listing, promise: Promise, hosted_files: Sequence[str]) -> str:
+    source = (files("shopforge.listing") / "data" / "handoff.txt.jinja").read_text(encoding="utf-8")
+    template: Template = Template(source, undefined=StrictUndefined, trim_blocks=True)
+    return template.render(listing=listing, promise=promise, hosted_files=hosted_files)

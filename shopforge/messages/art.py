@@ -1,0 +1,58 @@
+"""A pack's art, once it has been looked at."""
+
+from shopforge.messages.base import FileRef, Message, NamedFile
+from shopforge.messages.fingerprint import Fingerprint
+from shopforge.messages.gates import GateAnswer
+from shopforge.messages.photos import ShownArt
+from shopforge.messages.reviews import ListedArtwork
+
+
+class Picture(Message):
+    master: FileRef
+    suffix: str
+    width: int
+    height: int
+    preview: FileRef
+    thumbnail: FileRef
+    fingerprint: Fingerprint
+    colours: tuple[str, ...]
+    # The places where lettering was found, for the owner to look at.
+    crops: tuple[NamedFile, ...]
+
+
+class Artwork(Message):
+    # What the owner calls it: its file's name, if it had one.
+    name: str
+    # What a buyer reads.
+    title: str
+    answers: tuple[GateAnswer, ...]
+    # None if its file cannot be read.
+    picture: Picture | None
+
+
+class KeptArt(Message):
+    number: int
+    title: str
+    # Its name among the kit's files, which stays the same when others are dropped.
+    slug: str
+    picture: Picture
+
+    @property
+    def shown(self) -> ShownArt:
+        picture = self.picture
+        return ShownArt(
+            name=self.title,
+            width=picture.width,
+            height=picture.height,
+            master=picture.master,
+            preview=picture.preview,
+        )
+
+
+class Selection(Message):
+    artworks: tuple[ListedArtwork, ...]
+    kept: tuple[KeptArt, ...]
+    answers: tuple[GateAnswer, ...]
+
+    def numbered(self, number: int) -> KeptArt:
+        return next(art for art in self.kept if art.number == number)

@@ -1,0 +1,71 @@
+"""What the owner sends to a pack, as the signals `approve`, `edit` and `reject`."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import ConfigDict, Field, StrictInt
+
+from shopforge.messages.base import Message
+from shopforge.messages.gates import Gate
+from shopforge.messages.prints import Framing
+from shopforge.messages.reviews import Outcome
+from shopforge.messages.settings import Price
+from shopforge.messages.text import Line, Link, Paragraphs
+
+# Lets a rejection reach a pack that is working, and so has no revision.
+ANY_REVISION = "any"
+
+Numbers = Annotated[tuple[StrictInt, ...], Field(max_length=100)]
+
+
+class Decision(Message):
+    # With `"dorp": [3]` ignored, an approval would pass the very artwork it meant to drop.
+    model_config = ConfigDict(extra="forbid")
+
+    signal: ClassVar[str]
+
+    revision: Line
+    # Chosen by a sender who wants to look the ruling up.
+    ticket: Line | None = None
+
+
+class Amendment(Decision):
+    note: Paragraphs = ""
+    drop: Numbers = ()
+    redo: Numbers = ()
+
+
+class Approval(Amendment):
+    """Approves the revision as shown or, with a drop, redo or waiver, asks for the next one."""
+
+    signal = "approve"
+
+    waive: tuple[Gate, ...] = ()
+
+
+class Edit(Amendment):
+    """None leaves a field alone; an empty value hands it back to ShopForge."""
+
+    signal = "edit"
+
+    keep: Numbers = ()
+    title: Line | None = None
+    description: Paragraphs | None = None
+    tags: Annotated[tuple[Line, ...], Field(max_length=100)] | None = None
+    price: Price | None = None
+    link: Link | None = None
+    hero: Line | None = None
+    framings: dict[int, Framing] = Field(default_factory=dict)
+
+
+class Rejection(Decision):
+    signal = "reject"
+
+    reason: Paragraphs = ""
+
+
+class Ruling(Message):
+    """What became of a decision."""
+
+    # None when it was refused, and so changed nothing.
+    outcome: Outcome | None
+    detail: str

@@ -1,0 +1,26 @@
+"""Something that happened, kept so that the shop can learn from it."""
+
+from enum import StrEnum, auto
+
+from pydantic import JsonValue
+
+from shopforge.messages.base import Message
+
+
+class EpisodeType(StrEnum):
+    GENERATION = auto()
+    QA = auto()
+    DECISION = auto()
+    PUBLISH = auto()
+
+
+class Episode(Message):
+    # Named for what happened, so writing it twice keeps one.
+    id: str
+    type: EpisodeType
+    category: str
+    pack_id: str
+    context: dict[str, JsonValue]
+    outcome: dict[str, JsonValue]
+    # False for a pack of built-in patterns, which says nothing about the shop.
+    is_evidence: bool

@@ -1,0 +1,71 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.owner import art_folder, hashes_in
+
+
+def test_a_failed_pack_says_why_replays_and_keeps_its_work_on_retry(owner):
+    owner.start()
+    in_the_way = owner.home.kits / "doomed"
+    in_the_way.write_text("a file where the kit's folder should go")
+    arguments = ("Quiet circles", "--art", owner.art, "--no-ai", "--id", "doomed")
+    failed = owner.json("start", *arguments, status=1)
+    assert failed["state"] == "failed"
+    assert f"write_kit failed: Cannot write {in_the_way}" in failed["error"]
+    timeline = owner.run("history", "doomed").out
+    assert "make_prints (Artwork 2)" in timeline
+    assert "write_kit (The kit's folder) FAILED: Cannot write" in timeline
+    replayed = owner.json("replay", "doomed")
+    assert [(each["workflow_id"], each["error"]) for each in replayed] == [
+        ("pack-doomed", None),
+        ("pack-doomed.art", None),
+        ("pack-doomed.kit", None),
+    ]
+
+    stored = {path: path.stat().st_mtime_ns for path in owner.home.files.rglob("*/*")}
+    in_the_way.unlink()
+    retried = owner.json("retry", "doomed")
+    assert (retried["state"], retried["error"]) == ("waiting", None)
+    assert {path: path.stat().st_mtime_ns for path in owner.home.files.rglob("*/*")} == stored
+
+
+def test_a_terminated_pack_returns_to_the_same_review(owner):
+    pack = owner.start()
+    owner.workflow(pack["id"], lambda run: run.terminate())
+    stopped = owner.json("status", pack["id"], status=1)
+    assert (stopped["state"], "terminated" in stopped["error"]) == ("failed", True)
+    assert owner.json("retry", pack["id"]) == pack
+    assert owner.json("approve", pack["id"])["state"] == "done"
+
+
+def test_lost_files_are_made_again(owner, tmp_path):
+    pack = owner.json("start", "Lost", "--art", art_folder(tmp_path, 21), "--no-ai")
+    kit = Path(pack["kit"])
+    before = hashes_in(kit)
+    lost = before["prints/study-21/2x3.jpg"]
+    (owner.home.files / lost[:2] / lost).unlink()
+    shutil.rmtree(kit)
+    assert owner.json("approve", pack["id"])["review"]["revision"].startswith("2-")
+    assert hashes_in(kit) == before
+
+
+def test_an_exported_history_replays_until_it_disagrees_with_the_code(owner, tmp_path):
+    pack_id = owner.start()["id"]
+    assert owner.run("history", pack_id, "--out", tmp_path / "all").status == 0
+    assert len(owner.json("replay", tmp_path / "all")) == 3
+    exported = json.dumps(owner.json("history", pack_id))
+    file = tmp_path / "history.json"
+    file.write_text(exported)
+    assert owner.json("replay", file)[0]["workflow_id"] == f"pack-{pack_id}"
+    file.write_text(exported.replace("open_review", "publish"))
+    assert "ondetermin" in owner.json("replay", file, status=1)[0]["error"]
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"events": 3}', '{"events": [{}]}', "null"])
+def test_a_file_that_is_no_history_is_refused(shopforge, home, tmp_path, text):
+    (tmp_path / "history.json").write_text(text)
+    result = shopforge("replay", tmp_path / "history.json")
+    assert (result.status, "history" in result.err) == (2, True)

@@ -1,0 +1,44 @@
+import asyncio
+
+import asyncpg
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from db.database import Database
+from db.tables import metadata
+from shopforge.errors import OutageError, ShopForgeError
+
+
+async def migrate(url):
+    async with Database.open(url):
+        pass
+
+
+async def test_migrations_that_start_at_once_build_the_declared_schema(database_url):
+    await asyncio.gather(*(migrate(database_url) for _ in range(4)))
+    engine = create_async_engine(
+        "postgresql+asyncpg://", async_creator=lambda: asyncpg.connect(database_url)
+    )
+    async with engine.connect() as connection:
+        differences = await connection.run_sync(
+            lambda plain: compare_metadata(MigrationContext.configure(plain), metadata)
+        )
+    await engine.dispose()
+    assert differences == []
+
+
+async def test_a_newer_releases_database_is_left_alone(database_url):
+    await migrate(database_url)
+    connection = await asyncpg.connect(database_url)
+    await connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    await connection.close()
+    with pytest.raises(ShopForgeError, match="newer ShopForge"):
+        await migrate(database_url)
+
+
+async def test_an_unusable_address_does_not_give_its_password_away():
+    with pytest.raises(OutageError) as refused:
+        await migrate("postgresql://shop:hunter2/x@127.0.0.1/shop")
+    assert "hunter2" not in str(refused.value)

@@ -1,0 +1,74 @@
+"""Activities may run twice, so each move of a pack has to bear that."""
+
+import json
+
+import pytest
+
+from services.pack import PackService
+from services.steps import Step, Steps
+from shopforge.messages.base import NamedFile
+from shopforge.messages.pack import ArtSource, PackState
+from shopforge.messages.reviews import Proposal
+from shopforge.messages.runs import Failure, Order, PackOrder, Signal, Stage
+from tests.packs import SOME_FILE, a_kit, a_pack, a_proposal
+
+ECHO = Step("echo", 1, Proposal, lambda proposal, _: proposal, holds_images=False)
+
+
+@pytest.fixture
+async def steps(database, store):
+    async with database.transaction() as transaction:
+        await transaction.packs.add(a_pack(source=ArtSource.PATTERNS, state=PackState.WORKING))
+    return Steps(database, store, image_threads=None)
+
+
+@pytest.fixture
+def service(database, store, steps):
+    return PackService(database, store, steps)
+
+
+async def show(service, steps, proposal):
+    receipt, _ = await steps.run(ECHO, proposal)
+    return await service.open_review(Order(pack_id="pack", on=receipt))
+
+
+def signal(name, signal_id="s1", **sent):
+    return Signal(pack_id="pack", id=signal_id, name=name, arguments=json.dumps([sent]))
+
+
+async def test_opening_and_ruling_twice_count_once(service, steps):
+    opened = await show(service, steps, a_proposal())
+    assert await show(service, steps, a_proposal()) == opened
+    redo = signal("approve", revision=opened.revision, redo=[2])
+    assert (await service.rule_on(redo)).stage is Stage.BUILDING
+    assert (await service.rule_on(redo)).stage is Stage.BUILDING
+    assert (await steps.pack("pack")).choices.takes == {2: 1}
+
+
+async def test_the_same_content_shown_again_needs_a_new_approval(service, steps):
+    first = await show(service, steps, a_proposal())
+    await service.rule_on(signal("edit", revision=first.revision))
+    second = await show(service, steps, a_proposal())
+    assert second.revision == "2" + first.revision[1:]
+    assert await service.rule_on(signal("approve", "s2", revision=first.revision)) == second
+
+
+async def test_a_rejected_pack_opens_no_review_and_cannot_fail(service, steps):
+    await service.rule_on(signal("reject", revision="any"))
+    assert (await show(service, steps, a_proposal())).stage is Stage.REJECTED
+    await service.record_failure(Failure(pack_id="pack", id="f", cause="Too late."))
+    assert (await service.finish(PackOrder(pack_id="pack"))).stage is Stage.REJECTED
+
+
+async def test_a_kit_with_a_lost_file_is_rebuilt_and_not_approved(service, steps):
+    lost = a_proposal(kit=a_kit((NamedFile(name="video.mp4", file=SOME_FILE),)))
+    opened = await show(service, steps, lost)
+    standing = await service.rule_on(signal("approve", revision=opened.revision))
+    assert standing.stage is Stage.BUILDING
+
+
+async def test_a_run_that_fails_after_the_approval_keeps_it(service, steps):
+    opened = await show(service, steps, a_proposal())
+    await service.rule_on(signal("approve", revision=opened.revision))
+    await service.record_failure(Failure(pack_id="pack", id="f", cause="Postgres was away."))
+    assert (await service.find_standing(PackOrder(pack_id="pack"))).stage is Stage.APPROVED

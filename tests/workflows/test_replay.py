@@ -1,0 +1,66 @@
+"""Today's workflows must carry on from histories that owners already have.
+
+If this fails, a paused pack would be stuck after an upgrade. Before the first release, record the
+histories again with `./forge test --record-histories`. After it, use `workflow.patched`.
+"""
+
+import base64
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from apps.operations import histories
+
+SAVED = Path(__file__).with_name("histories")
+SCENARIOS = ("paused-at-listing", "paused-at-blocked", "approved", "rejected-at-work", "failed")
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+async def test_a_saved_history_replays(scenario):
+    replayed = await histories.replay(histories.load(SAVED / scenario))
+    assert [each.error for each in replayed] == [None] * len(replayed)
+
+
+@pytest.mark.record_histories
+def test_record_the_histories(owner, tmp_path):
+    def start(pack_id, *options, theme="Quiet circles", status=0):
+        arguments = (theme, "--art", owner.art, "--no-ai", "--count", 2, "--id", pack_id, *options)
+        owner.json("start", *arguments, status=status)
+
+    start("paused-at-listing")
+    start("paused-at-blocked", theme="Disney circles", status=1)
+    start("approved")
+    owner.signal("approved", "approve", "malformed")
+    owner.json("edit", "approved", "--price", 9)
+    owner.json("approve", "approved")
+    start("rejected-at-work", "--no-wait", theme="Rejected circles")
+    owner.json("reject", "rejected-at-work", "--reason", "Not now")
+    owner.workflow("rejected-at-work", lambda run: run.result())
+    (owner.home.kits / "failed").write_text("in the way of the kit")
+    start("failed", status=1)
+
+    for scenario in SCENARIOS:
+        assert owner.run("history", scenario, "--out", tmp_path / scenario).status == 0
+        (SAVED / scenario).mkdir(parents=True, exist_ok=True)
+        for old in (SAVED / scenario).iterdir():
+            old.unlink()
+        for path in (tmp_path / scenario).iterdir():
+            history = anonymous(json.loads(path.read_text()), str(owner.home.root))
+            (SAVED / scenario / path.name).write_text(json.dumps(history) + "\n")
+
+
+def anonymous(value, home, key=""):
+    """Takes out the name and the paths of the machine that recorded it."""
+    if isinstance(value, dict):
+        return {name: anonymous(each, home, name) for name, each in value.items()}
+    if isinstance(value, list):
+        return [anonymous(each, home, key) for each in value]
+    if key == "stackTrace":
+        return ""
+    if key == "data":
+        return base64.b64encode(base64.b64decode(value).replace(home.encode(), b"HOME")).decode()
+    if isinstance(value, str):
+        return re.sub(r"\d+@[\w.-]+", "worker", value.replace(home, "HOME"))
+    return value

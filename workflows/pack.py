@@ -1,0 +1,167 @@
+"""A pack's life: build, wait for the owner, build again until they approve or reject."""
+
+import asyncio
+import json
+from collections import deque
+from contextlib import suppress
+
+from temporalio import workflow
+from temporalio.exceptions import (
+    ActivityError,
+    ApplicationError,
+    ChildWorkflowError,
+    FailureError,
+)
+
+from workflows.art import ArtWorkflow
+from workflows.calls import call
+from workflows.kit import KitWorkflow
+from workflows.names import PACK_WORKFLOW, pack_workflow_id
+
+with workflow.unsafe.imports_passed_through():
+    from activities.pack import PackActivities
+    from shopforge.messages.base import Receipt
+    from shopforge.messages.runs import (
+        ArtOrder,
+        Failure,
+        KitOrder,
+        Order,
+        PackOrder,
+        Signal,
+        Stage,
+        Standing,
+    )
+
+# More than the longest valid edit. Anything longer is cut, and so refused as malformed.
+MAX_SIGNAL_CHARACTERS = 200_000
+
+
+@workflow.defn(name=PACK_WORKFLOW)
+class PackWorkflow:
+    @workflow.init
+    def __init__(self, order: PackOrder) -> None:
+        self._pack_id = order.pack_id
+        self._inbox: deque[tuple[str, tuple[object, ...]]] = deque()
+        self._standing = Standing(stage=Stage.BUILDING, artworks=0)
+
+    @workflow.run
+    async def run(self, order: PackOrder) -> Stage:
+        try:
+            # A retried or continued run goes on from wherever the last one stopped.
+            self._stand(await call(PackActivities.find_standing, order, "Where the pack stands"))
+            while self._at(Stage.BUILDING) or self._at(Stage.IN_REVIEW):
+                if self._at(Stage.BUILDING):
+                    await self._build_for_review()
+                await self._wait_for_owner(order)
+            if self._at(Stage.APPROVED):
+                self._stand(await call(PackActivities.finish, order, "Record the approved kit"))
+            while self._inbox:
+                await self._rule_on_next()
+        except FailureError as error:
+            await self._record_failure(error)
+            raise
+        return self._standing.stage
+
+    # Each takes any arguments at all: a handler that raised would stall the workflow for good.
+
+    @workflow.signal(description='{"revision": "…"}, with any of drop, redo, waive and note')
+    def approve(self, *arguments: object) -> None:
+        self._inbox.append(("approve", arguments))
+
+    @workflow.signal(description='{"revision": "…"}, with the fields to change')
+    def edit(self, *arguments: object) -> None:
+        self._inbox.append(("edit", arguments))
+
+    @workflow.signal(description='{"revision": "…" or "any", "reason": "…"}')
+    def reject(self, *arguments: object) -> None:
+        self._inbox.append(("reject", arguments))
+
+    async def _build_for_review(self) -> None:
+        """Answers signals while it builds, so that a rejection stops the work."""
+        building = asyncio.create_task(self._build())
+        while self._at(Stage.BUILDING):
+            await workflow.wait_condition(lambda: building.done() or bool(self._inbox))
+            if self._inbox:
+                await self._rule_on_next()
+            else:
+                order = Order(pack_id=self._pack_id, on=building.result())
+                self._stand(await call(PackActivities.open_review, order, "Open the review"))
+        building.cancel()
+        with suppress(asyncio.CancelledError, FailureError):
+            await building
+
+    async def _build(self) -> Receipt:
+        art = await workflow.execute_child_workflow(
+            ArtWorkflow.run,
+            ArtOrder(pack_id=self._pack_id, artworks=self._standing.artworks),
+            id=f"{workflow.info().workflow_id}.art",
+            static_summary="Gather and check the art",
+        )
+        return await workflow.execute_child_workflow(
+            KitWorkflow.run,
+            KitOrder(pack_id=self._pack_id, art=art),
+            id=f"{workflow.info().workflow_id}.kit",
+            static_summary="Print files, delivery, photos, video and copy",
+        )
+
+    async def _wait_for_owner(self, order: PackOrder) -> None:
+        while self._at(Stage.IN_REVIEW):
+            if workflow.info().is_continue_as_new_suggested() and not self._inbox:
+                workflow.continue_as_new(order)
+            await workflow.wait_condition(lambda: bool(self._inbox))
+            await self._rule_on_next()
+
+    async def _rule_on_next(self) -> None:
+        name, arguments = self._inbox.popleft()
+        signal = Signal(
+            pack_id=self._pack_id,
+            id=str(workflow.uuid4()),
+            name=name,
+            arguments=json.dumps(arguments, default=_name_of_type)[:MAX_SIGNAL_CHARACTERS],
+        )
+        self._stand(await call(PackActivities.rule_on, signal, f"Rule on `{name}`"))
+
+    async def _record_failure(self, error: FailureError) -> None:
+        failure = Failure(pack_id=self._pack_id, id=str(workflow.uuid4()), cause=_cause_of(error))
+        await call(PackActivities.record_failure, failure, "Record why it failed")
+
+    def _at(self, stage: Stage) -> bool:
+        return self._standing.stage is stage
+
+    def _stand(self, standing: Standing) -> None:
+        self._standing = standing
+        workflow.set_current_details(_details(self._pack_id, standing))
+
+
+def _name_of_type(value: object) -> str:
+    return type(value).__name__
+
+
+def _cause_of(error: FailureError) -> str:
+    step = "The pack"
+    while isinstance(error, ActivityError | ChildWorkflowError):
+        if isinstance(error, ActivityError):
+            step = f"The step {error.activity_type}"
+        if not isinstance(error.cause, FailureError):
+            break
+        error = error.cause
+    verb = "failed" if isinstance(error, ApplicationError) else "stopped"
+    return f"{step} {verb}: {error.message}"
+
+
+def _details(pack_id: str, standing: Standing) -> str:
+    """Markdown for the Temporal UI."""
+    if standing.stage is not Stage.IN_REVIEW:
+        return f"**{standing.stage.capitalize()}**"
+    decision = json.dumps({"revision": standing.revision})
+    heading = (
+        f"**Waiting at the `{standing.review_kind}` review**, revision `{standing.revision}`. "
+        f"`shopforge status {pack_id}` shows the kit and what to look at."
+    )
+    if standing.review_kind == "blocked":
+        return f"{heading}\n\nSend `edit` or `reject` with `{decision}` and what to change."
+    return (
+        f"{heading}\n\nSend the signal `approve` or `reject` with `{decision}`, or run:\n\n"
+        f"```\ntemporal workflow signal --workflow-id {pack_workflow_id(pack_id)} "
+        f"--name approve --input '{decision}'\n```"
+    )

@@ -1,0 +1,38 @@
+"""Lets a workflow say which step it is on, to the CLI and in the Temporal UI."""
+
+import asyncio
+from collections.abc import Awaitable, Iterable
+from typing import TypeVar
+
+from temporalio import workflow
+
+from workflows.names import PROGRESS_QUERY
+
+with workflow.unsafe.imports_passed_through():
+    from shopforge.messages.runs import Progress
+
+Made = TypeVar("Made")
+
+
+class ReportsProgress:
+    def __init__(self) -> None:
+        self._progress = Progress(step="Starting")
+
+    @workflow.query(name=PROGRESS_QUERY)
+    def progress(self) -> Progress:
+        return self._progress
+
+    async def _step(self, name: str, work: Awaitable[Made]) -> Made:
+        return (await self._step_each(name, [work]))[0]
+
+    async def _step_each(self, name: str, works: Iterable[Awaitable[Made]]) -> tuple[Made, ...]:
+        """Runs the works side by side, and returns their results in order."""
+        counted = [self._counted(work) for work in works]
+        self._progress = Progress(step=name, total=len(counted))
+        workflow.set_current_details(name)
+        return tuple(await asyncio.gather(*counted))
+
+    async def _counted(self, work: Awaitable[Made]) -> Made:
+        made = await work
+        self._progress = self._progress.model_copy(update={"done": self._progress.done + 1})
+        return made
