@@ -1,40 +1,52 @@
-"""Draws artworks in a built-in room."""
+"""Photographs artworks in a built-in room."""
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from shopforge.imaging.pixels import Pixels, resized
-from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.errors import UnusableInputError
+from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.rooms.catalogue import GALLERY, ROOMS, Room
+from shopforge.imaging.rooms.frames import Frame
+from shopforge.imaging.rooms.layout import Hanging, hang_gallery, hang_set
+from shopforge.imaging.rooms.scene import photograph
 from shopforge.imaging.staging import Placement, Staged
+
+LARGEST_SET = 3
+LARGEST_GALLERY = 9
 
 
 def stage_room(
     name: str, arts: Sequence[Pixels], size: tuple[int, int], *, hero: bool = False
 ) -> Staged:
-    """One artwork, or two or three side by side, in a photo of `size` (width, height)."""
-    return _grid(name, arts, size, len(arts), 0.72 if hero else 0.6)
+    """One artwork, or a set of two or three, in a photo of `size` (width, height).
+
+    A hero comes as close as it can while every frame survives the thumbnail cuts.
+    """
+    if name not in ROOMS:
+        raise UnusableInputError(f"There is no built-in room {name!r}. Use {', '.join(ROOMS)}.")
+    if not 1 <= len(arts) <= LARGEST_SET:
+        raise ValueError(f"A room shows 1 to {LARGEST_SET} artworks, not {len(arts)}.")
+    room = ROOMS[name]
+    return _stage(room, hang_set(room, _aspects(arts), size, hero=hero), arts)
 
 
 def stage_gallery(arts: Sequence[Pixels], size: tuple[int, int]) -> Staged:
-    """A gallery wall of two to nine artworks."""
-    return _grid("sideboard", arts, size, 3, 0.85)
+    """A gallery wall of two to nine artworks of any shapes; `GALLERY` describes it."""
+    if not 2 <= len(arts) <= LARGEST_GALLERY:
+        raise ValueError(f"A gallery shows 2 to {LARGEST_GALLERY} artworks, not {len(arts)}.")
+    return _stage(GALLERY, hang_gallery(_aspects(arts), size), arts)
 
 
-def _grid(
-    name: str, arts: Sequence[Pixels], size: tuple[int, int], columns: int, share: float
-) -> Staged:
-    photo = np.full((size[1], size[0], 3), ROOMS[name].wall, np.uint8)
-    rows = -(-len(arts) // columns)
-    span = min(size) * share
-    placements = []
-    for index, art in enumerate(arts):
-        aspect = art.shape[1] / art.shape[0]
-        width = round(0.94 * min(span / columns, span / rows * aspect))
-        height = round(width / aspect)
-        x = round((size[0] - span - width) / 2 + (index % columns + 0.5) * span / columns)
-        y = round((size[1] - span - height) / 2 + (index // columns + 0.5) * span / rows)
-        photo[y : y + height, x : x + width] = resized(art, width, height)
-        corners = ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
-        placements.append(Placement(corners, aspect, width / height))
-    return Staged(photo, tuple(placements))
+def _aspects(arts: Sequence[Pixels]) -> list[float]:
+    return [art.shape[1] / art.shape[0] for art in arts]
+
+
+def _stage(room: Room, hanging: Hanging, arts: Sequence[Pixels]) -> Staged:
+    placements = tuple(map(_placement, hanging.frames, _aspects(arts)))
+    return Staged(photograph(room, hanging, arts), placements)
+
+
+def _placement(frame: Frame, aspect: float) -> Placement:
+    art = frame.art
+    left, top, right, bottom = map(float, (art.left, art.top, art.right, art.bottom))
+    corners = ((left, top), (right, top), (right, bottom), (left, bottom))
+    return Placement(corners, aspect, art.width / art.height)
