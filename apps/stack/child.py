@@ -17,6 +17,9 @@ from shopforge.home import Home
 
 STEADY_AFTER_SECONDS = 30
 LONGEST_PAUSE_SECONDS = 30
+CRASHES_THAT_MEAN_TROUBLE = 3
+# A kill from outside says less about the process, until it goes on, as when memory is short.
+KILLS_THAT_MEAN_TROUBLE = 10
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +30,9 @@ class Launch:
     environment: dict[str, str] = field(repr=False)
 
 
-def pause_after(deaths: int, exit_status: int | None) -> float:
+def pause_after(deaths: int, killed: bool) -> float:
     """Doubles with each death in a row. A process killed from outside is not kept waiting."""
-    longest = 1 if exit_status == -signal.SIGKILL else LONGEST_PAUSE_SECONDS
+    longest = 1 if killed else LONGEST_PAUSE_SECONDS
     return min(0.25 * 2.0 ** min(deaths - 1, 10), longest)
 
 
@@ -44,7 +47,9 @@ class Child(ABC):
         self.mark = mark_of(home, self.name)
         self.ready = False
         self._process: subprocess.Popen[bytes] | None = None
+        # In a row, each soon after a start.
         self._deaths = 0
+        self._was_killed = False
         self._started_at = 0.0
         self._start_at = 0.0
         self._kill_at: float | None = None
@@ -59,7 +64,9 @@ class Child(ABC):
 
     @property
     def state(self) -> ChildState:
-        return ChildState(self._process.pid if self._process else None, self.ready, self._deaths)
+        limit = KILLS_THAT_MEAN_TROUBLE if self._was_killed else CRASHES_THAT_MEAN_TROUBLE
+        pid = self._process.pid if self._process else None
+        return ChildState(pid, self.ready, keeps_dying=self._deaths >= limit)
 
     def tend(self, may_start: bool) -> None:
         now = time.monotonic()
@@ -137,6 +144,7 @@ class Child(ABC):
 
     def _count_death(self, exit_status: int | None) -> None:
         self._deaths += 1
-        pause = pause_after(self._deaths, exit_status)
+        self._was_killed = exit_status == -signal.SIGKILL
+        pause = pause_after(self._deaths, self._was_killed)
         self._start_at = time.monotonic() + pause
         log.warning("%s ended with status %s. Next try in %g s.", self.name, exit_status, pause)

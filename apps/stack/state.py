@@ -8,7 +8,8 @@ from typing import Self
 
 from shopforge.home import Home
 
-DEATHS_THAT_MEAN_TROUBLE = 3
+STATE_FILE = "state.json"
+REQUEST_FILE = "request.json"
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,14 @@ class Request:
     environment: dict[str, str] = field(repr=False)
 
     def send(self, home: Home) -> None:
-        _write(home.stack / "request.json", asdict(self))
+        _write(home.stack / REQUEST_FILE, asdict(self))
 
     @classmethod
     def take(cls, home: Home) -> Self | None:
         """Removes the file too, since the environment in it may hold keys."""
         taken = home.stack / "request.taken"
         try:
-            (home.stack / "request.json").replace(taken)
+            (home.stack / REQUEST_FILE).replace(taken)
             text = taken.read_text()
             taken.unlink()
             return cls(**json.loads(text))
@@ -41,12 +42,7 @@ class Request:
 class ChildState:
     pid: int | None
     ready: bool
-    # In a row, each soon after a start.
-    deaths: int
-
-    @property
-    def keeps_dying(self) -> bool:
-        return self.deaths >= DEATHS_THAT_MEAN_TROUBLE
+    keeps_dying: bool
 
 
 @dataclass(frozen=True)
@@ -61,12 +57,12 @@ class State:
     fingerprint: str | None
 
     def write(self, home: Home) -> None:
-        _write(home.stack / "state.json", asdict(self))
+        _write(home.stack / STATE_FILE, asdict(self))
 
     @classmethod
     def read(cls, home: Home) -> Self | None:
         try:
-            saved = json.loads((home.stack / "state.json").read_text())
+            saved = json.loads((home.stack / STATE_FILE).read_text())
             children = {name: ChildState(**child) for name, child in saved["children"].items()}
             return cls(**{**saved, "children": children})
         except (OSError, ValueError, TypeError, KeyError, AttributeError):

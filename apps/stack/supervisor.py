@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import time
-from contextlib import suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 
@@ -14,7 +14,7 @@ from apps.stack.logs import trim_log
 from apps.stack.ports import Port
 from apps.stack.postgres import Postgres
 from apps.stack.processes import end_marked, mark_of
-from apps.stack.state import Request, State
+from apps.stack.state import STATE_FILE, Request, State
 from apps.stack.temporal import Temporal
 from apps.stack.worker import Worker
 from shopforge.errors import ShopForgeError
@@ -26,6 +26,7 @@ SERVERS = (Temporal, Postgres)
 # In the order of starting. Those after the servers wait until the servers answer.
 CHILDREN = (*SERVERS, Worker)
 
+LOCK_FILE = "supervisor.lock"
 BUSY_TICK_SECONDS = 0.03
 IDLE_TICK_SECONDS = 0.2
 CHORES_EVERY_SECONDS = 2
@@ -61,14 +62,14 @@ class Supervisor:
         signal.signal(signal.SIGTERM, self._ask_to_stop)
         signal.signal(signal.SIGINT, self._ask_to_stop)
         try:
-            while not self._stopping and self._home_is_there():
+            while not self._stopping and self._has_its_files():
                 try:
                     self._tick()
                 except OSError as error:
                     # A full disk, say. The children should outlast it.
                     log.error("%s", error)
                     time.sleep(1)
-                settled = all(child.ready or child.state.deaths for child in self._children)
+                settled = all(child.ready or child.state.keeps_dying for child in self._children)
                 time.sleep(IDLE_TICK_SECONDS if settled else BUSY_TICK_SECONDS)
         finally:
             for child in reversed(self._children):
@@ -92,8 +93,6 @@ class Supervisor:
             self._worker.follow(self._worker.request)
         for name in ("supervisor", *(child.name for child in self._children)):
             trim_log(self._home, name)
-        # Notices a state file that was deleted or damaged.
-        self._published = State.read(self._home)
 
     def _publish(self) -> None:
         state = State(
@@ -103,15 +102,20 @@ class Supervisor:
             request_id=self._worker.request.id if self._worker.request else None,
             fingerprint=self._worker.fingerprint,
         )
-        if state != self._published:
+        # Writing into a home that is being deleted would make the deletion fail.
+        if state != self._published and self._has_its_files():
             state.write(self._home)
             self._published = state
 
-    def _home_is_there(self) -> bool:
-        """The supervisor stands in the stack's folder, so a new one of that name is told apart."""
-        with suppress(OSError):
-            return self._home.stack.samefile(os.curdir)
-        return False
+    def _has_its_files(self) -> bool:
+        """Without its state no command can find it, and without its lock a second could start."""
+        try:
+            # It stands in the stack's folder, so a new folder of that name is told apart.
+            same_folder = self._home.stack.samefile(os.curdir)
+        except OSError:
+            return False
+        has_state = self._published is None or Path(STATE_FILE).exists()
+        return same_folder and has_state and Path(LOCK_FILE).exists()
 
     def _ask_to_stop(self, *_: object) -> None:
         self._stopping = True
@@ -122,7 +126,7 @@ def main() -> None:
     home = Home.locate()
     os.chdir(home.stack)
     try:
-        with FileLock(home.stack / "supervisor.lock", timeout=2):
+        with FileLock(home.stack / LOCK_FILE, timeout=2):
             if end_orphans(home):
                 log.info("Ended what an earlier supervisor left running.")
             Supervisor(home).run()

@@ -1,0 +1,81 @@
+"""`up`, `down` and `doctor`."""
+
+from dataclasses import asdict
+
+import typer
+
+from apps.cli.invocation import command_name
+from apps.cli.output import JsonFlag, say, show, show_json
+
+STATUS_COLOURS = {"ok": None, "note": "yellow", "problem": "red"}
+
+
+def up(as_json: JsonFlag = False) -> None:
+    """Start Temporal, Postgres and a worker in the background."""
+    import asyncio
+
+    from apps.stack.control import ensure_running, running, worker_trouble
+    from apps.stack.probes import postgres_version, retention, wait_for_local_worker
+    from shopforge.home import Home
+
+    home = Home.locate()
+    endpoints = ensure_running(home, say)
+    if not endpoints.pids:
+        asyncio.run(postgres_version(endpoints))
+        asyncio.run(retention(home, endpoints))
+        say(
+            "Started nothing: TEMPORAL_ADDRESS and DATABASE_URL name your own servers, and both "
+            f"answer. `{command_name()} worker` runs a worker for them."
+        )
+    elif worker_trouble(home):
+        # Starting the stack has already said why.
+        raise typer.Exit(1)
+    else:
+        asyncio.run(wait_for_local_worker(home, endpoints))
+        endpoints = running(home) or endpoints
+
+    if as_json:
+        show_json(
+            {
+                "temporal": endpoints.temporal_address,
+                "temporal_ui": endpoints.temporal_ui,
+                "pids": endpoints.pids,
+            }
+        )
+        return
+    show(f"Shop         {home.root}")
+    show(f"Temporal     {endpoints.temporal_address}")
+    if endpoints.temporal_ui:
+        show(f"Temporal UI  {endpoints.temporal_ui}")
+    if endpoints.pids:
+        show(f"Logs         {home.logs}")
+
+
+def down() -> None:
+    """Stop the local servers and the worker. Packs carry on at the next start."""
+    from apps.stack.control import stop
+    from shopforge.home import Home
+
+    if stop(Home.locate()):
+        show("Stopped the local stack. Packs carry on where they were when it next starts.")
+    else:
+        show("The local stack is not running.")
+
+
+def doctor(as_json: JsonFlag = False) -> None:
+    """Say what works, what is missing and how to get it."""
+    from apps.stack.doctor import examine
+    from shopforge.home import Home
+
+    findings = []
+    for finding in examine(Home.locate()):
+        findings.append(finding)
+        if not as_json:
+            label = f"{finding.status:<8} {finding.name:<9} "
+            text = "\n".join(filter(None, [finding.detail, finding.remedy]))
+            aligned = text.replace("\n", "\n" + " " * len(label))
+            show(label + aligned, colour=STATUS_COLOURS[finding.status])
+    if as_json:
+        show_json([asdict(finding) for finding in findings])
+    if any(finding.status == "problem" for finding in findings):
+        raise typer.Exit(1)

@@ -1,0 +1,227 @@
+"""What works, what is missing and how to get it. Starts and installs nothing."""
+
+import asyncio
+import os
+import platform
+import shlex
+import shutil
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from apps.cli.invocation import command_name
+from apps.stack import probes
+from apps.stack.control import live_state, running
+from apps.stack.endpoints import Endpoints
+from apps.stack.external import external_endpoints, load_environment
+from apps.stack.install import POSTGRES_VERSION, servers_folder, servers_installed
+from apps.stack.logs import last_words
+from apps.stack.temporal import RETENTION_DAYS
+from shopforge.brand import read_font
+from shopforge.errors import ShopForgeError
+from shopforge.home import Home
+from shopforge.settings import load_settings
+from shopforge.store import FileStore
+
+# A pack of 20 artworks keeps about 1 GB in the file store and as much again in its kit.
+TOO_LITTLE_DISK_GB = 1
+ENOUGH_DISK_GB = 5
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    # A `note` is worth knowing. A `problem` stops packs from being made, or exposes the shop.
+    status: Literal["ok", "note", "problem"]
+    detail: str
+    remedy: str | None = None
+
+
+def examine(home: Home) -> Iterator[Finding]:
+    yield Finding("python", "ok", f"{platform.python_version()} on {platform.system()}")
+    yield _home(home)
+    yield _disk(home)
+    yield from _settings_and_fonts(home)
+    yield from _servers(home)
+    yield _file_store(home)
+    yield _ocr()
+    yield _video()
+
+
+def _home(home: Home) -> Finding:
+    existing = _nearest_existing(home.root)
+    if not (existing.is_dir() and os.access(existing, os.R_OK | os.W_OK | os.X_OK)):
+        remedy = "Set SHOPFORGE_HOME to a folder that you can write to."
+        return Finding("home", "problem", f"{existing} is not a writable folder.", remedy)
+    if existing != home.root:
+        return Finding("home", "ok", f"{home.root} will be created on first use.")
+    mode = stat.S_IMODE(home.root.stat().st_mode)
+    if mode & 0o077:
+        detail = f"{home.root} is open to other users (mode {mode:04o}), and may hold keys."
+        return Finding("home", "note", detail, f"Run `chmod 700 {shlex.quote(str(home.root))}`.")
+    return Finding("home", "ok", f"{home.root}, private to you")
+
+
+def _disk(home: Home) -> Finding:
+    free = shutil.disk_usage(_nearest_existing(home.root)).free / 1e9
+    detail = f"{free:.1f} GB free"
+    if free >= ENOUGH_DISK_GB:
+        return Finding("disk", "ok", detail)
+    remedy = "Free some space: a pack of 20 artworks takes about 2 GB."
+    return Finding("disk", "problem" if free < TOO_LITTLE_DISK_GB else "note", detail, remedy)
+
+
+def _nearest_existing(path: Path) -> Path:
+    # Unlike Path.exists, this does not raise for a folder that cannot be entered.
+    return next(each for each in (path, *path.parents) if os.path.lexists(each))
+
+
+def _settings_and_fonts(home: Home) -> Iterator[Finding]:
+    try:
+        brand = load_settings(home).brand
+    except (ShopForgeError, OSError) as error:
+        yield Finding("settings", "problem", str(error), "Correct the file, or delete it.")
+        return
+    written = home.settings_file.exists()
+    yield Finding("settings", "ok", str(home.settings_file) if written else "the defaults")
+    fonts = dict.fromkeys([brand.heading_font, brand.body_font])
+    try:
+        for font in fonts:
+            read_font(font)
+    except ShopForgeError as error:
+        yield Finding("fonts", "problem", str(error))
+    else:
+        yield Finding("fonts", "ok", ", ".join(fonts))
+
+
+def _servers(home: Home) -> Iterator[Finding]:
+    try:
+        external = external_endpoints(home, load_environment(home))
+        endpoints = running(home)
+    except ShopForgeError as error:
+        yield Finding("servers", "problem", str(error))
+        return
+    if external:
+        yield Finding("servers", "ok", "your own, from TEMPORAL_ADDRESS and DATABASE_URL")
+    else:
+        yield _local_servers()
+    if endpoints is None:
+        yield from _not_running(home)
+        return
+    yield _postgres(endpoints)
+    temporal = _temporal(home, endpoints)
+    yield temporal
+    if temporal.status != "problem":
+        yield _worker(home, endpoints)
+
+
+def _local_servers() -> Finding:
+    if servers_installed():
+        return Finding("servers", "ok", f"Postgres {POSTGRES_VERSION} and Temporal are installed")
+    remedy = f"`{command_name()} up` installs them into {servers_folder()}, as a first pack does."
+    return Finding("servers", "note", "Postgres and Temporal are not installed yet.", remedy)
+
+
+def _not_running(home: Home) -> Iterator[Finding]:
+    state = live_state(home)
+    if state is None:
+        remedy = f"`{command_name()} up` starts it, as does any command that needs it."
+        yield Finding("stack", "note", "The local stack is not running.", remedy)
+        return
+    dying = [name for name, child in state.children.items() if child.keeps_dying]
+    for name in dying:
+        yield Finding(name, "problem", f"It keeps stopping. {last_words(home, name)}", _restart())
+    if not dying:
+        yield Finding("stack", "note", "The local stack is starting.", "Ask again in a moment.")
+
+
+def _postgres(endpoints: Endpoints) -> Finding:
+    try:
+        version = asyncio.run(probes.postgres_version(endpoints))
+    except ShopForgeError as error:
+        remedy = _restart() if endpoints.pids else "Check DATABASE_URL, and that Postgres runs."
+        return Finding("postgres", "problem", str(error), remedy)
+    return Finding("postgres", "ok", f"version {version} answers")
+
+
+def _temporal(home: Home, endpoints: Endpoints) -> Finding:
+    try:
+        days = asyncio.run(probes.retention(home, endpoints)).days
+    except ShopForgeError as error:
+        check = "Check TEMPORAL_ADDRESS, TEMPORAL_NAMESPACE and TEMPORAL_API_KEY."
+        return Finding("temporal", "problem", str(error), _restart() if endpoints.pids else check)
+    detail = f"{endpoints.temporal_address} answers, and keeps finished runs for {days} day"
+    detail += "" if days == 1 else "s"
+    if days >= RETENTION_DAYS:
+        return Finding("temporal", "ok", detail)
+    remedy = (
+        "To replay older packs, run `temporal operator namespace update "
+        f"--namespace {endpoints.temporal_namespace} --retention {RETENTION_DAYS}d`."
+    )
+    return Finding("temporal", "note", f"{detail}.", remedy)
+
+
+def _worker(home: Home, endpoints: Endpoints) -> Finding:
+    try:
+        if endpoints.pids:
+            asyncio.run(probes.wait_for_local_worker(home, endpoints))
+            return Finding("worker", "ok", "asking for work")
+        workers = asyncio.run(probes.polling_workers(home, endpoints))
+    except ShopForgeError as error:
+        return Finding("worker", "problem", str(error), _restart() if endpoints.pids else None)
+    if workers:
+        return Finding("worker", "ok", f"asking for work: {', '.join(sorted(workers))}")
+    remedy = f"Run `{command_name()} worker` on a machine that reaches the servers."
+    return Finding("worker", "problem", "No worker asks for work, so packs stand still.", remedy)
+
+
+def _file_store(home: Home) -> Finding:
+    try:
+        environment = load_environment(home)
+        if not (environment.shopforge_files_url or os.access(home.root, os.F_OK)):
+            return Finding("files", "ok", f"{home.files} will be created on first use.")
+        store = FileStore.open(home, environment)
+        store.get(store.put(b"ShopForge checks that it can store a file."))
+    except ShopForgeError as error:
+        remedy = "Check SHOPFORGE_FILES_URL and its keys, or the home folder if that is not set."
+        return Finding("files", "problem", str(error), remedy)
+    place = home.files if store.is_inside(home) else "SHOPFORGE_FILES_URL"
+    return Finding("files", "ok", f"stored and read back a file in {place}")
+
+
+def _ocr() -> Finding:
+    # Imported here, since a compiled library that does not load is what this looks for.
+    try:
+        import cv2
+        import numpy as np
+
+        from shopforge.imaging.ocr import read_lettering
+
+        page = np.full((400, 400, 3), 255, np.uint8)
+        cv2.putText(page, "Studio", (60, 220), cv2.FONT_HERSHEY_SIMPLEX, 2, (0, 0, 0), 4)
+        lettering = read_lettering(page, min_confidence=0.5)
+    except Exception as error:  # ONNX Runtime's errors share no base class.
+        return Finding("ocr", "problem", f"Cannot look for signatures: {error}", _reinstall())
+    if lettering is None:
+        return Finding("ocr", "problem", "A test word could not be read.", _reinstall())
+    return Finding("ocr", "ok", "read a test word, so signatures can be looked for")
+
+
+def _video() -> Finding:
+    try:
+        import av
+
+        av.Codec("libx264", "w")
+    except (ImportError, ValueError) as error:
+        return Finding("video", "problem", f"There is no H.264 encoder: {error}", _reinstall())
+    return Finding("video", "ok", "the H.264 encoder is there")
+
+
+def _restart() -> str:
+    return f"Mend the cause, then run `{command_name()} down` and `{command_name()} up`."
+
+
+def _reinstall() -> str:
+    return "Install ShopForge again. In a checkout, delete .venv and run ./forge."

@@ -1,0 +1,93 @@
+"""Asks the servers themselves how they are."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
+
+import asyncpg
+from temporalio.api.enums.v1 import TaskQueueType
+from temporalio.api.taskqueue.v1 import TaskQueue
+from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest, DescribeTaskQueueRequest
+from temporalio.client import Client
+from temporalio.service import RPCError
+
+from apps.stack.control import live_state, worker_trouble
+from apps.stack.endpoints import Endpoints
+from apps.stack.external import load_environment
+from apps.stack.logs import last_words
+from apps.stack.ports import LOOPBACK
+from shopforge.errors import OutageError, ShopForgeError
+from shopforge.home import Home
+from workflows.names import MAIN_QUEUE
+
+ANSWER_PATIENCE_SECONDS = 5
+WORKER_PATIENCE_SECONDS = 60
+# A worker renews its poll each minute. Temporal remembers one that has gone for five.
+POLL_LIFETIME = timedelta(seconds=90)
+
+
+async def postgres_version(endpoints: Endpoints) -> int:
+    try:
+        connection = await asyncpg.connect(endpoints.database_url, timeout=ANSWER_PATIENCE_SECONDS)
+    except ValueError:
+        # The error could quote the password.
+        raise OutageError("DATABASE_URL cannot be read as an address.") from None
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise OutageError(f"Cannot reach Postgres: {str(error) or 'no answer'}.") from error
+    version: int = connection.get_server_version().major
+    await connection.close()
+    return version
+
+
+async def retention(home: Home, endpoints: Endpoints) -> timedelta:
+    request = DescribeNamespaceRequest(namespace=endpoints.temporal_namespace)
+    async with _temporal(home, endpoints) as client:
+        namespace = await client.workflow_service.describe_namespace(request)
+    return namespace.config.workflow_execution_retention_ttl.ToTimedelta()
+
+
+async def polling_workers(home: Home, endpoints: Endpoints) -> list[str]:
+    """Each as PID@HOST."""
+    request = DescribeTaskQueueRequest(
+        namespace=endpoints.temporal_namespace,
+        task_queue=TaskQueue(name=MAIN_QUEUE),
+        task_queue_type=TaskQueueType.TASK_QUEUE_TYPE_WORKFLOW,
+    )
+    async with _temporal(home, endpoints) as client:
+        queue = await client.workflow_service.describe_task_queue(request)
+    since = datetime.now(UTC) - POLL_LIFETIME
+    return [
+        each.identity for each in queue.pollers if each.last_access_time.ToDatetime(UTC) > since
+    ]
+
+
+async def wait_for_local_worker(home: Home, endpoints: Endpoints) -> None:
+    deadline = time.monotonic() + WORKER_PATIENCE_SECONDS
+    while time.monotonic() < deadline and (state := live_state(home)):
+        prefix = f"{state.children['worker'].pid}@"
+        if any(worker.startswith(prefix) for worker in await polling_workers(home, endpoints)):
+            return
+        if trouble := worker_trouble(home):
+            raise ShopForgeError(trouble)
+        await asyncio.sleep(0.2)
+    raise ShopForgeError(f"The worker does not ask for work. {last_words(home, 'worker')}")
+
+
+@asynccontextmanager
+async def _temporal(home: Home, endpoints: Endpoints) -> AsyncIterator[Client]:
+    # A server on this machine has no login, and a key would switch TLS on.
+    is_local = endpoints.temporal_address.startswith(f"{LOOPBACK}:")
+    key = None if is_local else load_environment(home).temporal_api_key
+    try:
+        async with asyncio.timeout(ANSWER_PATIENCE_SECONDS):
+            yield await Client.connect(
+                endpoints.temporal_address,
+                namespace=endpoints.temporal_namespace,
+                api_key=key.get_secret_value() if key else None,
+            )
+    except RPCError as error:
+        raise OutageError(f"Temporal at {endpoints.temporal_address} says: {error}") from error
+    except (RuntimeError, ValueError, TimeoutError) as error:
+        raise OutageError(f"Cannot reach Temporal at {endpoints.temporal_address}.") from error

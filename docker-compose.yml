@@ -1,0 +1,126 @@
+# ShopForge on a server. docs/stack.md explains how to use it.
+name: shopforge
+
+x-password: &password ${POSTGRES_PASSWORD:?add a password of letters and digits to .env, as docs/stack.md shows}
+
+x-always-on: &always-on
+  restart: unless-stopped
+  logging:
+    driver: local
+    options: { max-size: 5m, max-file: "2" }
+
+x-temporal-setup: &temporal-setup
+  image: temporalio/admin-tools:1.32.0
+  restart: on-failure:5
+  entrypoint: /bin/sh
+  volumes:
+    - ./docker:/scripts:ro
+
+x-shopforge: &shopforge
+  build: .
+  init: true
+  environment:
+    TEMPORAL_ADDRESS: temporal:7233
+    TEMPORAL_UI_URL: http://127.0.0.1:8233
+    DATABASE_URL: postgresql://shopforge:${POSTGRES_PASSWORD-}@postgres:5432/shopforge
+    SHOPFORGE_COMMAND: docker compose run --rm cli
+  volumes:
+    - home:/shop
+  depends_on:
+    postgres: { condition: service_healthy }
+    temporal-namespace: { condition: service_completed_successfully }
+
+services:
+  postgres:
+    <<: *always-on
+    image: postgres:16
+    environment:
+      POSTGRES_USER: shopforge
+      POSTGRES_PASSWORD: *password
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the image's first start runs a passing server on its socket alone.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=shopforge]
+      interval: 5s
+      timeout: 5s
+      retries: 12
+      start_period: 1m
+
+  temporal-schema:
+    <<: *temporal-setup
+    command: /scripts/temporal-schema.sh
+    environment:
+      SQL_PASSWORD: *password
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  temporal:
+    <<: *always-on
+    image: temporalio/server:1.32.0
+    environment:
+      DB: postgres12
+      DB_PORT: "5432"
+      POSTGRES_SEEDS: postgres
+      POSTGRES_USER: shopforge
+      POSTGRES_PWD: *password
+      BIND_ON_IP: 0.0.0.0
+      DYNAMIC_CONFIG_FILE_PATH: /etc/temporal/config/dynamicconfig/shopforge.yaml
+      LOG_LEVEL: warn
+    volumes:
+      - ./docker/temporal-config.yaml:/etc/temporal/config/dynamicconfig/shopforge.yaml:ro
+    # Temporal and its UI have no login, so only this machine may reach them.
+    ports:
+      - 127.0.0.1:7233:7233
+    depends_on:
+      temporal-schema: { condition: service_completed_successfully }
+    healthcheck:
+      test: [CMD, nc, -z, 127.0.0.1, "7233"]
+      interval: 5s
+      timeout: 5s
+      retries: 12
+      start_period: 1m
+
+  temporal-namespace:
+    <<: *temporal-setup
+    command: /scripts/temporal-namespace.sh
+    environment:
+      TEMPORAL_ADDRESS: temporal:7233
+    depends_on:
+      temporal: { condition: service_healthy }
+
+  temporal-ui:
+    <<: *always-on
+    image: temporalio/ui:2.54.1
+    environment:
+      TEMPORAL_ADDRESS: temporal:7233
+      # The UI is served over plain HTTP, where some browsers drop secure cookies.
+      TEMPORAL_CSRF_COOKIE_INSECURE: "true"
+    ports:
+      - 127.0.0.1:8233:8080
+    depends_on:
+      temporal: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
+      interval: 10s
+      timeout: 5s
+      retries: 6
+
+  worker:
+    <<: [*shopforge, *always-on]
+    command: worker
+    stop_grace_period: 20s
+    healthcheck:
+      test: [CMD, shopforge, doctor]
+      interval: 2m
+      timeout: 1m
+      retries: 2
+
+  # One command at a time: docker compose run --rm cli status
+  cli:
+    <<: *shopforge
+    profiles: [cli]
+
+volumes:
+  home:
+  postgres:

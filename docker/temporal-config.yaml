@@ -1,0 +1,5 @@
+# Temporal's dynamic configuration.
+
+# Otherwise the server reports to Temporal's makers, to ask about newer versions.
+frontend.enableServerVersionCheck:
+  - value: false
