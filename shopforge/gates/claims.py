@@ -1,6 +1,7 @@
 """SIZE_CLAIMS: the files hold what is promised, and no text claims more or other than that."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -37,7 +38,7 @@ def check_size_claims(
     claims = [
         (place, claim)
         for place, text in {"guide": delivered.guide_text, **texts}.items()
-        for claim in find_claims(text.replace(shop_name, "\n") if shop_name else text)
+        for claim in find_claims(_without(shop_name, text))
     ]
     false = dict.fromkeys(
         f"{quoted(claim.quote)} ({place})"
@@ -65,6 +66,10 @@ def texts_of(copy: Copy) -> dict[str, str]:
         "tags": "\n".join(copy.tags),
         "materials": "\n".join(copy.materials),
     }
+
+
+def _without(name: str, text: str) -> str:
+    return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "\n", text) if name else text
 
 
 def _broken_promises(promise: Promise, delivered: Delivered) -> Iterator[str]:
@@ -116,8 +121,7 @@ class _Goods:
                 rungs = (rung for size in self.promise.sizes for rung in sizes_up_to(size))
                 return any((rung.short_px, rung.long_px) == (short, long) for rung in rungs)
             case Size(short, long, unit):
-                units = [unit] if unit else ["in", "cm"]
-                return any(self._prints(short, long, *UNITS[unit]) for unit in units)
+                return self._prints(short, long, *UNITS[unit])
 
     def _counts(self, of: Counted) -> Sequence[int]:
         artworks, ratios = self.promise.artworks, len(self.promise.sizes)

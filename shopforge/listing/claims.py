@@ -43,8 +43,8 @@ class Shape:
 class Size:
     short: float
     long: float
-    # "in", "cm", "mm", "ft" or "px"; None where the text does not say.
-    unit: str | None
+    # "in", "cm", "mm", "ft" or "px".
+    unit: str
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,9 @@ _SIZE = _pattern(rf"""
     (?<![\p{{L}}0-9$€£\#]|[0-9][.:])
     (?P<cut>(?P<a>{_SIDE})[ ]?(?P<unit>{_UNIT})?[ ]?(?P<by>x|\*|-?by-?)[ ]?
     (?P<b>{_SIDE})(?:[ -]?(?P<unit>{_UNIT})|(?![\p{{L}}0-9%])))
-    (?![ -]\L<layouts>\b)""")
+    (?=(?P<layout>[ -]\L<layouts>\b)?)
+    (?=(?:(?:(?:,|[ ]?/|,?[ ](?:and|or))\s?{_SIDE}[ ]?x[ ]?{_SIDE}){{1,12}}[ ]?
+    (?P<shared>{_UNIT}))?)""")
 _RATIO = _pattern(r"""
     (?<![\p{L}0-9:.]|\b\L<scripture>\.?\s+|\bat\s+)
     (?P<cut>(?P<a>[1-9][0-9]?):(?P<b>[1-9][0-9]?))
@@ -102,7 +104,7 @@ _PAPER = _pattern(r"""
     (?<![\p{L}0-9\#]|\b(?:audi|route|level|grade)\s)(?P<cut>a(?P<rank>[0-6]))
     (?![\p{L}0-9]|\s(?:quality|condition|service|sauce|road)\b)""")
 _NAMED_RATIO = _pattern(r"""
-    \b(?P<cut>(?P<iso>iso\b(?![ -]?[0-9]{2}))|(?:samsung[ ])?frame[ ]tv\b|tv(?=[ ]art\b))""")
+    \b(?P<cut>(?P<iso>iso\b(?![ -]?[0-9]{2}))|(?:samsung[ ])?frame[ ]tv(?:[ ]art)?\b|tv[ ]art\b)""")
 _DPI = _pattern(r"(?<![0-9])(?P<cut>(?P<dpi>[0-9]{2,4})[ -]?[dp]pi)\b")
 _SET = _pattern(rf"""
     (?<!\b(?:as|in|into)\s+(?:an?\s+)?)
@@ -135,7 +137,7 @@ def find_claims(text: str) -> list[Claim]:
 def _sizes(text: str) -> _Found:
     for match in _SIZE.finditer(text):
         short, long = sorted(float(match[side].replace(",", ".")) for side in "ab")
-        if short == 0:
+        if short == 0 or (match["layout"] and long <= 6):
             continue
         if match["unit"]:
             yield Size(short, long, _unit(match["unit"])), match
@@ -144,7 +146,10 @@ def _sizes(text: str) -> _Found:
         elif short >= 1000:
             yield Size(short, long, "px"), match
         elif short >= 4 and long >= 6 and match["by"] != "*":
-            yield Size(short, long, None), match
+            # In "10x15, 20x30 cm" the last unit serves all. With none at all, a seller means
+            # inches, except for the large, round sizes in which metric frames are sold.
+            metric = long > 40 and short % 5 == long % 5 == 0
+            yield Size(short, long, _unit(match["shared"] or ("cm" if metric else "in"))), match
 
 
 def _unit(written: str) -> str:

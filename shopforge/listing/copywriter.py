@@ -1,6 +1,7 @@
 """Writes a listing's title, description and tags from templates."""
 
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 
 import regex
@@ -9,6 +10,7 @@ from anyascii import anyascii
 from shopforge.imaging.sizes import DPI
 from shopforge.listing import etsy_rules as etsy
 from shopforge.listing.claims import find_claims
+from shopforge.listing.denylist import find_names
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.listing.statements import ai_denials, handmade_claims
 from shopforge.listing.subject import artwork_titles, subject_of, title_case
@@ -27,6 +29,7 @@ LISTED_TITLES = 20
 MATERIALS = ("digital download", "JPEG", "PDF")
 
 _SMALL_WORDS = word_list("subjects", "small_words")
+_VAGUE_WORDS = word_list("subjects", "vague_words")
 _ORIENTATION_TAGS: dict[tuple[Orientation, ...], str] = {
     (Orientation.PORTRAIT,): "vertical wall art",
     (Orientation.LANDSCAPE,): "horizontal wall art",
@@ -73,11 +76,9 @@ def _title(subject: str, style: str, colours: Sequence[str], count: int, ai_used
         """The first phrase that repeats nothing in the subject."""
         return next((phrase for phrase in phrases if not _keywords(phrase) & said), phrases[0])
 
-    item = f"{lead} {fresh('Wall Art', 'Wall Decor', 'Art', 'Decor')}".strip()
+    item = f"{lead} Printable {fresh('Wall Art', 'Wall Decor', 'Art', 'Decor')}".strip()
     if count > 1:
-        goods = f"{fresh('Set', 'Bundle')} of {count} {fresh('Prints', 'Posters')}"
-    else:
-        goods = "Printable Poster"
+        item += f", {fresh('Set', 'Bundle')} of {count}"
     form = fresh("Digital Download", "Instant Download", "Digital File")
     hues = [colour for colour in colours if not _keywords(colour) & (said | _keywords(style))][:2]
     if len(hues) == 2 and _keywords(hues[0]) & _keywords(hues[1]):
@@ -85,7 +86,7 @@ def _title(subject: str, style: str, colours: Sequence[str], count: int, ai_used
     styles = [f", {style} Style", ""] if style and not _keywords(style) & said else [""]
     palettes = [f" in {title_case(series(hues[:kept]))}" for kept in range(len(hues), 0, -1)]
     candidates = (
-        _within_title_rules(f"{item}, {goods}{palette}{styled}, {form}")
+        _within_title_rules(f"{item}{palette}{styled}, {form}")
         for styled in styles
         for palette in (*palettes, "")
     )
@@ -95,7 +96,7 @@ def _title(subject: str, style: str, colours: Sequence[str], count: int, ai_used
             for title in candidates
             if len(title.split()) <= etsy.ADVISED_TITLE_WORDS and len(title) <= etsy.MAX_TITLE
         ),
-        _within_title_rules(f"{item}, {goods}, {form}"),
+        _within_title_rules(f"{item}, {form}"),
     )
 
 
@@ -105,12 +106,14 @@ def _title_subject(subject: str, ai_used: bool) -> str:
     words = [anyascii(word) if regex.search(r"\p{M}", word) else word for word in subject.split()]
     text = etsy.NOT_IN_TITLE.sub(" ", " ".join(words))
     text = regex.sub(r"[()\[\]{}\"“”<>|*_~=#@\\]", " ", text)
+    text = regex.sub(r"(?<=\d):(?=\d)", ".", text) if text.count(":") > 1 else text
     for mark, spelled in zip(etsy.ONCE_IN_TITLE, (" ", ", ", " and ", " and "), strict=True):
         if text.count(mark) > 1:
             text = text.replace(mark, spelled)
     kept: list[str] = []
     for word in text.split():
-        if not _keywords(word) or not _keywords(word) <= _keywords(" ".join(kept)):
+        # The word before does not count as a repeat: Bora Bora is one place.
+        if not _keywords(word) or not _keywords(word) <= _keywords(" ".join(kept[:-1])):
             kept.append(word)
     lead = clipped(" ".join(kept[:SUBJECT_WORDS]), SUBJECT_LENGTH).split()
     if len(lead) < len(kept):
@@ -124,20 +127,15 @@ def _title_subject(subject: str, ai_used: bool) -> str:
     while lead and not _keywords(lead[-1]):
         lead.pop()
     text = subject_of(" ".join(lead), ai_used)
-    # The words that follow must not turn the subject's end into a claim, as "TV" and "Art" would.
-    endings = (f"{text} {item}" for item in ("Wall Art", "Art", "Decor"))
-    unsafe = etsy.NOT_IN_TITLE.search(text) or len(text) > SUBJECT_LENGTH
-    return "" if unsafe or not all(_is_safe(ending, ai_used) for ending in endings) else text
+    # Capitalising a rare letter can lengthen it, or give it a combining mark.
+    return "" if etsy.NOT_IN_TITLE.search(text) or len(text) > SUBJECT_LENGTH else text
 
 
 def _within_title_rules(title: str) -> str:
     if len(etsy.CAPITAL_WORD.findall(title)) <= etsy.MAX_CAPITAL_WORDS:
         return title
-    return etsy.CAPITAL_WORD.sub(lambda word: word[0][0] + word[0][1:].lower(), title)
-
-
-def _is_safe(text: str, ai_used: bool) -> bool:
-    return not find_claims(text) and not (ai_used and (handmade_claims(text) or ai_denials(text)))
+    start = list(etsy.CAPITAL_WORD.finditer(title))[etsy.MAX_CAPITAL_WORDS].start()
+    return etsy.CAPITAL_WORD.sub(lambda word: anyascii(word[0]).capitalize(), title, pos=start)
 
 
 def _description(
@@ -151,9 +149,9 @@ def _description(
 ) -> str:
     voice, facts = data_file("copy")["voices"][shop.voice], data_file("copy")["facts"]
     number = "one" if promise.artworks == 1 else "many"
-    palette = f" in {series(colours[:3])}" if colours else ""
+    palette = f" in {series(colours[:3])} tones" if colours else ""
     opening = voice["opening"][number].format(
-        name=f"“{subject}”" if subject else facts["unnamed"], count=promise.artworks, look=palette
+        name=f"“{subject}”" if subject else voice["unnamed"], count=promise.artworks, look=palette
     )
     delivery = "by_link" if promise.by_link else "zipped" if promise.zipped else "plain"
     steps = (facts["download"], facts[delivery], facts["printing"])
@@ -250,21 +248,43 @@ def _tags(
     return tuple(varied.values())[: etsy.MAX_TAGS]
 
 
+def _is_safe(tag: str, ai_used: bool) -> bool:
+    """A piece of an innocent subject may not be: "frozen print", from "frozen mountain lakes"."""
+    if find_claims(tag) or find_names(tag, "brands"):
+        return False
+    return not (ai_used and (handmade_claims(tag) or ai_denials(tag) or find_names(tag, "artists")))
+
+
 def _subject_tags(subject: str) -> Iterator[str]:
-    """The subject and its phrases, then its main words, each with another name for the goods."""
+    """The subject, then its phrases or their main words, each with another name for the goods."""
     parts = regex.split(r"(?i)[,;:&+/|()]| - |\b\L<small>\b(?!['’-])", subject, small=_SMALL_WORDS)
-    phrases = [words for part in parts if (words := _as_tag(part).split())]
-    yield subject
-    endings = ("wall art", "print", "decor", "poster", "art")
-    nouns = [" ".join(words[-2:]) for words in phrases]
-    nouns += [word for words in phrases for word in words[::-1] if word.isalpha() and word[3:]]
-    nouns = list(dict.fromkeys(nouns))
-    for turn in range(len(endings)):
-        for at, noun in enumerate(nouns):
-            turned = (at + turn) % len(endings)
-            names = (*endings[turned:], *endings[:turned])
-            tags = (f"{noun} {goods}" for goods in names if not _keywords(goods) & _keywords(noun))
-            yield next((tag for tag in tags if len(tag) <= etsy.MAX_TAG), noun)
+    topics = dict.fromkeys(topic for part in parts for topic in _topics(_as_tag(part)))
+    endings = deque(("wall art", "print", "decor", "poster", "art"))
+    # One word alone is too broad a search to be found in.
+    if " " in subject:
+        yield subject
+    for topic in (*topics, *topics, *topics):
+        for ending in tuple(endings):
+            tag = f"{topic} {ending}"
+            if len(tag) <= etsy.MAX_TAG and not _keywords(ending) & _keywords(topic):
+                endings.remove(ending)
+                endings.append(ending)
+                yield tag
+                break
+        else:
+            yield topic
+
+
+def _topics(phrase: str) -> list[str]:
+    """The phrase where a tag has room for it, or else its last two words and its longer words."""
+    words = phrase.split()
+    telling = [word for word in words if word not in _VAGUE_WORDS and not regex.match(r"\d", word)]
+    if not telling:
+        return []
+    if len(f"{phrase} print") <= etsy.MAX_TAG:
+        return [phrase]
+    pair = [" ".join(words[-2:])] if all(word.isalpha() for word in words[-2:]) else []
+    return [*pair, *(word for word in telling if word[4:])]
 
 
 def _as_tag(phrase: str) -> str:

@@ -1,5 +1,6 @@
 """The start-here PDF that every buyer gets."""
 
+import re
 import threading
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -7,9 +8,10 @@ from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
 from string import printable
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from pypdf import PdfReader
+from reportlab import rl_config
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import (
@@ -24,7 +26,7 @@ from reportlab.platypus import (
 )
 
 from shopforge.brand import Brand, read_font
-from shopforge.imaging.sizes import DPI
+from shopforge.imaging.sizes import DPI, MM_PER_INCH
 from shopforge.listing import guide_design as design
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.listing.guide_design import Design
@@ -34,12 +36,15 @@ from shopforge.listing.word_lists import data_file
 from shopforge.listing.wording import clipped, counted, printable_sizes, series, up_to
 from shopforge.messages.delivery import DeliveryPlan
 from shopforge.messages.listing import Promise
+from shopforge.messages.prints import PrintSize
 
 FALLBACK_FONT = "Inter"
-TITLE_LENGTH = 110
+TITLE_LENGTH = 200
 CAPTION_LENGTH = 36
 # reportlab keeps its fonts in one table for the whole process.
 _REPORTLAB = threading.Lock()
+# Binary streams are a fifth smaller than the ASCII ones that reportlab writes by default.
+rl_config.useA85 = 0
 
 Story = Iterator[Flowable]
 
@@ -63,7 +68,9 @@ def write_guide(
 
     def name(text: str, font: str, length: int) -> str:
         # Romanising or cutting words can spell a new claim, so they are cleaned once more.
-        return subject_of(clipped(faces[font].writable(text), length), ai_used)
+        whole = " ".join(faces[font].writable(text).split())
+        words = faces[font].writable(subject_of(clipped(whole, length), ai_used))
+        return f"{words}…" if words and len(whole) > length else words
 
     title = name(subject_of(theme, ai_used), design.HEADING, TITLE_LENGTH)
     title = title or data_file("guide")["cover"]["untitled"]
@@ -72,7 +79,7 @@ def write_guide(
         (number, name(artwork_title(file_name, ai_used), design.BODY, CAPTION_LENGTH), jpeg)
         for number, file_name, jpeg in thumbnails
     ]
-    characters = "".join([printable, "’·", title, shop, *(caption for _, caption, _ in pictures)])
+    characters = "".join([printable, "’·…", title, shop, *(caption for _, caption, _ in pictures)])
 
     pdf = BytesIO()
     document = BaseDocTemplate(
@@ -94,8 +101,8 @@ def write_guide(
             [
                 *_cover(look, title, promise, [jpeg for *_, jpeg in pictures], ai_used, link),
                 PageBreak(),
-                *_frames(look, promise),
                 *_files(look, promise, plan),
+                *_frames(look, promise),
                 *_contents(look, pictures),
                 *_advice(look),
             ]
@@ -104,7 +111,12 @@ def write_guide(
 
 
 def guide_text(pdf: bytes) -> str:
-    return "\n".join(page.extract_text() for page in PdfReader(BytesIO(pdf)).pages)
+    """The text, line by line as it stands on the pages."""
+    # The plain mode can run a centred paragraph's last word into the next one's first.
+    pages = PdfReader(BytesIO(pdf)).pages
+    text = "\n".join(page.extract_text(extraction_mode="layout") for page in pages)
+    # Two spaces are enough to keep a table's columns apart.
+    return "\n".join(re.sub(" {3,}", "  ", line.strip()) for line in text.splitlines() if line)
 
 
 @contextmanager
@@ -131,29 +143,39 @@ def _cover(
 ) -> Story:
     words = data_file("guide")["cover"]
     facts = [counted(promise.artworks, "artwork"), counted(len(promise.sizes), "ratio")]
-    yield look.text(words["kicker"].upper(), "kicker")
-    yield look.title(title)
-    yield look.text(" · ".join([*facts, f"JPEG at {DPI} DPI"]), "centred")
-    yield look.wall(jpegs[:3], height=170 if link else 220)
-    yield look.text(words["thanks"], "centred")
+    above = [
+        Spacer(0, 22),
+        look.text(words["kicker"].upper(), "kicker"),
+        look.title(title),
+        look.text(" · ".join([*facts, f"JPEG at {DPI} DPI"]), "centred"),
+    ]
+    below: list[Flowable] = [look.text(words["thanks"], "centred")]
     if link:
         # A PDF holds an address as ASCII.
         address = quote(link, safe="%/:?#[]@!$&'()*+,;=")
-        yield look.button(words["button"], address)
-        yield look.address(address, urlsplit(address).netloc)
-    yield Spacer(0, 10)
-    yield look.text(DOWNLOAD_NOTICE, "note")
-    if ai_used:
-        yield look.text(AI_DISCLOSURE, "note")
+        below += [look.button(words["button"], address), look.address(address)]
+    notices = [DOWNLOAD_NOTICE, AI_DISCLOSURE] if ai_used else [DOWNLOAD_NOTICE]
+    below += [Spacer(0, 10), *(look.text(notice, "note") for notice in notices), Spacer(0, 14)]
+    yield from (*above, look.wall(jpegs[:3], beside=[*above, *below]), *below)
 
 
 def _frames(look: Design, promise: Promise) -> Story:
     words = data_file("guide")["frames"]
-    if promise.sizes:
-        yield look.text(words["heading"], "heading")
-        yield look.text(words["lead"], "body")
-        rows = [(size, size.ratio.file_stem, printable_sizes(size)) for size in promise.sizes]
-        yield look.size_table(words["columns"], rows)
+    rows = [
+        (size, size.ratio.file_stem, printable_sizes(size), _metric_frames(size))
+        for size in promise.sizes
+    ]
+    if rows:
+        heading, lead = look.text(words["heading"], "heading"), look.text(words["lead"], "body")
+        yield KeepTogether([heading, lead, look.size_table(words["columns"], rows)])
+
+
+def _metric_frames(size: PrintSize) -> str:
+    """The frames sold in centimetres that a file fills at full resolution."""
+    frames = data_file("guide")["frames"]["metric"].get(size.ratio, ())
+    widest = size.short_px / DPI * MM_PER_INCH / 10
+    fitting = [f"{short}x{long}" for short, long in frames if short <= widest]
+    return f"{', '.join(fitting)} cm" if fitting else ""
 
 
 def _files(look: Design, promise: Promise, plan: DeliveryPlan) -> Story:

@@ -47,6 +47,7 @@ class Design:
             "heading": self._style(HEADING, 21, leading=25, spaceBefore=20, spaceAfter=8),
             "body": self._style(BODY, 9),
             "label": self._style(STRONG, 9, self.accent),
+            "aside": self._style(BODY, 7.5, self.muted),
             "column": self._style(STRONG, 7.5, self.muted),
             "centred": self._style(BODY, 9, **centre),
             "note": self._style(BODY, 8, self.muted, **centre),
@@ -73,7 +74,7 @@ class Design:
 
     def title(self, words: str) -> Paragraph:
         """As large as its length allows."""
-        for size in (36, 30, 25, 20, 16):
+        for size in (38, 30, 25, 20, 16, 13):
             style = self._style(
                 HEADING, size, leading=size * 1.1, alignment=TA_CENTER, spaceAfter=14
             )
@@ -88,20 +89,19 @@ class Design:
             ("VALIGN", (0, 0), (-1, -1), "TOP"),
             ("RIGHTPADDING", (0, 0), (0, 0), 10),
             ("LINEABOVE", (0, 0), (-1, 0), 0.5, self.rule),
-            ("TOPPADDING", (0, 0), (-1, -1), 6),
-            ("BOTTOMPADDING", (0, 0), (-1, -1), 7),
+            ("TOPPADDING", (0, 0), (-1, -1), 5),
+            ("BOTTOMPADDING", (0, 0), (-1, -1), 6),
         ]
         cells = [[self.text(label, "label"), self.text(words, "body")]]
         return Table(cells, colWidths=[88, WIDTH - 88], style=style)
 
     def size_table(
-        self, columns: Sequence[str], rows: Sequence[tuple[PrintSize, str, str]]
+        self, columns: Sequence[str], rows: Sequence[tuple[PrintSize, str, str, str]]
     ) -> Table:
-        cells: list[list[Flowable]] = [[self.text(name, "column") for name in columns]]
-        for size, label, sizes in rows:
-            cells.append(
-                [_Outline(size, self.ink), self.text(label, "label"), self.text(sizes, "body")]
-            )
+        cells: list[list[Any]] = [[self.text(name, "column") for name in columns]]
+        for size, label, sizes, metric in rows:
+            frames = [self.text(sizes, "body"), self.text(metric, "aside")]
+            cells.append([_Outline(size, self.ink), self.text(label, "label"), frames])
         style = [
             *_FLUSH,
             ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
@@ -111,8 +111,13 @@ class Design:
         ]
         return Table(cells, colWidths=[40, 48, WIDTH - 88], style=style, spaceBefore=8)
 
-    def wall(self, jpegs: Sequence[bytes], height: float) -> Flowable:
-        return _Wall(jpegs, height, self.ink)
+    def wall(self, jpegs: Sequence[bytes], beside: Sequence[Flowable]) -> Flowable:
+        """Fills what the other parts leave of a page."""
+        taken = sum(
+            part.wrap(WIDTH, PAGE[1])[1] + part.getSpaceBefore() + part.getSpaceAfter()
+            for part in beside
+        )
+        return _Wall(jpegs, TEXT_AREA[3] - taken - 1, self.ink)
 
     def contact_sheet(self, pictures: Sequence[tuple[int, str, bytes]]) -> Table:
         across = 2 if len(pictures) in (2, 4) else 3 if len(pictures) <= 9 else 4
@@ -140,10 +145,11 @@ class Design:
     def button(self, label: str, address: str) -> Flowable:
         return _Button(label, address, self.accent, self.paper)
 
-    def address(self, address: str, host: str) -> Paragraph:
+    def address(self, address: str) -> Paragraph:
         """The link to copy. A wrapped link is useless, so a very long one shows only its host."""
         size = _fitted(address, BODY, 8, WIDTH - 1)
-        words, size = (address, size) if size >= 5.5 else (f"The button opens {host[:60]}", 8)
+        host = address.partition("//")[2].partition("/")[0][:60]
+        words, size = (address, size) if size >= 5.5 else (f"The button opens {host}", 8)
         return Paragraph(escape(words), self._style(BODY, size, self.muted, alignment=TA_CENTER))
 
     def _tint(self, strength: float) -> Color:
@@ -195,11 +201,11 @@ class _Wall(Flowable):
     def __init__(self, jpegs: Sequence[bytes], height: float, moulding: Color) -> None:
         super().__init__()
         self._jpegs, self._moulding = list(jpegs), moulding
-        self._tallest = height - 2 * self.MAT
+        self._tallest = height - 2 * (self.MAT + self.AIR)
         # Wide artworks side by side would each be a sliver.
-        while len(self._jpegs) > 1 and self._art_height() < 0.55 * self._tallest:
+        while len(self._jpegs) > 1 and self._art_height() < min(90, self._tallest):
             self._jpegs.pop()
-        self.width, self.height = WIDTH, height + 2 * self.AIR
+        self.width, self.height = WIDTH, height
 
     def draw(self) -> None:
         if not self._jpegs:

@@ -1,12 +1,15 @@
 """Reads a kit's `listing.json`, which its owner may have edited."""
 
 import json
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
 from shopforge.errors import UnusableInputError
+from shopforge.listing.wording import quoted
 from shopforge.messages.base import Message
 from shopforge.messages.listing import Copy
 
@@ -77,7 +80,7 @@ def _parsed(path: Path, content: bytes) -> object:
     try:
         # Given bytes, `json` reads UTF-8, -16 and -32, with or without a byte order mark. Not
         # being strict lets a description hold real line breaks.
-        return json.loads(content, strict=False)
+        return json.loads(content, strict=False, object_pairs_hook=partial(_once_each, path))
     except UnicodeDecodeError as error:
         raise UnusableInputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except json.JSONDecodeError as error:
@@ -87,6 +90,13 @@ def _parsed(path: Path, content: bytes) -> object:
         ) from error
     except (RecursionError, ValueError) as error:
         raise UnusableInputError(f"{path} is not a listing. Name a kit's {FILE_NAME}.") from error
+
+
+def _once_each(path: Path, pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise UnusableInputError(f"{path} gives {quoted(key)} twice. Keep one of them.")
+    return dict(pairs)
 
 
 def _explain(problem: ErrorDetails) -> str:

@@ -5,10 +5,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from shopforge.imaging.sizes import LADDERS, is_wall_size, orientation_of, sizes_up_to
+from shopforge.imaging.sizes import (
+    LADDERS,
+    STANDARD_RATIOS,
+    is_wall_size,
+    orientation_of,
+    sizes_up_to,
+)
 from shopforge.listing.etsy_rules import MAX_FILE_BYTES, MAX_FILES
 from shopforge.listing.packing import pack
-from shopforge.listing.wording import counted, series, up_to
+from shopforge.listing.wording import counted, ratio_name, series, up_to
 from shopforge.messages.delivery import DeliveryPlan, WeighedArt
 from shopforge.messages.listing import Promise
 from shopforge.messages.prints import Orientation, PrintSize, Ratio
@@ -81,7 +87,7 @@ def delivery_notes(
 ) -> tuple[str, ...]:
     """For the review: what the buyer does not get, why, and how to include it."""
     hosting = _link_notes(plan) if link else _left_out_notes(artworks, plan, pack_id)
-    return (*hosting, *_limit_notes(artworks, plan, link, pack_id))
+    return (*hosting, *_unsupported_notes(artworks), *_limit_notes(artworks, plan, link, pack_id))
 
 
 class _Scales:
@@ -176,6 +182,16 @@ def _left_out_notes(
         yield note
 
 
+def _unsupported_notes(artworks: Sequence[WeighedArt]) -> Iterator[str]:
+    wanted = {*STANDARD_RATIOS, *(size.ratio for art in artworks for size in art.sizes)}
+    lacking = wanted - {size.ratio for size in full_set(artworks)}
+    if names := [ratio_name(ratio) for ratio in Ratio if ratio in lacking]:
+        yield (
+            f"Left out, because not every artwork has the pixels for it: {series(names)}. Larger "
+            "originals, or an upscaler under [prints] in shop.toml, would add it."
+        )
+
+
 def _most_in_every_ratio(artworks: Sequence[WeighedArt]) -> int:
     smallest = tuple(
         next(filter(is_wall_size, LADDERS[size.ratio]))
@@ -191,16 +207,23 @@ def _limit_notes(
 ) -> Iterator[str]:
     """Offers the smallest groups of low-resolution artworks whose loss raises the claim."""
     reached = {size.ratio: size.area for size in full_set(artworks)}
+    # Where Etsy's files already hold less than the art allows, resolution is not the limit.
+    cramped = {
+        size.ratio
+        for size in full_set(artworks)
+        if not link and is_wall_size(size) and size not in plan.sizes
+    }
     dropped: list[WeighedArt] = []
     offered = 0
     for group in _weakest_groups(artworks):
         # Groups add up: a second weak artwork matters only once the first is gone.
         dropped = [art for art in artworks if art in group or art in dropped]
-        if len(dropped) > len(artworks) / 2 or offered == OFFERED_DROPS:
-            return
         kept = [art for art in artworks if art not in dropped]
+        if not kept or offered == OFFERED_DROPS or (offered and len(kept) < len(dropped)):
+            return
         claim = full_set(kept) if link else plan_delivery(kept, plan.quality).sizes
-        if gains := [size for size in claim if size.area > reached.get(size.ratio, 0)]:
+        gains = [size for size in claim if size.area > reached.get(size.ratio, 0)]
+        if any(size.ratio not in cramped for size in gains):
             reached |= {size.ratio: size.area for size in gains}
             offered += 1
             names = series((f"{art.number} ({art.name})" for art in dropped), NAMED_ARTWORKS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
+from shopforge.listing.disclosure import AI_DISCLOSURE
 from shopforge.listing.folding import Folded, Span
 from shopforge.listing.word_lists import word_list
 
@@ -47,7 +48,8 @@ _AI_USED = regex.compile(
     rf"{_MAKING}{_WORD}{{0,8}}?[ ,]+(?:with|using|by|through|via|in|from){_WORD}{{0,6}}?[ (]+{_AI}"
     rf"|{_AI}\)?[ -](?:{_MAKING}|{_any_of('ai_results')})"
     rf"|\b(?:us(?:e|es|ed|ing)|help of|help from|aid of|assistance of){_WORD}{{0,3}}?[ ]{_AI}"
-    rf"|{_AI}\)?{_WORD}{{0,3}}?[ ](?:used|helped|played a)\b"
+    rf"|\b(?:by|from)(?: an?)?(?: generative)? {_AI}"
+    rf"|{_AI}\)?{_WORD}{{0,3}}?[ ](?:used|helped|played a|involved|part of)\b"
     rf"|{_AI}[\w -]{{0,12}}[:?][ ]*yes\b"
 )
 _AI_DENIED = regex.compile(
@@ -105,8 +107,10 @@ def ai_denials(text: str) -> list[Span]:
 
 def discloses_ai(text: str) -> bool:
     """Whether the text says, in any words, that AI made the art, and nowhere says otherwise."""
+    if ai_denials(text):
+        return False
     unwrapped = _WRAPPED.sub(" ", Folded(text).text)
-    return not ai_denials(text) and any(
+    return AI_DISCLOSURE in " ".join(text.split()) or any(
         not _negated(sentence[: match.end()])
         for _, sentence in _sentences_on_the_art(unwrapped)
         if not sentence.endswith("?")

@@ -47,14 +47,15 @@ def subject_of(theme: str, ai_used: bool) -> str:
     for the goods, which the templates add, and on AI art any claim that it is not. Brands stay, for
     the compliance gate to find.
     """
-    text = _UNPRINTED.sub(" ", _INVISIBLE.sub("", " ".join(theme.split())))
+    text = _INVISIBLE.sub("", " ".join(theme.split()))
+    text = _UNPRINTED.sub(" ", _PRICE.sub(" ", text))
     previous = None
     # Taking one claim out can bring the halves of another together.
     while text != previous:
         previous = text
         text = title_case(_tidy(unicodedata.normalize("NFC", text)))
         spans = [claim.span for claim in find_claims(text)]
-        spans += [match.span() for pattern in (_PRICE, _GOODS) for match in pattern.finditer(text)]
+        spans += [match.span() for match in _GOODS.finditer(text)]
         if ai_used:
             spans += [*handmade_claims(text), *ai_denials(text)]
         text = _LOOSE_END.sub(" ", _blanked(text, spans))
@@ -67,7 +68,8 @@ def artwork_title(name: str, ai_used: bool) -> str:
         return ""
     words = regex.sub(r"[-_]+" if " " not in name else "_+", " ", name)
     title = subject_of(_FILE_NOISE.sub(" ", subject_of(words, ai_used)), ai_used)
-    return title if regex.search(r"\p{L}{3}|\p{Lo}", title) else ""
+    telling = set(regex.findall(r"\p{L}{3,}|\p{Lo}", title.lower()))
+    return title if telling - set(word_list("subjects", "placeholders")) else ""
 
 
 def artwork_titles(names: Sequence[str], ai_used: bool) -> list[str]:
@@ -83,11 +85,12 @@ def title_case(text: str) -> str:
 
     def cased(word: regex.Match[str]) -> str:
         lower = word[0].lower()
-        if lower in _SMALL_WORDS and word.start() > 0 and word.end() < len(text):
-            return lower
-        if word[0].islower() or (word[0].isupper() and (shouted or len(word[0]) > 4)):
-            return word[0].capitalize()
-        return word[0]
+        mixed_case = word[0] not in (lower, word[0].capitalize(), word[0].upper())
+        initials = word[0].isupper() and 1 < len(word[0]) <= 4 and not shouted
+        if mixed_case or initials:
+            return word[0]
+        inside = word.start() > 0 and word.end() < len(text)
+        return lower if inside and lower in _SMALL_WORDS else word[0].capitalize()
 
     return regex.sub(r"(?<![\p{L}\p{N}\p{M}]['’]?)\p{L}[\p{L}\p{M}'’]*", cased, text)
 

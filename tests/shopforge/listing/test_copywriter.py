@@ -1,0 +1,137 @@
+from typing import get_args
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from shopforge.gates.claims import check_size_claims, texts_of
+from shopforge.gates.compliance import check_compliance
+from shopforge.listing.copywriter import write_copy
+from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
+from shopforge.messages.settings import DenylistSettings, ShopSettings, Voice
+from tests.shopforge.listing.packs import kept, listing, promise
+
+VOICES = get_args(Voice)
+
+
+def copy_of(theme="Terracotta arches", promised=None, ai_used=False, style=None, names=(), **shop):
+    colours = ["rust", "cream"]
+    promised = promised or promise()
+    return write_copy(theme, style, names, colours, promised, ai_used, ShopSettings(**shop))
+
+
+def findings(copy, ai_used):
+    answers = check_compliance(listing(ai_used, **copy.model_dump()), DenylistSettings())
+    return [answer for answer in answers if answer.verdict != "pass"]
+
+
+@pytest.mark.parametrize(
+    ("theme", "count", "style", "title"),
+    [
+        (
+            "Terracotta arches",
+            6,
+            None,
+            "Terracotta Arches Printable Wall Art, Set of 6 in Rust and Cream",
+        ),
+        (
+            "Heron",
+            1,
+            "in the style of woodblock",
+            "Heron Printable Wall Art in Rust and Cream, Woodblock Style",
+        ),
+        ("Art Deco rust", 50, "art deco", "Art Deco Rust Printable Wall Decor, Set of 50 in Cream"),
+        ("Bora Bora", 1, None, "Bora Bora Printable Wall Art in Rust and Cream"),
+        ("SALT & PEPPER & LIME", 2, None, "Salt and Pepper and Lime Printable Wall Art, Set of 2"),
+        (
+            "Moody botanical studies for a dark library",
+            2,
+            None,
+            "Moody Botanical Studies Printable Wall Art, Set of 2 in Rust",
+        ),
+    ],
+)
+def test_the_title_names_the_item_first_and_repeats_nothing(theme, count, style, title):
+    assert copy_of(theme, promise(count), style=style).title == f"{title}, Digital Download"
+
+
+@pytest.mark.parametrize("voice", VOICES)
+@pytest.mark.parametrize("count", [1, 50])
+def test_every_voice_passes_every_gate(voice, count):
+    promised = promise(count)
+    copy = copy_of(promised=promised, ai_used=True, voice=voice, name="Atelier {Été}")
+    assert "“Terracotta Arches”" in copy.description[:30]
+    assert DOWNLOAD_NOTICE in copy.description and AI_DISCLOSURE in copy.description
+    assert "Atelier {Été}" in copy.description
+    assert ("50" in copy.description.splitlines()[0]) == (count == 50)
+    assert findings(copy, ai_used=True) == []
+    assert check_size_claims(texts_of(copy), promised, kept(promised)).verdict == "pass"
+
+
+def test_the_voices_differ():
+    assert len({copy_of(voice=voice).description for voice in VOICES}) == len(VOICES)
+
+
+def test_the_description_lists_exactly_the_promised_sizes():
+    description = copy_of(promised=promise(12, ("12x18", "A4"))).description
+    assert "• 12 artworks, each in 2 ratios (24 files)" in description
+    assert "line:\n• 2:3 ratio: 4x6, 8x12, 12x18 in\n• ISO paper: A5, A4\n\n" in description
+    assert "AI" not in description
+
+
+def test_the_steps_follow_the_delivery():
+    assert "ZIP" in copy_of().description
+    assert "ZIP" not in copy_of(promised=promise(zipped=False)).description
+    assert "link" in copy_of(promised=promise(by_link=True)).description
+
+
+def test_titles_are_listed_but_camera_names_are_not():
+    two = promise(2)
+    assert "Titles: Red Oak; Elm" in copy_of(promised=two, names=["red-oak", "elm"]).description
+    copy = copy_of(promised=two, names=["IMG_2041", "DSC_0007"])
+    assert "Titles" not in copy.description and "img" not in str(copy).lower()
+
+
+def test_tags_cover_the_subject_the_style_the_colours_and_the_goods():
+    tags = copy_of(style="boho").tags
+    assert tags[0] == "terracotta arches"
+    assert {"boho wall art", "rust wall art", "set of 6 prints", "24x36 print"} < set(tags)
+
+
+@pytest.mark.parametrize(
+    "theme", ["Disney castles", "a long walk " * 9 + "to Hogwarts", "20 Pokémon prints"]
+)
+def test_a_brand_in_the_theme_is_left_for_the_gate(theme):
+    assert any("brand" in answer.reason for answer in findings(copy_of(theme), ai_used=False))
+
+
+@pytest.mark.parametrize("theme", ["Frozen mountain lakes", "Cross stitch samplers of old"])
+def test_cutting_a_theme_into_tags_makes_no_brand(theme):
+    assert findings(copy_of(theme, ai_used=True), ai_used=True) == []
+
+
+AWKWARD = (
+    "set of", "Set Of 3", "24x36", "x", "×", "24", "36", "50 x 70 cm", "A0", "A", "1", "2:3", "5:7",
+    ":", "&", "+", "%", "600", "dpi", "prints", "files", "sizes", "twelve", "piece", "pair", "of",
+    "$5", "€", "🌿", "山水", "हिमालय", "NYC", "LA", "USA", "UK", "ISO", "TV", "frame", "art",
+    "hand", "made", "no", "AI", "(", ")", '"', ",", "-", "Route", "John", "ß", "İ", "ǅ", "½", "™",
+)  # fmt: skip
+themes = st.one_of(
+    st.text(st.characters(exclude_categories=["C"]), min_size=1, max_size=200),
+    st.builds(
+        str.join,
+        st.sampled_from([" ", ""]),
+        st.lists(st.sampled_from(AWKWARD), min_size=1, max_size=14),
+    ),
+)
+
+
+@given(themes, themes, st.sampled_from([1, 7]), st.booleans(), st.sampled_from(VOICES))
+@example("w" * 200, "", 7, True, "warm")
+def test_any_theme_passes_etsys_rules_and_claims_nothing_false(theme, other, count, ai_used, voice):
+    promised = promise(count, ("8x12", "8x10"))
+    copy = copy_of(theme, promised, ai_used, other, [other, theme], voice=voice)
+    assert len(copy.tags) == 13
+    assert [found for found in findings(copy, ai_used) if found.verdict == "block"] == []
+    answer = check_size_claims(texts_of(copy), promised, kept(promised))
+    assert answer.verdict == "pass", answer.reason

@@ -1,0 +1,53 @@
+import pytest
+
+from shopforge.listing.denylist import find_names
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Inspired by DISNEY™ castles", "DISNEY"),
+        ("Disney's castle", "Disney's"),
+        ("Dіsnеy", "Dіsnеy"),
+        ("pokémon nursery", "pokémon"),
+        ("Spider Man", "Spider Man"),
+        ("#starwars", "starwars"),
+        ("Lilo and Stitch", "Lilo and Stitch"),
+        ("Dr. Seuss quote", "Dr. Seuss"),
+        ("two smurfs", "smurfs"),
+        ("Marvel heroes", "Marvel"),
+        ("Frozen wall art", "Frozen"),
+        ("inspired by Frozen", "Frozen"),
+        ("Stitch poster", "Stitch"),
+    ],
+)
+def test_finds_a_brand_as_it_is_spelled(text, name):
+    assert find_names(text, "brands") == [name]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "frozen lake", "apple blossom", "Apple wall art", "Amazon rainforest", "marvelous",
+        "marvel at the view", "cross stitch wall art", "money", "sunflowers", "Frame TV art",
+        "Samsung Frame TV", "a lone star. Wars end", "Hello, kitty lovers", "back in vogue",
+        "goofy grin", "mustang and jaguar", "Thai air", "Turner Falls", "leg of lamb",
+        "grasshopper print", "a munch of clover", "Rembrandt tulips", "diorama", "audio", "Legolas",
+        "Tiffany lamp", "Winnie", "tangled vines", "one piece swimsuit", "a man, et cetera",
+    ],
+)  # fmt: skip
+def test_ordinary_words_pass(text):
+    assert find_names(text, "brands") == find_names(text, "artists") == []
+
+
+@pytest.mark.parametrize(
+    "name", ["Monet", "van Gogh", "vangogh", "Cézanne", "O’Keeffe", "J.M.W. Turner", "Dalí"]
+)
+def test_finds_an_artist(name):
+    assert find_names(f"Gardens in the style of {name}, framed", "artists") == [name]
+
+
+def test_the_owners_entries_are_names_and_not_patterns():
+    extra = ["Acme Co.", "米奇", "", ".*", "cross stitch"]
+    text = "ACME co cross-stitch of 可爱的米奇老鼠, acmecorn"
+    assert find_names(text, "brands", extra) == ["ACME co", "cross-stitch", "米奇"]
