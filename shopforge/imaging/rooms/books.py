@@ -27,7 +27,7 @@ class Books:
     radius: float = 12.0
 
     @property
-    def height(self) -> float:
+    def headroom(self) -> float:
         return _THICKNESS * len(self.covers)
 
     def stand(self, studio: Studio, spot: Spot, keep_clear: Box) -> Standing:

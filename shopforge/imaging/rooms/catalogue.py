@@ -25,6 +25,7 @@ class Room:
     right: tuple[Placed, ...]
     # Whether frames stand on the support and lean on the wall.
     leaning: bool = False
+    # Hangs at the left, so it suits a room whose window is there.
     curtain: bool = False
     # Centimetres of wall across the short side of an ordinary photo.
     view: float = 142
@@ -49,7 +50,7 @@ ROOMS: dict[str, Room] = {
         Wall((160, 168, 148), walls.boards),
         Daylight(RIGHT, sunpatches.shafts, 0.5),
         decor.BRASS_FRAME,
-        Slab(Finish((238, 235, 230), 0.4), materials.marble, 24, 3.4),
+        Slab(Finish((246, 243, 237), 0.4), materials.marble, 24, 3.4),
         left=(Placed(decor.EUCALYPTUS_BOTTLE, 2, 13),),
         right=(Placed(decor.CHALK_MOON_JAR, 3, 10), Placed(decor.PALE_BOWL, -7, 16)),
     ),
@@ -108,7 +109,7 @@ ROOMS: dict[str, Room] = {
         decor.WHITE_FRAME,
         Slab(Finish((234, 224, 208), 0.2), materials.travertine, 24, 4.5),
         left=(Placed(_NEUTRAL_BOOKS, -2, 13), Placed(decor.CHALK_MOON_JAR, -1, 12, lift=5.4)),
-        right=(Placed(decor.BLOSSOM_BOTTLE, 3, 12),),
+        right=(Placed(decor.BLOSSOM_BOTTLE, 3, 13),),
     ),
 }
 

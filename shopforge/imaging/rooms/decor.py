@@ -58,7 +58,7 @@ BLOSSOM_JAR = Vessel(
     plant=Plant(plants.blossom, 8, 28, 0.55),
 )  # fmt: skip
 BLOSSOM_BOTTLE = Vessel(
-    Finish((92, 56, 34), 0.95), materials.patina, 19, 5.5, _BOTTLE,
+    Finish((92, 56, 34), 0.95), materials.patina, 20, 6.5, _BOTTLE,
     plant=Plant(plants.blossom, 7, 30, 0.45),
 )  # fmt: skip
 CHALK_URN = Vessel(Finish((214, 205, 192)), materials.stoneware, 30, 9.5, _URN)

@@ -146,7 +146,7 @@ def _lit_top(
 ) -> Field:
     glow, window, sun = studio.reach_past(above, box, Y, y)
     corner = 1 - 0.4 * np.exp(-np.maximum(z, 0) / 2.5)
-    reach = Reach((0.06 + 0.98 * glow**1.7) * corner, window**1.4 * 1.3 * corner, sun)
+    reach = Reach((0.06 + 0.98 * glow**1.7) * corner, window**1.4 * 1.5 * corner, sun)
     light = shade(studio.daylight, Finish(finish.colour), tone, UP, reach)
     # Seen at a low angle, any polish picks up the pale room.
     return field(light + 0.16 * finish.gloss * reach.glow * reach.window)

@@ -17,7 +17,7 @@ from shopforge.imaging.rooms.stems import Part, bowed_stem
 
 
 def eucalyptus(rng: Generator, stem: Field) -> list[Part]:
-    parts = [_stalk(stem, (100, 80, 64), 0.2)]
+    parts = [_stalk(stem[:-2], (100, 80, 64), 0.2)]
     for node in range(8, len(stem), 3):
         size = 5.4 - 2.8 * (node / len(stem)) ** 2
         for heading in _pair(rng, stem, node, 1.25):

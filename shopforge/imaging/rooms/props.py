@@ -28,7 +28,8 @@ class Prop(Protocol):
     def radius(self) -> float: ...
 
     @property
-    def height(self) -> float: ...
+    def headroom(self) -> float:
+        """Its height, with whatever it holds."""
 
     def stand(self, studio: Studio, spot: Spot, keep_clear: Box) -> Standing: ...
 
@@ -54,7 +55,7 @@ def arrange(
     offset -= 4
     for placed in group:
         prop, rear = placed.prop, placed.z - placed.prop.radius
-        if camera.project((0, y - placed.lift - prop.height, rear))[1] < keep_clear.bottom:
+        if camera.project((0, y - placed.lift - prop.headroom, rear))[1] < keep_clear.bottom:
             clear = abs(edge - middle) / camera.scale_at(placed.z) + prop.radius + 0.5
             offset = max(offset, clear - placed.outward)
     return [

@@ -28,6 +28,10 @@ class Vessel:
     ribs: int = 0
     plant: Plant | None = None
 
+    @property
+    def headroom(self) -> float:
+        return self.height + (self.plant.length if self.plant else 0)
+
     def stand(self, studio: Studio, spot: Spot, keep_clear: Box) -> Standing:
         radii = self._radii(9)
         turn = np.linspace(0, 2 * np.pi, 14, endpoint=False)
