@@ -60,7 +60,7 @@ def prints(
     settings = settings.model_copy(
         update={
             "extra_ratios": tuple(one.value for one in ratios if one not in STANDARD_RATIOS),
-            "upscaler": upscaler and str(upscaler),
+            "upscaler": str(upscaler or ""),
         }
     )
     sources: dict[Path, Path] = {}

@@ -6,7 +6,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from shopforge.errors import UnusableInputError
 from shopforge.imaging import sizes
@@ -59,13 +58,15 @@ def upscale(pixels: Pixels, model: bytes) -> Pixels:
 
     rows, columns = (side - side % _EIGHTHS for side in network.tile)
     overlap = 32 if min(rows, columns) >= 128 else 16
-    result = np.zeros((scaled(height), scaled(width), 3), np.uint8)
+    result = np.empty((scaled(height), scaled(width), 3), np.uint8)
+    band = np.empty((scaled(rows), scaled(width), 3), np.uint8)
     for top in range(0, max(1, height - overlap), rows - overlap):
         for left in range(0, max(1, width - overlap), columns - overlap):
             enlarged = network.enlarge(pixels[top : top + rows, left : left + columns])
             used = enlarged[: rows * network.factor, : columns * network.factor]
             tile = resized(used, scaled(columns), scaled(rows))
-            _blend_in(result, tile, scaled(top), scaled(left), scaled(overlap))
+            _join(band.swapaxes(0, 1), tile.swapaxes(0, 1), scaled(left), scaled(overlap))
+        _join(result, band, scaled(top), scaled(overlap))
     return result
 
 
@@ -80,19 +81,16 @@ def _needed_enlargement(width: int, height: int) -> float:
     )
 
 
-def _blend_in(result: Pixels, tile: Pixels, top: int, left: int, overlap: int) -> None:
-    """Fades from the tiles above and to the left, which are there already."""
-    target = result[top : top + tile.shape[0], left : left + tile.shape[1]]
-    height, width = target.shape[:2]
-    weight = np.outer(_fade(height, overlap if top else 0), _fade(width, overlap if left else 0))
-    target[:] = cv2.blendLinear(tile[:height, :width], target, weight, 1 - weight)
+def _join(whole: Pixels, part: Pixels, start: int, overlap: int) -> None:
+    """Lays rows over the end of the earlier ones.
 
-
-def _fade(length: int, overlap: int) -> NDArray[np.float32]:
-    """A network is wrong near a tile's edge, so only the middle half of an overlap is mixed."""
-    if not overlap:
-        return np.ones(length, np.float32)
-    return np.interp(np.arange(length), (overlap / 4, 3 * overlap / 4), (0, 1)).astype(np.float32)
+    A network is wrong near a tile's edge, so only the middle half of the overlap is mixed.
+    """
+    target = whole[start : start + len(part)]
+    shared = min(overlap, len(target)) if start else 0
+    new = np.interp(np.arange(shared), (overlap / 4, 3 * overlap / 4), (0, 1))[:, None, None]
+    target[:shared] = part[:shared] * new + target[:shared] * (1 - new) + 0.5
+    target[shared:] = part[shared : len(target)]
 
 
 class _Network:

@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 # Four of the encoder's 16 px units in a row.
 _TILE_WIDTH, _TILE_HEIGHT = 64, 16
-_TILES = 256
+_TILES = 192
 _GRID = 64
 # Resampled round each tile and then cut off, so that its edges are as in the whole print.
 _APRON = 4

@@ -1,0 +1,186 @@
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shopforge.imaging import sizes
+from shopforge.imaging.framing import plan_layouts
+from shopforge.imaging.loading import load
+from shopforge.messages.prints import BorderReason, Fit, Framing, Ratio
+from shopforge.messages.settings import PrintSettings
+from tests import posters
+from tests.posters import flat, painting, paper, with_disc, with_words
+
+WHITE = (255, 255, 255)
+SKIN = (230, 180, 150)
+
+
+def plan(pixels, focus=None, fit=None, **settings):
+    layouts = plan_layouts(pixels, Framing(focus=focus, fit=fit), PrintSettings(**settings))
+    return {layout.ratio: layout for layout in layouts}
+
+
+def labels(layouts):
+    return [layout.size.label for layout in layouts.values()]
+
+
+def blank(width, height):
+    return np.zeros((height, width, 3), np.uint8)
+
+
+def holds(layout, left, top, right, bottom):
+    window = layout.window
+    across = window.left <= left and right <= window.right
+    return across and window.top <= top and bottom <= window.bottom
+
+
+@pytest.fixture(scope="module")
+def canvas():
+    return painting()
+
+
+def test_each_ratio_takes_the_largest_size_within_twice():
+    assert labels(plan(blank(3392, 5056))) == ["20x30 in", "18x24 in", "16x20 in", "11x14 in", "A2"]
+
+
+def test_an_upscaler_allows_four_times_and_a_ratio_with_no_size_is_left_out(canvas):
+    assert labels(plan(canvas)) == ["8x12 in", "6x8 in", "8x10 in", "A5"]
+    assert labels(plan(canvas, upscaler="x4.onnx")) == [
+        "16x24 in", "12x16 in", "16x20 in", "11x14 in", "A3",
+    ]  # fmt: skip
+
+
+def test_a_border_reaches_further_than_a_crop():
+    assert plan(blank(3392, 5056), fit=Fit.BORDER)[Ratio.ISO].size.label == "A1"
+
+
+def test_prints_turn_with_the_artwork_but_the_television_does_not(canvas):
+    layouts = plan(canvas, extra_ratios=("TV", "5:7"))
+    assert [ratio for ratio, layout in layouts.items() if layout.landscape] == [Ratio.TV]
+    assert layouts[Ratio.FIVE_SEVEN].size.label == "5x7 in"
+    assert all(layout.landscape for layout in plan(blank(1800, 1200)).values())
+
+
+@pytest.mark.parametrize("y", [0.1, 0.9])
+def test_a_crop_moves_to_the_subject(canvas, y):
+    layout = plan(with_disc(canvas, 0.5, y, 0.1, SKIN))[Ratio.FOUR_FIVE]
+    assert layout.fit is Fit.CROP
+    assert holds(layout, 0.4, y - 0.08, 0.6, y + 0.08)
+
+
+def test_a_large_loss_gets_a_pale_mat_all_round():
+    layouts = plan(painting(1500, 1500))
+    matted = layouts[Ratio.TWO_THREE]
+    assert (matted.border_reason, matted.lost) == (BorderReason.LOSS, 0)
+    assert matted.mat > 0.05
+    assert min(bytes.fromhex(matted.border_colour[1:])) > 220
+    assert layouts[Ratio.FOUR_FIVE].lost == pytest.approx(0.2)
+
+
+def test_the_limit_on_loss_is_a_setting(canvas):
+    assert plan(canvas, max_crop_loss=0.1)[Ratio.THREE_FOUR].border_reason is BorderReason.LOSS
+
+
+@pytest.mark.parametrize("family", ["Inter", "Cormorant", "Playfair Display"])
+def test_lettering_on_a_painting_is_not_cut(canvas, family):
+    titled = with_words(canvas, "FLOWER MARKET", 0.06, 0.05, WHITE, family)
+    assert holds(plan(titled)[Ratio.FOUR_FIVE], 0.2, 0.03, 0.8, 0.09)
+    captioned = with_words(titled, "Summer exhibition", 0.95, 0.03, WHITE, family)
+    assert plan(captioned)[Ratio.FOUR_FIVE].border_reason is BorderReason.LETTERING
+
+
+def test_a_plate_with_a_small_caption_gets_more_of_its_own_paper():
+    plate = with_words(with_disc(paper(), 0.5, 0.25, 0.3), "Plate IV", 0.95, 0.015)
+    layouts = plan(plate)
+    assert layouts[Ratio.TWO_THREE].fit is Fit.CROP
+    assert (layouts[Ratio.FOUR_FIVE].fit, layouts[Ratio.FOUR_FIVE].mat) == (Fit.BORDER, 0)
+
+
+def test_a_subject_with_room_round_it_is_cropped_and_stays_centred():
+    window = plan(with_disc(flat(), 0.5, 0.5, 0.3))[Ratio.FOUR_FIVE].window
+    assert 0 < window.top == pytest.approx(1 - window.bottom, abs=0.005)
+
+
+def test_shapes_near_both_ends_get_their_ground_continued():
+    layout = plan(with_disc(with_disc(flat(), 0.5, 0.1, 0.1), 0.5, 0.9, 0.1))[Ratio.FOUR_FIVE]
+    assert (layout.border_reason, layout.border_colour) == (BorderReason.SUBJECT, "#F3EADC")
+
+
+def test_what_runs_off_the_edge_may_be_cropped_but_the_sun_may_not():
+    layout = plan(with_disc(posters.hills(), 0.6, 0.12, 0.12))[Ratio.FOUR_FIVE]
+    assert layout.fit is Fit.CROP
+    assert holds(layout, 0.48, 0.03, 0.72, 0.2)
+
+
+def test_an_all_over_pattern_is_cropped():
+    assert {layout.fit for layout in plan(posters.dots()).values()} == {Fit.CROP}
+
+
+def test_a_thin_margin_grows_all_round_and_not_into_bars(canvas):
+    surrounded = flat((0, 0, 0))
+    surrounded[50:-50, 50:-50] = canvas[50:-50, 50:-50]
+    layout = plan(surrounded)[Ratio.FOUR_FIVE]
+    assert layout.mat > 0
+    assert layout.border_colour == "#000000"
+
+
+def test_the_owner_decides(canvas):
+    shapes = with_disc(with_disc(flat(), 0.5, 0.1, 0.1), 0.5, 0.9, 0.1)
+    assert plan(shapes, focus=(0.5, 1))[Ratio.FOUR_FIVE].window.bottom == pytest.approx(1)
+    assert plan(shapes, fit=Fit.CROP)[Ratio.FOUR_FIVE].fit is Fit.CROP
+    assert plan(canvas, fit=Fit.BORDER)[Ratio.TWO_THREE].border_reason is BorderReason.OWNER
+    window = plan(blank(1500, 1500), focus=(0.6, 0.5), fit=Fit.CROP)[Ratio.TWO_THREE].window
+    assert (window.left + window.right) / 2 == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (1, 3000), (5000, 2), (17, 9)])
+def test_slivers_are_planned_or_left_out(width, height):
+    noise = np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
+    assert bool(plan(noise)) == (max(width, height) >= 3000)
+
+
+@hypothesis.settings(max_examples=20)
+@given(st.integers(500, 1900), st.integers(500, 1900))
+def test_the_size_rule_holds_for_any_shape(width, height):
+    layouts = plan(blank(width, height)).values()
+    for layout in layouts:
+        assert sizes.enlargement(width, height, layout.size, layout.fit, layout.mat) <= 2
+        assert layout.lost <= 0.2 + 1e-6
+    if sizes.supports_wall_size(width, height, PrintSettings()):
+        assert any(sizes.is_wall_size(layout.size) for layout in layouts)
+
+
+@pytest.mark.parametrize(("upscaler", "least"), [("", (1200, 1500)), ("x4.onnx", (600, 750))])
+def test_the_least_dimensions_are_the_least(upscaler, least):
+    settings = PrintSettings(upscaler=upscaler)
+    short, long = sizes.least_dimensions(settings)
+    assert (short, long) == least
+    assert sizes.supports_wall_size(long, short, settings)
+    assert not sizes.supports_wall_size(short - 1, long - 1, settings)
+
+
+# Model-labelled: left, top, right and bottom of what must stay in every print.
+MUST_KEEP = {
+    "hokusai-great-wave": (0.015, 0.06, 0.09, 0.35),
+    "edwards-botanical-plate": (0.05, 0.04, 0.95, 0.96),
+    "vermeer-pearl-earring": (0.28, 0.12, 0.93, 0.8),
+    "latour-magdalen": (0.17, 0.07, 0.91, 0.86),
+    "manet-garden": (0.13, 0.16, 0.88, 0.82),
+    "munch-scream": (0.42, 0.48, 0.64, 0.75),
+    "friedrich-wanderer": (0.4, 0.32, 0.62, 0.72),
+}
+
+
+@pytest.mark.parametrize("name", MUST_KEEP)
+def test_the_samples_keep_their_faces_and_lettering(samples, name):
+    pixels = load((samples / "art" / f"{name}.jpg").read_bytes())
+    assert all(holds(layout, *MUST_KEEP[name]) for layout in plan(pixels).values())
+
+
+@pytest.mark.parametrize(
+    "name", ["friedrich-wanderer", "hokusai-great-wave", "signac-calanque", "vangogh-starry-night"]
+)
+def test_mist_foam_and_brushwork_are_no_reason_for_a_border(samples, name):
+    pixels = load((samples / "art" / f"{name}.jpg").read_bytes())
+    assert {layout.fit for layout in plan(pixels).values()} == {Fit.CROP}

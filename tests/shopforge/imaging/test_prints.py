@@ -1,0 +1,172 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image, ImageCms, JpegImagePlugin
+
+from shopforge.imaging.framing import plan_layouts
+from shopforge.imaging.jpeg import encode_jpeg
+from shopforge.imaging.loading import load
+from shopforge.imaging.pixels import resized
+from shopforge.imaging.prints import PrintMaster, preview_print, render_print
+from shopforge.imaging.sheet import placement
+from shopforge.imaging.sizes import LADDERS, sizes_up_to
+from shopforge.imaging.weights import weigh_prints
+from shopforge.messages.prints import Fit, Framing, PrintLayout, Ratio, Window
+from shopforge.messages.settings import PrintSettings
+from tests.posters import CLAY, dots, flat, painting, paper, with_disc
+
+SMALLEST = {ratio: ladder[0] for ratio, ladder in LADDERS.items()}
+
+
+def layout_of(pixels, ratio, **framing):
+    layouts = plan_layouts(pixels, Framing(**framing), PrintSettings(extra_ratios=("TV",)))
+    return next(layout for layout in layouts if layout.ratio is ratio)
+
+
+def printed(pixels, layout, **options):
+    return load(render_print(pixels, layout, SMALLEST[layout.ratio], 90, **options))
+
+
+@pytest.fixture(scope="module")
+def canvas():
+    return painting()
+
+
+@pytest.mark.parametrize("optimise", [False, True])
+def test_a_print_is_a_baseline_srgb_jpeg_at_300_dpi(canvas, optimise):
+    layout = layout_of(canvas, Ratio.ISO)
+    image = Image.open(io.BytesIO(render_print(canvas, layout, layout.size, 90, optimise=optimise)))
+    assert (image.size, image.info["dpi"]) == ((1748, 2480), (300, 300))
+    assert "progressive" not in image.info
+    assert JpegImagePlugin.get_sampling(image) == 2
+    assert [marker for marker, _ in image.applist] == ["APP0", "APP2"]
+    profile = ImageCms.getOpenProfile(io.BytesIO(image.info["icc_profile"])).profile
+    assert "sRGB" in profile.profile_description
+    assert image.info["icc_profile"][24:26] == (2000).to_bytes(2)
+
+
+def test_optimising_a_photo_changes_its_weight_alone(canvas):
+    plain, optimised = (encode_jpeg(canvas[:200], 85, optimise=flag) for flag in (False, True))
+    assert len(optimised) < len(plain)
+    assert np.array_equal(load(plain), load(optimised))
+    assert cv2.PSNR(load(plain), canvas[:200]) > 35
+    assert "dpi" not in Image.open(io.BytesIO(plain)).info
+
+
+def test_odd_dimensions_are_exact(canvas):
+    size = SMALLEST[Ratio.ISO].model_copy(update={"short_px": 497, "long_px": 703})
+    for fit in Fit:
+        layout = layout_of(canvas, Ratio.ISO, fit=fit)
+        assert load(render_print(canvas, layout, size, 90)).shape == (703, 497, 3)
+
+
+@pytest.mark.parametrize("fit", Fit)
+@pytest.mark.parametrize("ratio", [Ratio.FOUR_FIVE, Ratio.ISO])
+def test_a_circle_stays_round(canvas, ratio, fit):
+    art = with_disc(canvas, 0.5, 0.5, 0.3, (255, 0, 0))
+    red = cv2.inRange(printed(art, layout_of(art, ratio, fit=fit)), (200, 0, 0), (255, 60, 60))
+    _, _, width, height = cv2.boundingRect(red)
+    assert width == pytest.approx(height, abs=3)
+
+
+@given(st.integers(900, 9000), st.floats(0.7, 1), st.sampled_from(LADDERS[Ratio.ISO]))
+def test_no_size_of_a_ladder_stretches_the_art(width, kept, size):
+    height = round(width * 2**0.5 / kept)
+    layout = PrintLayout(size=size, fit=Fit.CROP, landscape=False, window=Window(top=1 - kept))
+    source, place = placement(layout, (width, height), layout.dimensions(size))
+    assert source.top + source.height <= height
+    assert place.width / source.width == pytest.approx(place.height / source.height, rel=1e-3)
+
+
+@pytest.mark.parametrize("master_width", [640, 1000, 1300, 2600])
+def test_planes_are_as_faithful_as_cubic_rgb_from_any_master(canvas, master_width):
+    art = with_disc(canvas, 0.5, 0.4, 0.2)
+    layout = layout_of(art, Ratio.FOUR_FIVE)
+    master = resized(art, master_width, master_width * 3 // 2)
+    ideal = preview_print(master, layout, 1200, 1500)
+    by_rgb = cv2.PSNR(printed(master, layout, optimise=True), ideal)
+    assert cv2.PSNR(printed(master, layout), ideal) > by_rgb - 0.5
+    assert cv2.PSNR(ideal, preview_print(art, layout, 1200, 1500)) > 32
+
+
+def test_fine_lines_are_averaged_when_shrinking():
+    lines = flat((0, 0, 0), 3600, 5400)
+    lines[:, ::3] = 255
+    assert np.ptp(printed(lines, layout_of(lines, Ratio.TWO_THREE))) <= 2
+
+
+@pytest.mark.parametrize("optimise", [False, True])
+def test_a_mat_goes_all_round_in_its_colour(canvas, optimise):
+    layout = layout_of(canvas, Ratio.FOUR_FIVE, fit=Fit.BORDER)
+    sheet = printed(canvas, layout, optimise=optimise).astype(int)
+    colour = list(bytes.fromhex(layout.border_colour[1:]))
+    for side in (sheet[:60], sheet[-60:], sheet[:, :60], sheet[:, -60:]):
+        assert np.abs(side - colour).max() <= 2
+
+
+@pytest.mark.parametrize("optimise", [False, True])
+@pytest.mark.parametrize("turned", [False, True])
+def test_continued_paper_keeps_its_shading_and_grain(turned, optimise):
+    art = with_disc(paper(), 0.5, 0.5, 0.3)
+    art = art.swapaxes(0, 1).copy() if turned else art
+    sheet = printed(art, layout_of(art, Ratio.FOUR_FIVE, fit=Fit.BORDER), optimise=optimise)
+    sheet = sheet.swapaxes(0, 1) if turned else sheet
+    for rows in (slice(0, 100), slice(1400, 1500)):
+        inside = sheet[rows, 110:200, 1]
+        for border in (sheet[rows, :90, 1], sheet[rows, -90:, 1]):
+            assert border.mean() == pytest.approx(inside.mean(), abs=1)
+            assert border.std() == pytest.approx(inside.std(), rel=0.25)
+
+
+def test_a_speck_or_a_hairline_is_not_repeated_across_the_border():
+    art = with_disc(flat(), 0.008, 0.5, 0.002, CLAY)
+    art[:, -1] = 255
+    layout = PrintLayout(size=SMALLEST[Ratio.FOUR_FIVE], fit=Fit.BORDER, landscape=False)
+    sheet = preview_print(art, layout, 1200, 1500)[..., 2]
+    assert np.ptp(sheet[:, :100]) <= 1
+    assert np.ptp(sheet[:, -100:]) <= 1
+
+
+def test_the_bytes_are_the_same_from_any_thread(canvas):
+    layout = layout_of(canvas, Ratio.FOUR_FIVE)
+    size = SMALLEST[Ratio.FOUR_FIVE]
+    with ThreadPoolExecutor(2) as pool:
+        results = set(pool.map(lambda _: render_print(canvas, layout, size, 90), range(4)))
+    assert results == {PrintMaster(canvas).render(layout, size, 90)}
+
+
+def errors_of_weights(pixels, step):
+    layouts = {each.ratio: each for each in plan_layouts(pixels, Framing(), PrintSettings())}
+    weights = weigh_prints(pixels, tuple(layouts.values()))
+    assert [(weight.size, weight.quality) for weight in weights] == [
+        (size, quality)
+        for layout in layouts.values()
+        for size in sizes_up_to(layout.size)
+        for quality in (80, 85, 90)
+    ]
+    for weight in weights[::step]:
+        layout = layouts[weight.size.ratio]
+        actual = render_print(pixels, layout, weight.size, weight.quality, optimise=True)
+        yield abs(weight.bytes / len(actual) - 1)
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: painting(1300, 1300), lambda: with_disc(paper(), 0.5, 0.5, 0.3), dots, flat]
+)
+def test_weights_are_predicted(make):
+    assert max(errors_of_weights(make(), step=5)) < 0.12
+
+
+def test_nothing_to_weigh(canvas):
+    assert weigh_prints(canvas, ()) == ()
+
+
+@pytest.mark.slow
+def test_the_weights_of_the_samples_are_predicted(samples):
+    for path in sorted((samples / "art").glob("*.jpg")):
+        assert max(errors_of_weights(load(path.read_bytes()), step=7)) < 0.12, path.name
