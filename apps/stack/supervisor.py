@@ -71,6 +71,10 @@ class Supervisor:
                     time.sleep(1)
                 settled = all(child.ready or child.state.keeps_dying for child in self._children)
                 time.sleep(IDLE_TICK_SECONDS if settled else BUSY_TICK_SECONDS)
+            if not self._stopping:
+                log.warning("The stack's files are being removed.")
+                # Servers write as they stop, which would get in the way of the removal.
+                time.sleep(2)
         finally:
             for child in reversed(self._children):
                 child.stop()

@@ -144,6 +144,6 @@ def test_a_stack_that_loses_a_file_of_its_own_ends_and_starts_again(shop, name):
 def test_everything_ends_when_the_home_is_deleted(new_shop, idle_worker):
     shop = new_shop()
     pids = shop.up().pids
-    shutil.rmtree(shop.home.root)
+    eventually(lambda: shutil.rmtree(shop.home.root, True) or not shop.home.root.exists())
     eventually(lambda: all(map(is_gone, pids.values())))
     assert not shop.home.root.exists()
