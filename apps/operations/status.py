@@ -17,7 +17,7 @@ from shopforge.messages.runs import Progress
 
 # A pack's row is written just before its run starts.
 RUN_START_GRACE = timedelta(seconds=10)
-PROGRESS_SECONDS = 0.5
+PROGRESS_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
 
 async def status_of(shop: Shop, pack_id: str) -> PackStatus:
     """Brings the kit's folder up to date too: the worker may have another home."""
+    # First, so that an id that is no pack's never becomes a path.
     await _stored(shop, pack_id)
     folder = KitFolder(shop.home, pack_id)
     # Read under the folder's lock, so that an older kit cannot be written over a newer one.
@@ -84,26 +85,37 @@ async def state_of(shop: Shop, pack_id: str) -> PackStatus:
 
 async def follow(shop: Shop, pack_id: str, on_progress: Callable[[Progress], None]) -> PackStatus:
     """Waits until the pack is no longer working."""
+    watching_run = asyncio.create_task(_watch_run(shop, pack_id, on_progress))
 
     async def settled() -> PackStatus | None:
-        pack = (await state_of(shop, pack_id)).pack
-        if pack.state is PackState.WORKING and not pack.error:
+        nonlocal watching_run
+        async with shop.database.snapshot() as reading:
+            is_working = (await reading.packs.get(pack_id)).state is PackState.WORKING
+        if is_working and not watching_run.done():
             return None
-        return await status_of(shop, pack_id)
+        status = await status_of(shop, pack_id)
+        if status.pack.state is not PackState.WORKING or status.pack.error:
+            return status
+        if watching_run.done():
+            watching_run = asyncio.create_task(_watch_run(shop, pack_id, on_progress))
+        return None
 
-    reporting = asyncio.create_task(_report_progress(shop, pack_id, on_progress))
     try:
         return await poll(settled)
     finally:
-        reporting.cancel()
+        watching_run.cancel()
 
 
-async def _report_progress(shop: Shop, pack_id: str, report: Callable[[Progress], None]) -> None:
+async def _watch_run(shop: Shop, pack_id: str, report: Callable[[Progress], None]) -> None:
+    """Reports progress until the run is seen to have ended or stuck."""
     from apps.operations.runs import health_of, progress_of
 
     while True:
         with suppress(OutageError):
-            if progress := await progress_of(shop, await health_of(shop, pack_id)):
+            health = await health_of(shop, pack_id)
+            if health.ended or health.stuck:
+                return
+            if progress := await progress_of(shop, health):
                 report(progress)
         await asyncio.sleep(PROGRESS_SECONDS)
 
