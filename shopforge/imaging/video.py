@@ -1,7 +1,7 @@
-"""The listing's video: one unbroken camera move over the framed art.
+"""The listing's video: one unbroken camera move through a built-in room.
 
-The scene is drawn once. Each frame is cut from it between pixels, already in the encoder's
-own colours, which keeps the move smooth and the cost low.
+The room is drawn once. Each frame is cut from it between pixels, already in the encoder's own
+colours, which keeps the move smooth and the cost low.
 """
 
 import tempfile
@@ -11,31 +11,42 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace
 from cv2.typing import MatLike
 
 from shopforge.imaging.loading import load
-from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.rooms.camera import Box, Camera
+from shopforge.imaging.rooms.catalogue import ROOMS, Room
+from shopforge.imaging.rooms.frames import Frame
+from shopforge.imaging.rooms.layout import Hanging
 from shopforge.imaging.rooms.render import stage_room
+from shopforge.imaging.rooms.scene import photograph
+from shopforge.imaging.staging import Staged
 from shopforge.messages.base import FileRef
 from shopforge.messages.photos import ShownArt, VideoPlan
 
-Plane = MatLike
-# Brightness, then blue and red difference at half the size.
-Frame = Sequence[Plane]
+# Brightness, then the blue and the red difference at half its size.
+Planes = Sequence[MatLike]
 
 SIDE = 1080
 FPS = 30
+
 _PUSH_FRAMES = 6 * FPS
-_PUSH_ZOOM = 1.25
-# Drawn larger than the closest frame, so that no frame is enlarged.
-_PUSH_SCENE = 1600
-# H.264 follows motion in quarter pixels.
+_PUSH_ZOOM = 1.2
+# Larger than the closest frame needs, so that no frame is enlarged.
+_PUSH_SCENE = 1500
+
+_GLIDE_FRAMES = 9 * FPS
+# H.264 follows motion in quarter pixels, so a glide in such steps costs it almost nothing.
 _PHASES = 4
-_GLIDE_STEP = 22
-_ON_THE_WALL = 3
+# In quarter pixels a frame. Each is odd, so frames fall between pixels; faster would judder.
+_PACES = range(13, 30, 2)
+# The long wall, in pixels: the largest artwork, the frames' feet, and the wall between artworks.
+_ART_WIDTH, _ART_HEIGHT = 660, 600
+_FOOT = 830
+_BETWEEN = 200
+_PIXELS_PER_CM = 8.6
 
 _RGB_TO_BT709 = np.array(
     [
@@ -44,80 +55,129 @@ _RGB_TO_BT709 = np.array(
         [0.439216, -0.398942, -0.040274, 128],
     ]
 )
+# Without this tag players apply television's curve, and the art looks paler than in the photos.
+_SRGB_TRANSFER = 13
+# The quickest preset, plus the search between pixels that these moves need. One fixed quality and
+# one key frame keep the picture from pulsing.
+_X264 = {
+    "preset": "ultrafast",
+    "qp": "21",
+    "x264-params": "subme=1:deblock=0,0:ipratio=1.8:keyint=infinite:cpu-independent=1",
+}
 
 
 def plan_video(artworks: Sequence[ShownArt], hero_scene: str) -> VideoPlan:
-    """In the hero's room, or the first built-in one when the hero is the owner's scene."""
+    """As many of the first artworks as a calm glide passes, in the hero's room if built in."""
+    count = 1
+    while count < len(artworks) and _is_calm([art.aspect for art in artworks[: count + 1]]):
+        count += 1
     room = hero_scene if hero_scene in ROOMS else next(iter(ROOMS))
-    return VideoPlan(artworks=tuple(artworks[:_ON_THE_WALL]), room=room)
+    return VideoPlan(artworks=tuple(artworks[:count]), room=room)
 
 
 def render_video(plan: VideoPlan, read: Callable[[FileRef], bytes]) -> bytes:
-    arts = [load(read(art.preview)) for art in plan.artworks]
-    if len(arts) == 1:
-        staged = stage_room(plan.room, arts, (_PUSH_SCENE, _PUSH_SCENE), hero=True)
-        return _encoded(_push_in(staged.pixels, Box.around(staged.placements[0].corners)))
-    return _encoded(_glide(stage_room(plan.room, arts, (2400, SIDE)).pixels))
+    """A push-in on a single artwork, or a glide along a wall of several."""
+    if len(plan.artworks) == 1:
+        art = load(read(plan.artworks[0].preview))
+        scene = stage_room(plan.room, [art], (_PUSH_SCENE, _PUSH_SCENE), hero=True)
+        return _encoded(_push_in(scene))
+    room = ROOMS[plan.room]
+    arts = [load(read(art.preview), 1000) for art in plan.artworks]
+    hanging = _hung_in_a_line(room, [art.aspect for art in plan.artworks])
+    return _encoded(_glide(photograph(room, hanging, arts)))
 
 
-def _push_in(scene: Pixels, art: Box) -> Iterator[Frame]:
-    """From the whole scene towards the art, by the same proportion in every frame."""
-    whole = len(scene)
-    closest = whole / _PUSH_ZOOM
-    end = np.clip(np.array(art.centre) - closest / 2, 0, whole - closest)
-    # The one point that stays still, from which every other moves straight outwards.
-    pivot = end / (1 - 1 / _PUSH_ZOOM)
-    # Detail finer than a frame can hold would shimmer.
-    luma, blue, red = _planes(cv2.GaussianBlur(scene, (0, 0), 0.5))
-    planes = (luma, _halved(blue), _halved(red))
-    for index in range(_PUSH_FRAMES):
-        share = _PUSH_ZOOM ** -(index / (_PUSH_FRAMES - 1))
-        step = share * whole / SIDE
+def _line_of(aspects: Sequence[float]) -> list[Box]:
+    """Artworks side by side, standing on y = 0, with the first in the middle of the first frame."""
+    boxes: list[Box] = []
+    for aspect in aspects:
+        width = max(1, min(_ART_WIDTH, round(_ART_HEIGHT * aspect)))
+        height = max(1, min(_ART_HEIGHT, round(_ART_WIDTH / aspect)))
+        left = boxes[-1].right + _BETWEEN if boxes else (SIDE - width) // 2
+        boxes.append(Box(left, -height, width, height))
+    return boxes
+
+
+def _travel(line: Sequence[Box]) -> int:
+    """How far the camera goes, to end with the last artwork in the middle."""
+    # Slivers of art would be passed in less than the five seconds that Etsy asks for.
+    least = _PACES[0] * 6 * FPS // _PHASES
+    return max(least, line[-1].left + (line[-1].width - SIDE) // 2) // 2 * 2
+
+
+def _is_calm(aspects: Sequence[float]) -> bool:
+    return _travel(_line_of(aspects)) * _PHASES <= _PACES[-1] * _GLIDE_FRAMES
+
+
+def _hung_in_a_line(room: Room, aspects: Sequence[float]) -> Hanging:
+    line = _line_of(aspects)
+    camera = Camera(Box(0, 0, SIDE + _travel(line), SIDE), _PIXELS_PER_CM)
+    mat = round(0.6 * room.moulding.mat * camera.scale)
+    rail = round(0.8 * room.moulding.width * camera.scale)
+    tallest = max(box.height for box in line)
+    frames = []
+    for box in line:
+        # Leaning frames share a foot, and hung ones a middle.
+        lift = mat + rail + (0 if room.leaning else (tallest - box.height) // 2)
+        frames.append(Frame(box._replace(top=_FOOT - lift - box.height), mat, rail))
+    return Hanging(camera, frames, room.leaning)
+
+
+def _glide(wall: Pixels) -> Iterator[Planes]:
+    """From the wall's left end to its right, by the same distance in every frame."""
+    width = wall.shape[1] * _PHASES
+    travel = width - SIDE * _PHASES
+    pace = next(pace for pace in _PACES if pace * _GLIDE_FRAMES >= travel)
+    shifted = [_every_shift(plane, width) for plane in _planes(wall)]
+    for start in range(0, travel, pace):
         frame = []
-        for plane, shrink in zip(planes, (1, 2, 2), strict=True):
-            left, top = pivot * (1 - share) / shrink + (step - 1) / 2
-            frame.append(
-                cv2.warpAffine(
-                    plane,
-                    np.array([[step, 0, left], [0, step, top]]),
-                    (SIDE // shrink, SIDE // shrink),
-                    flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-                    borderMode=cv2.BORDER_REPLICATE,
-                )
-            )
+        for copies in shifted:
+            column, phase = divmod(start, len(copies))
+            frame.append(copies[phase, :, column : column + SIDE * _PHASES // len(copies)])
         yield frame
 
 
-def _glide(wall: Pixels) -> Iterator[Frame]:
-    """From the wall's left end to its right, by the same distance in every frame."""
-    width = wall.shape[1]
-    luma, blue, red = _planes(wall)
-    planes = (
-        _stretched(luma, width),
-        _stretched(_halved(blue), width),
-        _stretched(_halved(red), width),
+def _every_shift(plane: MatLike, fine_width: int) -> MatLike:
+    """Copies of a plane, each a quarter of a video pixel further left than the last."""
+    height, width = plane.shape
+    fine = cv2.resize(plane, (fine_width, height), interpolation=cv2.INTER_LANCZOS4)
+    return np.ascontiguousarray(fine.reshape(height, width, -1).transpose(2, 0, 1))
+
+
+def _push_in(scene: Staged) -> Iterator[Planes]:
+    """From the whole room towards the art, by the same proportion in every frame."""
+    closest = _PUSH_SCENE / _PUSH_ZOOM
+    middle = np.mean(scene.placements[0].corners, axis=0)
+    # The one point that stays still, from which every other moves straight outwards.
+    pivot = np.clip(middle - closest / 2, 0, _PUSH_SCENE - closest) / (1 - 1 / _PUSH_ZOOM)
+    planes = _planes(scene.pixels)
+    for share in np.geomspace(1, 1 / _PUSH_ZOOM, _PUSH_FRAMES):
+        yield [_cut(plane, pivot * (1 - share), share) for plane in planes]
+
+
+def _cut(plane: MatLike, corner: MatLike, share: float) -> MatLike:
+    """A frame that shows `share` of the scene's width, from `corner`."""
+    shrink = _PUSH_SCENE // len(plane)
+    step = share * _PUSH_SCENE / SIDE
+    left, top = corner / shrink + (step - 1) / 2
+    return cv2.warpAffine(
+        plane,
+        np.array([[step, 0, left], [0, step, top]]),
+        (SIDE // shrink, SIDE // shrink),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
     )
-    for start in range(0, (width - SIDE) * _PHASES, _GLIDE_STEP):
-        end = start + SIDE * _PHASES
-        yield [
-            plane[:, start : end : _PHASES * shrink]
-            for plane, shrink in zip(planes, (1, 2, 2), strict=True)
-        ]
 
 
-def _planes(pixels: MatLike) -> Frame:
-    return cv2.split(cv2.transform(pixels, _RGB_TO_BT709))
+def _planes(pixels: Pixels) -> Planes:
+    # Grain and detail finer than a frame can hold would shimmer as they move.
+    softened = cv2.GaussianBlur(pixels, (3, 3), 0.45)
+    luma, *colours = cv2.split(cv2.transform(softened, _RGB_TO_BT709))
+    half = luma.shape[1] // 2, luma.shape[0] // 2
+    return [luma, *(cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in colours)]
 
 
-def _halved(plane: Plane) -> Plane:
-    return cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-
-
-def _stretched(plane: Plane, width: int) -> Plane:
-    return cv2.resize(plane, (width * _PHASES, len(plane)), interpolation=cv2.INTER_LANCZOS4)
-
-
-def _encoded(frames: Iterable[Frame]) -> bytes:
+def _encoded(frames: Iterable[Planes]) -> bytes:
     # Moving the index to the front, so that playing starts at once, takes a real file.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "video.mp4"
@@ -131,13 +191,10 @@ def _encoded(frames: Iterable[Frame]) -> bytes:
             codec.thread_count = 1
             codec.colorspace = Colorspace.ITU709
             codec.color_primaries = ColorPrimaries.BT709
-            codec.color_trc = ColorTrc.BT709
+            codec.color_trc = _SRGB_TRANSFER
             codec.color_range = ColorRange.MPEG
-            for frame in frames:
-                packed = np.concatenate([plane.ravel() for plane in frame]).reshape(-1, SIDE)
+            for planes in frames:
+                packed = np.concatenate(planes, axis=None, dtype=np.uint8).reshape(-1, SIDE)
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(packed, "yuv420p")))
             container.mux(stream.encode())
         return path.read_bytes()
-
-
-_X264 = {"preset": "veryfast", "crf": "19", "x264-params": "cpu-independent=1"}

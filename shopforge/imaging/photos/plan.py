@@ -29,7 +29,7 @@ from shopforge.messages.settings import GateSettings
 _USUAL_ROOMS = 3
 # With the five contents cards of 50 artworks, this fills Etsy's 20 photos.
 _MOST_ROOMS = 9
-_MOST_IN_GALLERY = 7
+_MOST_IN_GALLERY = 6
 _MOST_IN_CONTENTS = 12
 _MOST_WALL_SIZES = 4
 # Prints whose shapes differ by less than this hang as a matching set.

@@ -12,7 +12,10 @@ from shopforge.imaging.video import plan_video, render_video
 from tests.shown_art import described, painting, read, shown
 
 ROOM = next(iter(ROOMS))
-RED = (200, 40, 40)
+RED, GREEN = (200, 40, 40), (40, 170, 70)
+PAIR = painting(1), painting(2, 600, 400)
+PAIR[0][150:450, 50:350] = RED
+PAIR[1][50:350, 150:450] = GREEN
 
 
 @dataclass
@@ -54,17 +57,15 @@ def video_of(*pictures):
 
 @pytest.fixture(scope="module")
 def glide():
-    return video_of(painting(1), painting(2, 600, 400), painting(3))
+    return video_of(*PAIR)
 
 
 @pytest.fixture(scope="module")
 def push_in():
-    art = painting(1, 800, 1200)
-    art[450:750, 250:550] = RED
-    return video_of(art)
+    return video_of(painting(1, 800, 1200))
 
 
-@pytest.mark.parametrize("move", ["glide", "push_in"])
+@pytest.mark.parametrize("move", ["glide", pytest.param("push_in", marks=pytest.mark.slow)])
 def test_the_file_is_what_etsy_asks_for(move, request):
     video = request.getfixturevalue(move)
     with av.open(BytesIO(video)) as container:
@@ -73,9 +74,9 @@ def test_the_file_is_what_etsy_asks_for(move, request):
         assert (codec.name, codec.pix_fmt) == ("h264", "yuv420p")
         assert min(codec.width, codec.height) >= 1080
         assert 5 <= container.duration / av.time_base <= 15
-        # BT.709 throughout, in video range.
-        tags = codec.colorspace, codec.color_primaries, codec.color_range
-        assert tags == (1, 1, 1)
+        # BT.709's matrix and primaries, sRGB's curve, and video range.
+        tags = codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range
+        assert tags == (1, 1, 13, 1)
     assert video.index(b"moov") < video.index(b"mdat")
 
 
@@ -91,6 +92,7 @@ def test_the_glide_goes_one_way_at_one_pace_between_pixels(glide):
     assert np.abs(motion.brightness).max() < 1.5
 
 
+@pytest.mark.slow
 def test_the_push_in_is_slow_and_steady(push_in):
     motion = motion_of(push_in)
     pace = np.median(motion.zoom)
@@ -101,8 +103,27 @@ def test_the_push_in_is_slow_and_steady(push_in):
     assert np.abs(motion.brightness).max() < 1.5
 
 
+def test_the_glide_runs_from_the_first_artwork_to_the_last_in_their_own_colours(glide):
+    first, *_, last = frames(glide)
+    for frame, colour in ((first, RED), (last, GREEN)):
+        seen = frame.to_ndarray(format="rgb24")[470:530, 510:570].mean(axis=(0, 1))
+        # The room's light may dim or lift the art, but not tint it.
+        assert seen / seen.max() == pytest.approx(np.array(colour) / max(colour), abs=0.04)
+        assert seen.max() == pytest.approx(max(colour), rel=0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("room", ROOMS)
+def test_slivers_and_panoramas_glide_for_long_enough_in_every_room(room):
+    shapes = [(40, 800), (40, 800)] if list(ROOMS).index(room) % 2 else [(900, 60)] * 9
+    arts = [shown(painting(at, *shape), f"art-{at}") for at, shape in enumerate(shapes)]
+    with av.open(BytesIO(render_video(plan_video(arts, room), read))) as container:
+        assert 5 <= container.duration / av.time_base <= 15
+
+
 def test_the_plan_holds_only_what_is_filmed():
     arts = [described(number) for number in range(50)]
+    assert plan_video(arts, ROOM).artworks == tuple(arts[:4])
     assert plan_video(arts, ROOM) == plan_video(arts[:-1], ROOM)
 
 
@@ -112,4 +133,4 @@ def test_an_owners_hero_scene_gives_a_built_in_room():
 
 @pytest.mark.slow
 def test_the_same_plan_gives_the_same_bytes(glide):
-    assert video_of(painting(1), painting(2, 600, 400), painting(3)) == glide
+    assert video_of(*PAIR) == glide
