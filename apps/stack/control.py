@@ -5,6 +5,7 @@ import secrets
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -16,7 +17,7 @@ from pydantic import SecretStr
 from apps.cli.invocation import command_name
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import external_endpoints, load_environment
-from apps.stack.fingerprint import PACKAGES, fingerprint
+from apps.stack.fingerprint import PACKAGES, fingerprint, supervisor_version
 from apps.stack.install import ensure_servers
 from apps.stack.logs import last_words, open_log
 from apps.stack.ports import LOOPBACK
@@ -100,13 +101,15 @@ def _request(home: Home, environment: Environment) -> Request:
         id=secrets.token_hex(8),
         python=sys.executable,
         code=[str(CODE_ROOT / package) for package in PACKAGES],
+        libraries=sysconfig.get_path("purelib"),
         keys_digest=hashlib.sha256(repr(keys).encode()).hexdigest(),
         environment=module_environment(home),
     )
 
 
 def _satisfies(home: Home, state: State, request: Request) -> bool:
-    return _all_up(home, state) and state.fingerprint == fingerprint(home, request)
+    current = (supervisor_version(), fingerprint(home, request))
+    return (state.version, state.fingerprint) == current and _all_up(home, state)
 
 
 def _all_up(home: Home, state: State) -> bool:
@@ -129,7 +132,7 @@ def _launch(home: Home, request: Request, say: Callable[[str], None]) -> State:
     home.stack.mkdir(mode=0o700, exist_ok=True)
     with _turn(home):
         earlier = live_state(home)
-        if earlier is None:
+        if earlier is None or earlier.version != supervisor_version():
             return _start_afresh(home, request, say)
         # Another command may have done the work while this one waited for its turn.
         if _satisfies(home, earlier, request):

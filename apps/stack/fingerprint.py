@@ -1,4 +1,4 @@
-"""Tells whether a worker started now would differ from the one that is running."""
+"""Tells whether a process started now would differ from the one that is running."""
 
 import hashlib
 import os
@@ -12,11 +12,19 @@ from shopforge.home import Home
 PACKAGES = ("activities", "apps", "db", "services", "shopforge", "skills", "workflows")
 
 
+def supervisor_version() -> str:
+    """A supervisor from before an upgrade might misread a request, or run older servers."""
+    sources = sorted(Path(__file__).parent.glob("[a-z]*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
 def fingerprint(home: Home, request: Request) -> str:
     digest = hashlib.sha256(f"{request.python!r} {request.keys_digest}".encode())
     for path in (home.keys_file, home.settings_file):
         with suppress(OSError):
             digest.update(f"{path.name} {path.read_bytes()!r}".encode())
+    # These folders are named for each installed library and its version.
+    digest.update(repr(sorted(Path(request.libraries).glob("*.dist-info"))).encode())
     for folder in request.code:
         for path in _source_files(folder):
             with suppress(OSError):

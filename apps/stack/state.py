@@ -19,6 +19,7 @@ class Request:
     id: str
     python: str
     code: list[str]
+    libraries: str
     keys_digest: str
     environment: dict[str, str] = field(repr=False)
 
@@ -50,6 +51,7 @@ class State:
     """What the supervisor last reported. It outlives a crash, so verify each id before use."""
 
     supervisor: int
+    version: str
     ports: dict[str, int]
     children: dict[str, ChildState]
     # The last request acted on, and the fingerprint of what the worker runs.

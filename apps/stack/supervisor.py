@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from apps.stack.child import Child
+from apps.stack.fingerprint import supervisor_version
 from apps.stack.logs import trim_log
 from apps.stack.ports import Port
 from apps.stack.postgres import Postgres
@@ -46,6 +47,7 @@ def end_orphans(home: Home) -> bool:
 class Supervisor:
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._version = supervisor_version()
         earlier = State.read(home)
         self._ports = {
             name: Port(usual, earlier.ports.get(name) if earlier else None)
@@ -101,6 +103,7 @@ class Supervisor:
     def _publish(self) -> None:
         state = State(
             supervisor=os.getpid(),
+            version=self._version,
             ports={name: port.number for name, port in self._ports.items()},
             children={child.name: child.state for child in self._children},
             request_id=self._worker.request.id if self._worker.request else None,

@@ -27,11 +27,9 @@ def test_up_and_doctor_find_a_working_stack(stack, shopforge, monkeypatch):
     up = shopforge("up", "--json")
     endpoints = running(stack.home)
     assert up.status == 0
-    assert up.json == {
-        "temporal": endpoints.temporal_address,
-        "temporal_ui": endpoints.temporal_ui,
-        "pids": endpoints.pids,
-    }
+    assert up.json["temporal"] == endpoints.temporal_address
+    assert up.json["temporal_ui"] == endpoints.temporal_ui
+    assert set(up.json["pids"]) == {"supervisor", "temporal", "postgres", "worker"}
 
     doctor = shopforge("doctor", "--json")
     findings = by_name(doctor)

@@ -1,6 +1,7 @@
 import shutil
 import socket
 import sys
+import sysconfig
 from concurrent.futures import ThreadPoolExecutor
 
 import asyncpg
@@ -82,6 +83,23 @@ def test_changed_code_replaces_the_worker_and_caches_do_not(shop, tmp_path, monk
     assert shop.up().pids["worker"] == worker
     (tmp_path / "services/kit.py").write_text("one = 11")
     assert shop.up().pids["worker"] != worker
+
+
+def test_an_upgraded_library_replaces_the_worker(shop, tmp_path, monkeypatch):
+    monkeypatch.setattr(sysconfig, "get_path", lambda _: str(tmp_path))
+    library = tmp_path / "pillow-1.0.dist-info"
+    library.mkdir()
+    worker = shop.up().pids["worker"]
+    library.rename(tmp_path / "pillow-2.0.dist-info")
+    assert shop.up().pids["worker"] != worker
+
+
+@pytest.mark.slow
+def test_a_supervisor_from_before_an_upgrade_is_replaced(shop, monkeypatch):
+    before = shop.up().pids
+    monkeypatch.setattr(control, "supervisor_version", lambda: "newer")
+    assert shop.up().pids["supervisor"] != before["supervisor"]
+    assert all(map(is_gone, before.values()))
 
 
 def test_a_worker_that_keeps_dying_is_reported_until_it_is_mended(shop, tmp_path, monkeypatch):
