@@ -152,7 +152,7 @@ def _check_out(out: Path) -> None:
 def _write(path: Path, pixels: "Pixels") -> None:
     from PIL import Image
 
-    from shopforge.imaging.colour import SRGB_PROFILE
+    from shopforge.imaging.srgb import SRGB_PROFILE
     from shopforge.imaging.jpeg import encode_jpeg
 
     try:

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from shopforge.imaging.compositor.outlines import edge_width
 from shopforge.imaging.compositor.plate import (
     Plate,
     as_rgb,
@@ -25,41 +26,71 @@ from shopforge.imaging.pixels import shrunk_to
 
 _EVEN_LIGHT = 0.985
 # A room whose whites reach this is well lit, and shows the art at full brightness.
-_WELL_LIT = 235
+_WELL_LIT = 205
 # The paper's own edge is mixed with the frame, so light is read from this far in.
-_RIM = 2
+_RIM = 3
 
 
 def paper_plate(photo: Array, corners: Array) -> Plate:
     box = Box.around(corners, 12, size_of(photo))
     rgb = np.ascontiguousarray(box.of(photo))
     outside = distance_outside(corners, box)
-    inside = outside < -_RIM
+    blur = float(np.clip(edge_width(photo, corners) / 2, 1.2, 6))
+    inside = outside < -max(_RIM, blur + 1)
     smooth = cv2.medianBlur(rgb, 5)
     paper = _lit_paper(smooth, inside)
     if _holds_a_picture(smooth, inside, paper):
         light = as_rgb(coverage(outside - 0.5))
         return Plate(box, scaled(rgb, 255 - light), light)
 
-    things, marks = _not_paper(smooth, outside, paper)
+    things, marks = _not_paper(rgb, smooth, outside, paper)
     bare = inside & ~grown(things | marks, 3)
     if not bare.any():
         bare = inside
     sheet = smooth.copy()
-    edge = ~bare & (outside < 1.5)
+    edge = ~bare & (outside < blur)
     sheet[edge] = smooth[nearest(bare, edge)]
     if marks.any():
         patch = cv2.resize(cv2.convertScaleAbs(filled_smoothly(smooth, bare, 60)), box.size)
         sheet = cv2.copyTo(patch, grown(marks, 3).view(np.uint8), sheet)
 
-    shows = coverage(outside - 0.3)
-    front = scaled(rgb, as_rgb(255 - shows))
+    shows, front = _cut_from_frame(rgb, sheet, outside, blur)
     if things.any():
         _keep_in_front(things, rgb, sheet, shows, front)
-    gain = _exposure(photo, corners) * 255 / (_EVEN_LIGHT * paper)
     brightest = round(255 * _exposure(photo, corners))
+    gain = brightest / (_EVEN_LIGHT * paper)
     light = np.minimum(cv2.transform(sheet, np.diag(gain)), brightest)
     return Plate(box, front, scaled(light, as_rgb(shows)))
+
+
+def _cut_from_frame(rgb: Array, sheet: Array, outside: Array, blur: float) -> tuple[Array, Array]:
+    """How much of each pixel is paper, and the picture without it.
+
+    Where frame and paper differ, the cut follows the photo's own edge, soft or slightly bent,
+    so no line of paper is left beside dark art. Where they do not, it follows the corners.
+    """
+    shows = coverage(outside)
+    front = scaled(rgb, as_rgb(255 - shows))
+    rim, frame = np.abs(outside) < blur, outside >= blur
+    if frame.any():
+        seen, paper = rgb[rim].astype(np.float32), sheet[rim].astype(np.float32)
+        moulding = rgb[nearest(frame, rim)].astype(np.float32)
+        trust = np.clip((np.linalg.norm(moulding - paper, axis=1) - 40) / 40, 0, 1)
+        share = trust * (1 - _cover(seen, paper, moulding)) + (1 - trust) * shows[rim] / 255
+        front[rim], shows[rim] = _without_paper(seen, paper, share), share * 255 + 0.5
+    return shows, front
+
+
+def _cover(seen: Array, paper: Array, thing: Array) -> Array:
+    """How far each colour has gone from the paper's to the thing's, ignoring a little noise."""
+    span = thing - paper
+    cover = np.sum((seen - paper) * span, axis=1) / (np.sum(span * span, axis=1) + 1)
+    return np.asarray(np.clip((cover - 0.05) / 0.9, 0, 1))
+
+
+def _without_paper(seen: Array, paper: Array, share: Array) -> Array:
+    rest = seen - share[:, None] * paper
+    return np.asarray(np.clip(rest, 0, 255 * (1 - share[:, None])) + 0.5)
 
 
 def _lit_paper(smooth: Array, inside: Array) -> Array:
@@ -97,11 +128,11 @@ def _is_coloured(rgb: Array, paper: Array) -> Array:
     return np.asarray(off_axis | (np.abs(red - blue) > 14 + darkness // 2) | (darkness > 135))
 
 
-def _not_paper(smooth: Array, outside: Array, paper: Array) -> tuple[Array, Array]:
+def _not_paper(rgb: Array, smooth: Array, outside: Array, paper: Array) -> tuple[Array, Array]:
     """Things that reach in over the frame, and marks printed on the sheet, such as its size."""
     inside = outside < -_RIM
     coloured = _is_coloured(smooth, paper) & inside
-    unlike: Array = (coloured | _hiding_the_edge(smooth, outside)).view(np.uint8)
+    unlike: Array = (coloured | _hiding_the_edge(rgb, smooth, outside)).view(np.uint8)
     unlike = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     count, patches = patches_of(grown(unlike, 2))
     at_rim, deep = np.zeros(count, bool), np.zeros(count, bool)
@@ -109,17 +140,26 @@ def _not_paper(smooth: Array, outside: Array, paper: Array) -> tuple[Array, Arra
     # A sliver along the edge is the frame's own lip or its darkest shadow.
     deep[patches[(unlike > 0) & (outside < -_RIM - 7)]] = True
     things = (at_rim & deep)[patches] & (unlike > 0)
+    # The dark side of a leaf has too little colour to tell, but is darker than its shadow.
+    things |= grown(things, 40) & inside & (smooth[..., 1] < 0.48 * paper[1])
     return things, (~at_rim)[patches] & (unlike > 0)
 
 
-def _hiding_the_edge(smooth: Array, outside: Array) -> Array:
+def _hiding_the_edge(rgb: Array, smooth: Array, outside: Array) -> Array:
     """A white vase has the colour of a shadow. But it is sharp, and it hides the frame's edge."""
-    edges = cv2.Canny(smooth, 14, 36, L2gradient=True) > 0
-    walls = grown(edges, 1)
+    grey = cv2.cvtColor(smooth, cv2.COLOR_RGB2GRAY)
+    near, far = (
+        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((size, size), np.uint8))
+        for size in (7, 17)
+    )
+    sharp = near > cv2.convertScaleAbs(far, alpha=0.65)
+    edges = cv2.Canny(grey, 14, 36, L2gradient=True) > 0
+    walls = grown(edges & (sharp | (outside > -12)), 1)
     count, regions = patches_of(~walls & (outside < -_RIM))
-    rim = np.abs(outside + 5) < 0.5
+    rim = np.abs(outside + _RIM + 3) < 0.5
     contact = np.bincount(regions[rim], minlength=count)
-    near_edge = grown(edges & (np.abs(outside) < 3), 7)
+    faint = cv2.Canny(cv2.blur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (3, 3)), 8, 18) > 0
+    near_edge = grown(faint & (np.abs(outside) < 3), 8)
     hidden = np.bincount(regions[rim & ~near_edge], minlength=count)
     is_thing = (contact > 8) & (hidden > 0.5 * contact)
     sizes = np.bincount(regions[::2, ::2].ravel(), minlength=count)
@@ -138,12 +178,9 @@ def _keep_in_front(things: Array, rgb: Array, sheet: Array, shows: Array, front:
     if not solid.any():
         return
     seen, paper = rgb[region].astype(np.float32), sheet[region].astype(np.float32)
-    span = rgb[nearest(solid, region)] - paper
-    cover = np.sum((seen - paper) * span, axis=1) / (np.sum(span * span, axis=1) + 1)
-    cover = np.where(solid[region], 1, np.clip((cover - 0.08) / 0.8, 0, 1))[:, None]
-    share = (1 - cover) * shows[region][:, None] / 255
-    front[region] = np.clip(seen - share * paper, 0, 255 * (1 - share)) + 0.5
-    shows[region] = share[:, 0] * 255 + 0.5
+    cover = np.where(solid[region], 1, _cover(seen, paper, rgb[nearest(solid, region)]))
+    share = np.minimum(1 - cover, shows[region] / 255)
+    front[region], shows[region] = _without_paper(seen, paper, share), share * 255 + 0.5
 
 
 def _is_darkest_nearby(rgb: Array) -> Array:

@@ -5,15 +5,19 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from shopforge.imaging.compositor.mat_window import mat_window
 from shopforge.imaging.compositor.outlines import (
     SEARCH_SIDE,
     SMALLEST_OPENING,
     Outline,
     outline_of,
+    outlines_in,
     profiles,
     touches_border,
     traced,
+    usual_profile,
 )
+from shopforge.imaging.compositor.plate import reaching_border
 from shopforge.imaging.compositor.quads import (
     Array,
     Box,
@@ -35,8 +39,13 @@ _WIDEST = 2.1
 def find_blank_frames(photo: Array) -> list[Outline]:
     small = shrunk_to(photo, SEARCH_SIDE)
     smooth = cv2.GaussianBlur(small, (0, 0), 0.8)
-    blanks = [outline for outline in _four_sided(smooth) if _is_paper(smooth, outline.corners)]
-    judged = [replace(one, doubt=_doubt(small, one.corners)) for one in _innermost(blanks)]
+    blanks = [
+        outline
+        for outline in _four_sided(smooth)
+        if _has_cut_edges(small, outline.corners) and _is_paper(smooth, outline.corners)
+    ]
+    windows = [_inside_mat(small, outline) for outline in _innermost(blanks)]
+    judged = [replace(one, doubt=one.doubt or _doubt(small, one.corners)) for one in windows]
     sure = [outline for outline in judged if not outline.doubt]
     if sure:
         # A doubtful patch as large as the frames may be one more of them.
@@ -66,12 +75,32 @@ def _four_sided(smooth: Array) -> list[Outline]:
             corners = _moved_out(outline.corners, -2.5 if is_hole else 1.5)
             if outline.is_clear and outline.fill < 1.1 and not touches_border(corners, size):
                 found.append(replace(outline, corners=corners))
-    return found
+    return found + _divided(smooth, regions)
+
+
+def _divided(smooth: Array, regions: Array) -> list[Outline]:
+    """Sheets that a stem or a lamp's pole cuts into pieces."""
+    pale = (regions > 0) & (smooth.min(axis=2) > 0.78 * smooth.max(axis=2)) & (smooth[..., 1] > 110)
+    pieces = (pale & ~reaching_border(pale)).view(np.uint8)
+    return [
+        replace(outline, corners=_moved_out(outline.corners, 1.5))
+        for outline in outlines_in(pieces)
+        if outline.is_clear and outline.fill > 0.8
+    ]
 
 
 def _moved_out(corners: Array, by: float) -> Array:
     normals = outward_normals(corners)
     return np.asarray(corners + by * (normals + np.roll(normals, 1, axis=0)))
+
+
+def _has_cut_edges(small: Array, corners: Array) -> bool:
+    """A frame's edge is sudden. That of a shadow or a patch of sun begins well before it."""
+    for side in range(4):
+        colours = usual_profile(small, corners, side, np.arange(-9.0, 4))
+        if np.ptp(colours[6:], axis=0).max() < max(3, 2 * np.ptp(colours[:7], axis=0).max()):
+            return False
+    return True
 
 
 def _is_paper(smooth: Array, corners: Array) -> bool:
@@ -99,11 +128,19 @@ def _innermost(blanks: list[Outline]) -> list[Outline]:
     return kept
 
 
+def _inside_mat(small: Array, outline: Outline) -> Outline:
+    window = mat_window(small, outline.corners)
+    return outline if window is None else replace(outline, corners=window)
+
+
 def _is_window_in(inner: Outline, outer: Outline) -> bool:
     middles = (inner.corners + np.roll(inner.corners, -1, axis=0)) / 2
     margins = np.sum((outer.corners - middles) * outward_normals(outer.corners), axis=1)
+    opposite = np.roll(margins, 2)
+    is_centred = np.all(margins < 1.8 * opposite + 4)
     # A label on the paper is inset on every side too, but is small.
-    return bool(margins.min() > 2.5 and area(inner.corners) > 0.08 * area(outer.corners))
+    is_large = area(inner.corners) > 0.08 * area(outer.corners)
+    return bool(margins.min() > 2.5 and is_centred and is_large)
 
 
 def _doubt(small: Array, corners: Array) -> str:
@@ -131,4 +168,4 @@ def _is_framed(small: Array, corners: Array) -> bool:
 def _surround(small: Array, corners: Array, side: int) -> Array:
     """The usual colour at each distance beyond one side."""
     reach = max(10, 0.5 * side_lengths(corners).min())
-    return np.asarray(np.median(profiles(small, corners, side, np.arange(0, reach)), axis=0))
+    return usual_profile(small, corners, side, np.arange(0, reach))

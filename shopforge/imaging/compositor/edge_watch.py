@@ -39,14 +39,16 @@ def watch_edge(scene: Array, plate: Plate, corners: Array, art: Array) -> EdgeWa
     rows, columns = np.nonzero((np.abs(outside) < _BAND) | (grown(shows, 3) & grown(~shows, 3)))
 
     # Fringe hugs the screen. Green that goes on beyond it is a thing in the room.
-    own = green_lead(scene) * ~grown(shows, 3)
-    rim = (outside > 3) & (outside < _BAND) & ~grown(shows, 3)
+    beyond = ~grown(shows, 3)
+    own = green_lead(scene) * beyond
+    rim = beyond & (outside > 0) & (outside < _BAND)
     if rim.any():
         # Green all the way round is spill, unless the key took it for paint and left it alone.
-        cleaned = green_lead(plate.front)
-        own = np.where(own > 1.5 * np.median(own[rim]), own, np.minimum(own, cleaned))
-    in_front = np.where(outside < -3, green_lead(plate.front) * (own.max() > _VISIBLE), 0)
-    room = np.maximum(_spread(own, _BAND), np.minimum(in_front, _spread(own, 40)))
+        is_local = own > 1.5 * np.median(own[rim])
+        own = np.where(is_local, own, np.minimum(own, green_lead(plate.front)))
+    # A stem before the art is all edge, so it may be as green as its plant is anywhere.
+    stems = _spread(np.where(outside < -3, green_lead(plate.front), np.uint8(0)), _BAND)
+    room = np.maximum(_spread(own, _BAND), np.minimum(stems, own.max()))
     allowed = np.maximum(room, _spread(green_lead(scaled(art, plate.light)), 2))
     return EdgeWatch(rows + plate.box.top, columns + plate.box.left, allowed[rows, columns])
 

@@ -10,6 +10,7 @@ from shopforge.imaging.compositor.quads import (
     Array,
     Box,
     as_quad,
+    between_centres,
     coverage,
     distance_outside,
     homography,
@@ -23,7 +24,6 @@ from shopforge.messages.scenes import Opening
 _MAT_COLOUR = (246, 244, 239)
 # The mat's narrowest border, as a share of the opening's short side.
 _MAT_BORDER = 0.07
-_HALF_PIXEL = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
 
 
 def frame_mismatch(art_aspect: float, opening_aspect: float) -> float:
@@ -75,7 +75,7 @@ def _warped(art: Pixels, corners: Array, size: tuple[int, int]) -> Array:
     # A warp samples single points, so the art is first averaged down to the size it will have.
     width, height = np.minimum(_size_on_wall(corners), art.shape[1::-1]).tolist()
     reduced = cv2.resize(art, (width, height), interpolation=cv2.INTER_AREA)
-    matrix = np.linalg.inv(_HALF_PIXEL) @ homography(width, height, corners) @ _HALF_PIXEL
+    matrix = between_centres(homography(width, height, corners))
     return cv2.warpPerspective(
         reduced, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )

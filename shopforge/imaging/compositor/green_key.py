@@ -7,9 +7,15 @@ its edge into screen and foreground and take the last green out of that foregrou
 import cv2
 import numpy as np
 
-from shopforge.imaging.compositor.green_search import commonest_colour, screen_mask
-from shopforge.imaging.compositor.greens import green_excess, is_green
-from shopforge.imaging.compositor.outlines import profiles
+from shopforge.imaging.compositor.green_search import (
+    commonest_colour,
+    has_hue_of,
+    is_foliage,
+    plants_near,
+    screen_mask,
+)
+from shopforge.imaging.compositor.greens import green_excess, green_lead, is_green
+from shopforge.imaging.compositor.outlines import edge_width
 from shopforge.imaging.compositor.plate import (
     Plate,
     as_rgb,
@@ -30,46 +36,49 @@ def screen_plate(photo: Array, corners: Array) -> Plate:
     box = Box.around(corners, spill_reach(corners), size_of(photo))
     rgb = np.ascontiguousarray(box.of(photo))
     outside = distance_outside(corners, box)
+    plants = plants_near(photo, corners)
     corners = corners - box.origin
     green = is_green(rgb)
     key = commonest_colour(rgb[::3, ::3][(green & (outside < 0))[::3, ::3]])
-    blur = _edge_blur(rgb, corners)
+    blur = int(np.clip(edge_width(rgb, corners) / 2 + 1.5, 3, 12))
+    found = screen_mask(rgb, green, key)
+    found &= ~is_foliage(rgb, found, plants, key)
+    # A lens bends the sides a little, so the screen may pass the straight outline.
+    found = _without_specks(found, rgb, outside, key) & (outside < 3 * blur)
 
-    found = _own_patches(screen_mask(rgb, green, key), outside, blur)
     screen = shrunk(found, 2)
+    if not screen.any():
+        screen = outside < 0
     light, glare = _lighting(rgb, screen, key)
-    edge = grown(found, blur + 1) & ~screen
-    front = despilled(rgb, corners, outside, key, blur)
-    foreground = ~(screen | edge) | _thin_things(rgb, found, edge, outside, blur)
-
+    veiled = _veiled(rgb, green & (outside < 0), plants, key)
+    edge = grown(found | veiled, blur + 1) & ~screen
+    front = despilled(rgb, corners, found, key, blur)
     behind = nearest(screen, edge)
-    share, colour = _unmixed(rgb[edge], rgb[behind], front[nearest(foreground, edge)], key)
+    # The middle of a thin pole is close to the screen, yet free of it.
+    solid = ~(screen | edge) | (shrunk(~green & ~found, 1) & (outside < -blur))
+    share, colour = _edge_colours(rgb, front, edge, solid, behind, key)
     edge_light, edge_glare = light[behind] * share, glare[behind] * share
-    front = cv2.copyTo(as_rgb(glare), screen.view(np.uint8), front)
+    cv2.copyTo(as_rgb(glare), screen.view(np.uint8), front)
     front[edge] = np.clip(colour * (1 - share[:, None]) + edge_glare[:, None] + 0.5, 0, 255)
     light *= screen
     light[edge] = edge_light + 0.5
     return Plate(box, front, as_rgb(light))
 
 
-def _edge_blur(rgb: Array, corners: Array) -> int:
-    """How many pixels the screen's colour runs past its edge, through focus or compression."""
-    widths = []
-    for side in range(4):
-        colours = np.median(profiles(rgb, corners, side, np.arange(-12, 13)), axis=0)
-        excess = green_excess(colours)
-        widths.append((excess[0] - excess[-1]) / max(1, -np.diff(excess).min()))
-    return int(np.clip(np.median(widths) + 1.5, 3, 12))
-
-
-def _own_patches(screen: Array, outside: Array, blur: int) -> Array:
-    """Drops a neighbour's screen, and specks of a leaf that happen to match this one."""
-    count, patches = patches_of(screen)
+def _without_specks(found: Array, rgb: Array, outside: Array, key: Array) -> Array:
+    """A speck of a leaf may match the screen by chance. A chink between leaves is bright too."""
+    seeds = (shrunk(found, 1) | (found & (rgb[..., 1] > 0.8 * key[1]))) & (outside < 0)
+    count, patches = patches_of(found)
     ours = np.zeros(count, bool)
-    ours[patches[::2, ::2][(shrunk(screen, 1) & (outside < 0))[::2, ::2]]] = True
-    ours[0] = False
-    # A lens bends the sides a little, so the screen may pass the straight outline.
-    return np.asarray(ours[patches] & (outside < 3 * blur))
+    ours[patches[seeds]] = True
+    return np.asarray(ours[patches])
+
+
+def _veiled(rgb: Array, green: Array, plants: Array, key: Array) -> Array:
+    """The screen as it shows through glass, gauze or a leaf that is out of focus."""
+    if plants.size:
+        return np.asarray(green & (green_lead(rgb) > np.percentile(green_lead(plants), 99) + 15))
+    return np.asarray(green & has_hue_of(rgb, key, within=5, brightness=0.75))
 
 
 def _lighting(rgb: Array, screen: Array, key: Array) -> tuple[Array, Array]:
@@ -87,27 +96,46 @@ def _lighting(rgb: Array, screen: Array, key: Array) -> tuple[Array, Array]:
     return cv2.convertScaleAbs(grey, alpha=255 / (_EVEN_LIGHT * max(brightest, 1))), glare
 
 
-def _thin_things(rgb: Array, found: Array, edge: Array, outside: Array, blur: int) -> Array:
-    """The middle of a stem that is too thin to have any pixel far from the screen."""
-    distance = cv2.distanceTransform((~found).view(np.uint8), cv2.DIST_L2, 3)
-    ridge = distance >= cv2.dilate(distance, np.ones((3, 3), np.uint8))
-    return np.asarray(ridge & edge & (distance > 1.5) & (outside < -blur))
+def _edge_colours(
+    rgb: Array, clean: Array, edge: Array, solid: Array, behind: tuple[Array, Array], key: Array
+) -> tuple[Array, Array]:
+    """For edge pixels: the screen's share of each, and the colour of the rest.
+
+    The rest is like the nearest solid thing, or, on a thin stem, like the nearest leaf.
+    """
+    seen, screen = rgb[edge].astype(np.float32), rgb[behind].astype(np.float32)
+    rows, columns = np.nonzero(edge)
+    # With nothing better nearby, a thin thing is drawn dark, which no one notices.
+    spilt, front = np.zeros_like(seen), np.zeros_like(seen)
+    share, miss = _unmixed(seen, screen, front)
+    miss += 25
+    is_leaf = solid & (green_lead(clean) > 12)
+    for source, doubt_per_pixel in ((solid & ~is_leaf, 1.5), (shrunk(is_leaf, 2), 0.1)):
+        if not source.any():
+            continue
+        at = nearest(source, edge)
+        its_share, its_miss = _unmixed(seen, screen, rgb[at].astype(np.float32))
+        its_miss += np.hypot(at[0] - rows, at[1] - columns) * doubt_per_pixel
+        better = its_miss < miss
+        share[better], miss[better] = its_share[better], its_miss[better]
+        spilt[better], front[better] = rgb[at][better], clean[at][better]
+
+    rest = (seen - share[:, None] * screen) / np.maximum(1 - share, 0.05)[:, None] + front - spilt
+    # Unmixing magnifies noise, so the more screen a pixel held, the more its neighbour counts.
+    trust = np.clip(1 - 2.5 * share, 0, 1)[:, None]
+    colour = np.clip(rest, 0, 255) * trust + front * (1 - trust)
+    leftover = np.maximum(green_excess(colour) - np.maximum(green_excess(front), 0), 0)
+    return share, np.clip(without_green(colour, leftover, key), 0, 255)
 
 
-def _unmixed(seen: Array, screen: Array, front: Array, key: Array) -> tuple[Array, Array]:
-    """For edge pixels: the screen's share of each, and the colour of the rest."""
-    seen, screen, front = (colours.astype(np.float32) for colours in (seen, screen, front))
+def _unmixed(seen: Array, screen: Array, front: Array) -> tuple[Array, Array]:
+    """The screen's share in a mix of the two, and how far the best mix is from what was seen."""
     span, offset = screen - front, seen - front
     # Brightness counts for more than colour, which compression has smeared.
     along = np.sum(offset * span, axis=1) + 12 * luma(offset) * luma(span)
     share = along / (np.sum(span * span, axis=1) + 12 * luma(span) ** 2 + 1)
     # A dark line on a white mat is near the screen in brightness, but has none of its green.
     by_green = green_excess(offset) / np.maximum(green_excess(span), 1)
-    share = np.clip((np.minimum(share, 1.5 * by_green) - 0.04) / 0.9, 0, 1)
-
-    rest = (seen - share[:, None] * screen) / np.maximum(1 - share, 0.05)[:, None]
-    # Unmixing magnifies noise, so the more screen a pixel held, the more its neighbour counts.
-    trust = np.clip(1 - 2.5 * share, 0, 1)[:, None]
-    colour = np.clip(rest, 0, 255) * trust + front * (1 - trust)
-    leftover = np.maximum(green_excess(colour) - np.maximum(green_excess(front), 0), 0)
-    return share, np.clip(without_green(colour, leftover, key), 0, 255)
+    share = np.clip(np.minimum(share, 1.5 * by_green), 0, 1)
+    miss = np.linalg.norm(offset - share[:, None] * span, axis=1)
+    return np.clip((share - 0.04) / 0.9, 0, 1), miss

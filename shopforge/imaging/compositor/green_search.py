@@ -19,6 +19,7 @@ from shopforge.imaging.compositor.quads import (
     area,
     distance_outside,
     overlap,
+    side_lengths,
     size_of,
 )
 from shopforge.imaging.pixels import shrunk_to
@@ -31,7 +32,7 @@ _VIVID = 0.42
 
 
 def find_screens(photo: Array) -> list[Outline]:
-    small = shrunk_to(photo, SEARCH_SIDE)
+    small = cv2.medianBlur(shrunk_to(photo, SEARCH_SIDE), 3)
     green = is_green(small)
     untried = green & _is_flat(small)
     found: list[tuple[Outline, float]] = []
@@ -41,6 +42,8 @@ def find_screens(photo: Array) -> list[Outline]:
         key = commonest_colour(small[untried])
         screen = screen_mask(small, green, key)
         untried &= ~grown(screen, 1)
+        # Compression smears the screen's colour raggedly into a dark frame.
+        screen &= small[..., 1] > 0.3 * key[1]
         saturation = float(1 - key.min() / key.max())
         found += [(outline, saturation) for outline in outlines_in(screen.view(np.uint8))]
     screens = _likeliest(found, size_of(small))
@@ -78,8 +81,7 @@ def is_screen(photo: Array, corners: Array) -> bool:
     """True when one flat green fills most of these corners. A green painting is not flat."""
     box = Box.around(corners, 0, size_of(photo))
     small = shrunk_to(box.of(photo), 300)
-    scaled = (corners - box.origin) * np.divide(size_of(small), box.size)
-    inside = distance_outside(scaled, Box(0, 0, *size_of(small))) < 0
+    inside = distance_outside(_in_copy(corners, box, small), Box(0, 0, *size_of(small))) < 0
     return bool(np.mean((is_green(small) & _is_flat(small))[inside]) > 0.35)
 
 
@@ -110,7 +112,45 @@ def screen_mask(rgb: Array, green: Array, key: Array) -> Array:
         local = cv2.convertScaleAbs(filled_smoothly(_tint(small), found, 24))
         tint = cv2.resize(local, size_of(small))
     matching = _has_tint(rgb, cv2.resize(tint, size_of(rgb)))
-    return np.asarray(green & (matching | _is_glare(rgb, key)))
+    # Glare makes the screen paler but no darker. A leaf of its hue is darker.
+    return np.asarray(green & (matching | has_hue_of(rgb, key, within=3, brightness=0.9)))
+
+
+def plants_near(photo: Array, corners: Array) -> Array:
+    """A sample of the solid green round an opening, as 1 x N pixels."""
+    box = Box.around(corners, 0.4 * side_lengths(corners).min(), size_of(photo))
+    small = shrunk_to(box.of(photo), 700)
+    beyond = distance_outside(_in_copy(corners, box, small), Box(0, 0, *size_of(small))) > 8
+    return np.asarray(small[shrunk(is_green(small) & beyond, 2)][None])
+
+
+def is_foliage(rgb: Array, screen: Array, plants: Array, key: Array) -> Array:
+    """The parts of `screen` that are darker than it, with the tint of `plants` and not its own.
+
+    Leaves can be nearly the colour of a dull screen.
+    """
+    is_leaf = np.zeros((43, 43), bool)
+    if plants.size:
+        counts = np.zeros(is_leaf.shape)
+        np.add.at(counts, _tint_bins(plants), 1)
+        is_leaf = grown(counts > 20, 1)
+    red, _, blue = (255 * key / key[1] // 6).astype(int)
+    is_leaf[max(0, red - 1) : red + 2, max(0, blue - 1) : blue + 2] = False
+    if not is_leaf.any():
+        return np.zeros_like(screen)
+    leaves = screen & (rgb[..., 1] < 0.95 * key[1])
+    if leaves.any():
+        leaves[leaves] = is_leaf[_tint_bins(cv2.medianBlur(rgb, 3)[leaves][None])][0]
+    return grown(shrunk(leaves, 1), 1)
+
+
+def _tint_bins(rgb: Array) -> tuple[Array, Array]:
+    bins = _tint(rgb) // 6
+    return bins[..., 0], bins[..., 2]
+
+
+def _in_copy(corners: Array, box: Box, small: Array) -> Array:
+    return np.asarray((corners - box.origin) * np.divide(size_of(small), box.size))
 
 
 def _tint(rgb: Array) -> Array:
@@ -125,10 +165,13 @@ def _has_tint(rgb: Array, tint: Array) -> Array:
     return np.asarray(cv2.max(red, blue) <= cv2.convertScaleAbs(strength, alpha=0.07, beta=7))
 
 
-def _is_glare(rgb: Array, key: Array) -> Array:
-    """The screen's own hue, paler but no darker. A leaf of that hue is darker."""
+def has_hue_of(rgb: Array, key: Array, *, within: int, brightness: float) -> Array:
+    """`within` counts steps of two degrees, and `brightness` is the least share of the key's."""
     hue = int(cv2.cvtColor(key.astype(np.uint8)[None, None], cv2.COLOR_RGB2HSV)[0, 0, 0])
-    low, high = np.array([hue - 3, 0, int(0.9 * key[1])]), np.array([hue + 3, 255, 255])
+    low, high = (
+        np.array([hue - within, 0, int(brightness * key[1])]),
+        np.array([hue + within, 255, 255]),
+    )
     return np.asarray(cv2.inRange(cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV), low, high) > 0)
 
 

@@ -22,7 +22,7 @@ from shopforge.imaging.compositor.quads import (
 SEARCH_SIDE = 1200
 # As a share of the picture. Anything smaller is a switch, a book or a gap between leaves.
 SMALLEST_OPENING = 0.003
-_ON_LINE = 1.3
+_ON_LINE = 1.5
 _STATIONS = 160
 
 
@@ -37,34 +37,43 @@ class Outline:
 
     @property
     def is_clear(self) -> bool:
-        return bool(self.support.min() >= 0.3 and self.support.mean() >= 0.6 and self.fill >= 0.55)
+        is_followed = self.support.min() >= 0.3 and self.support.mean() >= 0.6
+        return bool(is_followed and 0.55 <= self.fill <= 1.15)
 
 
 def outline_of(contours: list[Array]) -> Outline:
-    """The four best-followed lines of the hull, or the tightest rectangle if there are not four."""
+    """The four lines that the patch follows best, or else the tightest rectangle round it."""
     points = np.concatenate(contours).reshape(-1, 2).astype(np.float32) + 0.5
-    corners = _four_sides(points)
-    if corners is None:
-        centre, (width, height), angle = cv2.minAreaRect(points)
-        corners = clockwise(cv2.boxPoints((centre, (width + 1, height + 1), angle)))
+    filled = sum(cv2.contourArea(contour) for contour in contours)
+    # The hull bridges whatever stands in front. The contour passes whatever sticks out.
+    for border in (cv2.convexHull(points), max(contours, key=len).astype(np.float32) + 0.5):
+        corners = _four_sides(points, cv2.approxPolyDP(border, 1.5, True).reshape(-1, 2))
+        if corners is not None and (outline := _measured(corners, points, filled)).is_clear:
+            return outline
+    centre, (width, height), angle = cv2.minAreaRect(points)
+    corners = clockwise(cv2.boxPoints((centre, (width + 1, height + 1), angle)))
+    return _measured(corners, points, filled)
+
+
+def _measured(corners: Array, points: Array, filled: float) -> Outline:
     support = []
     for start, along, normal, length in zip(
         corners, directions(corners), outward_normals(corners), side_lengths(corners), strict=True
     ):
         on_line = points[np.abs((points - start) @ normal + 0.5) <= _ON_LINE]
         support.append(min(1, len(np.unique((on_line @ along) // 2)) * 2 / length))
-    filled = sum(cv2.contourArea(contour) for contour in contours)
     return Outline(corners, np.array(support), filled / max(area(corners), 1))
 
 
-def _four_sides(points: Array) -> Array | None:
-    hull = cv2.approxPolyDP(cv2.convexHull(points), 1.0, True).reshape(-1, 2)
+def _four_sides(points: Array, polygon: Array) -> Array | None:
+    longest = np.argsort(-side_lengths(polygon), kind="stable")[:24]
+    centre = (points.min(axis=0) + points.max(axis=0)) / 2
     lines = []
-    for start, normal in zip(hull, outward_normals(hull), strict=True):
+    for start, normal in zip(polygon[longest], outward_normals(polygon)[longest], strict=True):
         near = points[np.abs((points - start) @ normal) <= _ON_LINE]
         if len(near) >= 6:
             dx, dy, x, y = cv2.fitLine(near, cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
-            fitted = np.array([dy, -dx]) * np.sign((np.array([x, y]) - hull.mean(0)) @ (dy, -dx))
+            fitted = np.array([dy, -dx]) * np.sign((np.array([x, y]) - centre) @ (dy, -dx))
             # A contour runs through the centres of the outermost pixels.
             lines.append((len(near), fitted, fitted @ (x, y) + 0.5))
     chosen: list[tuple[Array, float]] = []
@@ -74,9 +83,7 @@ def _four_sides(points: Array) -> Array | None:
     if len(chosen) < 4:
         return None
     corners = _crossings(sorted(chosen, key=lambda line: np.arctan2(line[0][1], line[0][0])))
-    if corners is None or area(corners) > 1.6 * cv2.contourArea(hull):
-        return None
-    return clockwise(corners)
+    return None if corners is None else clockwise(corners)
 
 
 def _crossings(lines: list[tuple[Array, float]]) -> Array | None:
@@ -119,19 +126,20 @@ def _as_one(contours: list[Array], first: Outline, second: Outline) -> Outline |
         return None
     if overlap(first.corners, second.corners) > 0.1:
         return whole
-    if not (_is_whole_beside(first, whole) and _is_whole_beside(second, whole)):
+    if not (first.is_clear and second.is_clear):
         return whole
     # Two frames side by side have two mouldings between them, and a pole is thinner than that.
-    if area(first.corners) + area(second.corners) < 0.965 * area(whole.corners):
+    gap = 1 - (area(first.corners) + area(second.corners)) / area(whole.corners)
+    if not (_is_square_to(first, whole) and _is_square_to(second, whole)):
+        return whole if gap < 0.08 else None
+    if gap > 0.035:
         return None
     doubt = "a thin straight bar crosses the opening, so it may be two openings"
     return Outline(whole.corners, whole.support, whole.fill, doubt)
 
 
-def _is_whole_beside(part: Outline, whole: Outline) -> bool:
+def _is_square_to(part: Outline, whole: Outline) -> bool:
     """True when the part could be a frame of its own on the same wall as the whole."""
-    if not part.is_clear:
-        return False
     flatten = cv2.getPerspectiveTransform(
         whole.corners.astype(np.float32), np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
     )
@@ -153,10 +161,26 @@ def profiles(image: Array, corners: Array, side: int, offsets: Array) -> Array:
     """Stations x offsets x channels: the picture along lines that cross one side outwards."""
     normal = outward_normals(corners)[side]
     points = stations(corners, side)[:, None] + offsets[:, None] * normal - 0.5
-    sampled = cv2.remap(
-        image, points.astype(np.float32), np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-    )
+    xs, ys = (points[..., axis].astype(np.float32) for axis in (0, 1))
+    sampled = cv2.remap(image, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return sampled.reshape(_STATIONS, len(offsets), -1).astype(np.float32)
+
+
+def usual_profile(image: Array, corners: Array, side: int, offsets: Array) -> Array:
+    """Offsets x channels: the median along one side, which ignores whatever crosses it."""
+    return np.asarray(np.median(profiles(image, corners, side, offsets), axis=0))
+
+
+def edge_width(image: Array, corners: Array) -> float:
+    """How many pixels the opening's edge is spread over, by focus or by compression."""
+    widths = []
+    for side in range(4):
+        colours = usual_profile(image, corners, side, np.arange(-10.0, 11))
+        steps = np.linalg.norm(np.diff(colours, axis=0), axis=1)
+        peak = 7 + int(np.argmax(steps[7:13]))
+        faded = np.flatnonzero(np.r_[True, steps < 0.15 * steps[peak] + 0.5, True]) - 1
+        widths.append(faded[faded > peak].min() - faded[faded < peak].max() - 1)
+    return float(np.median(widths))
 
 
 def traced(rough: Array, search_size: tuple[int, int], image: Array) -> Array:

@@ -51,6 +51,11 @@ def patches_of(mask: Array) -> tuple[int, Array]:
     return cv2.connectedComponents(mask.view(np.uint8), connectivity=4)
 
 
+def reaching_border(mask: Array) -> Array:
+    _, patches = patches_of(np.pad(mask, 1, constant_values=True))
+    return np.asarray(patches[1:-1, 1:-1] == patches[0, 0])
+
+
 def nearest(known: Array, wanted: Array) -> tuple[Array, Array]:
     """For each wanted pixel, in row order, the row and column of the nearest known one."""
     _, labels = cv2.distanceTransformWithLabels(

@@ -1,14 +1,14 @@
 """Redraws a Photoshop file with art in place of its smart objects."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from io import BytesIO
+from math import prod
 
 import cv2
 import numpy as np
 from PIL import Image, ImageCms
 from psd_tools import PSDImage
-from psd_tools.api.layers import GroupMixin, SmartObjectLayer
+from psd_tools.api.layers import GroupMixin, Layer, PixelLayer, SmartObjectLayer
 from psd_tools.constants import Compression, Resource, Tag
 
 from shopforge.imaging.compositor.fitting import Fit
@@ -19,6 +19,9 @@ from shopforge.imaging.compositor.transparent import over_white
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.scenes import Opening
 
+_MARGIN = 2
+# Drawing takes some 150 bytes a pixel.
+_BAND_PIXELS = 1_300_000
 _SMART_OBJECT_BLOCKS = {
     Tag.SMART_OBJECT_LAYER_DATA1,
     Tag.SMART_OBJECT_LAYER_DATA2,
@@ -36,20 +39,40 @@ def redrawn(data: bytes, openings: Sequence[Opening], fits: Sequence[Fit]) -> Pi
         for corners, fitted in zip(quads, fits, strict=True):
             if placeholder := layer_at(layers, corners):
                 layers.remove(placeholder)
-                _replace(document, placeholder, corners, fitted)
+                box = Box.around(corners, 1, document.size)
+                art = _in_document_colour(fitted.drawn_in(box), document)
+                shape = coverage(distance_outside(corners, box))
+                _replace(placeholder, np.dstack([art, shape]), box)
+        _crop_layers(document, Box.around(np.concatenate(quads), _MARGIN, document.size))
         for corners in quads:
-            box = Box.around(corners, 2, document.size)
-            drawn = document.composite(viewport=(box.left, box.top, box.right, box.bottom))
-            within = (distance_outside(corners, box) < 2).view(np.uint8)
-            cv2.copyTo(over_white(np.asarray(drawn.convert("RGBA"))), within, box.of(photo))
+            for band in _bands(Box.around(corners, _MARGIN, document.size)):
+                drawn = document.composite(viewport=(band.left, band.top, band.right, band.bottom))
+                within = (distance_outside(corners, band) < _MARGIN).view(np.uint8)
+                cv2.copyTo(over_white(np.asarray(drawn.convert("RGBA"))), within, band.of(photo))
     return photo
 
 
-def _replace(document: PSDImage, old: SmartObjectLayer, corners: Array, fitted: Fit) -> None:
+def _bands(box: Box) -> list[Box]:
+    rows = max(1, _BAND_PIXELS // box.size[0])
+    tops = range(box.top, box.bottom, rows)
+    return [Box(box.left, top, box.right, min(top + rows, box.bottom)) for top in tops]
+
+
+def _crop_layers(document: PSDImage, keep: Box) -> None:
+    """psd-tools turns each whole layer into floats, however little of it is drawn."""
+    for layer in list(document.descendants()):
+        is_plain = isinstance(layer, PixelLayer | SmartObjectLayer) and not layer.has_effects()
+        if is_plain and layer.is_visible() and layer.width * layer.height > 1.2 * prod(keep.size):
+            image = layer.topil(apply_icc=False)
+            if image is not None:
+                left, top = keep.left - layer.left, keep.top - layer.top
+                width, height = keep.size
+                part = image.convert("RGBA").crop((left, top, left + width, top + height))
+                _replace(layer, np.asarray(part), keep)
+
+
+def _replace(old: Layer, pixels: Array, box: Box) -> None:
     """Swaps in a pixel layer that keeps the old one's blending, clipping, masks and styles."""
-    box = Box.around(corners, 1, document.size)
-    art = _in_document_colour(fitted.drawn_in(box), document)
-    pixels = np.dstack([art, coverage(distance_outside(corners, box))])
     group = old.parent
     assert isinstance(group, GroupMixin)
     new = group.create_pixel_layer_from_array(
@@ -59,11 +82,13 @@ def _replace(document: PSDImage, old: SmartObjectLayer, corners: Array, fitted: 
     for tag, block in old.tagged_blocks.items():
         if tag not in _SMART_OBJECT_BLOCKS:
             new.tagged_blocks[tag] = block
-    if old.mask is not None and (mask := old.numpy("mask")) is not None:
+    if old.mask is not None:
         left, top, _, _ = old.mask.bbox
-        copy = new.create_mask_from_array(mask, top, left, Compression.RAW).low_level
+        # A mask that hides or shows everything has no pixels, only a background.
+        image = old.mask.topil() or Image.new("L", (1, 1), old.mask.background_color)
+        copy = new.create_mask_from_array(np.asarray(image), top, left, Compression.RAW).low_level
         copy.background_color = old.mask.background_color
-        copy.flags, copy.parameters = deepcopy(old.mask.flags), old.mask.parameters
+        copy.flags, copy.parameters = old.mask.flags, old.mask.parameters
     new.move_to(group, index=group.index(old))
     group.remove(old)
 

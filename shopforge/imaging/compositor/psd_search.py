@@ -41,19 +41,19 @@ def read_smart_objects(data: bytes, corners: Sequence[Quad] | None) -> SceneRead
     """None when no smart object takes the art, and the file is only a picture."""
     with opened(data) as document:
         size = document.size
-        layers = smart_objects(document)
         if corners:
             quads = checked(corners, size)
-            chosen = [layer_at(layers, quad) for quad in quads]
+            chosen = [layer_at(smart_objects(document), quad) for quad in quads]
             pairs = [(layer, quad) for layer, quad in zip(chosen, quads, strict=True) if layer]
             if len(pairs) < len(quads):
                 return None
             doubt = ""
         else:
-            pairs = [(layer, _required_corners(layer)) for layer in _for_art(layers, size)]
+            pairs = [(layer, _required_corners(layer)) for layer in _for_art(document)]
             if not pairs:
                 return None
             doubt = _doubt(pairs)
+            pairs = _uppermost(pairs)
         if document.color_mode != ColorMode.RGB:
             raise UnusableSceneError(
                 f"the Photoshop file is in {document.color_mode.name} colour. "
@@ -131,14 +131,19 @@ def _is_named(layer: Layer) -> bool:
     return bool(_NAMED_FOR_ART.search(layer.name))
 
 
-def _for_art(layers: list[SmartObjectLayer], size: tuple[int, int]) -> list[SmartObjectLayer]:
+def _for_art(document: PSDImage) -> list[SmartObjectLayer]:
     """Templates also keep their backdrop, props and shadows in smart objects."""
-    layers = [layer for layer in layers if is_mostly_within(_extent(layer), size)]
+    size = document.size
+    layers = [layer for layer in smart_objects(document) if is_mostly_within(_extent(layer), size)]
     smaller = [layer for layer in layers if area(_extent(layer)) < 0.9 * size[0] * size[1]]
     for choice in (smaller, layers):
         if named := [layer for layer in choice if _is_named(layer)]:
             return named
-    return smaller or layers
+    return smaller or [layer for layer in layers if not _is_backdrop(layer, document)]
+
+
+def _is_backdrop(layer: SmartObjectLayer, document: PSDImage) -> bool:
+    return layer is document[0] and _is_solid(layer, _extent(layer))
 
 
 def _doubt(pairs: list[tuple[SmartObjectLayer, Array]]) -> str:
@@ -146,9 +151,18 @@ def _doubt(pairs: list[tuple[SmartObjectLayer, Array]]) -> str:
         if overlap(clockwise(here), clockwise(there)) > 0.5:
             return f"the smart objects {first.name!r} and {second.name!r} cover the same place"
     for layer, corners in pairs:
-        if not _is_named(layer) and not _is_solid(layer, corners):
+        if len(pairs) > 1 and not _is_named(layer) and not _is_solid(layer, corners):
             return f"the smart object {layer.name!r} is not a full rectangle, and may be a prop"
     return ""
+
+
+def _uppermost(pairs: list[tuple[SmartObjectLayer, Array]]) -> list[tuple[SmartObjectLayer, Array]]:
+    """A guess that can be confirmed as it stands has one opening in each place."""
+    return [
+        (layer, here)
+        for index, (layer, here) in enumerate(pairs)
+        if all(overlap(clockwise(here), clockwise(there)) <= 0.5 for _, there in pairs[index + 1 :])
+    ]
 
 
 def _is_solid(layer: SmartObjectLayer, corners: Array) -> bool:

@@ -99,6 +99,12 @@ def homography(width: float, height: float, corners: Array) -> Array:
     return cv2.getPerspectiveTransform(rectangle, corners.astype(np.float32))
 
 
+def between_centres(matrix: Array) -> Array:
+    """The same mapping for OpenCV's warps, which count from the first pixel's centre."""
+    shift = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+    return np.asarray(np.linalg.inv(shift) @ matrix @ shift)
+
+
 def projected(points: ArrayLike, matrix: Array) -> Array:
     return np.asarray(cv2.perspectiveTransform(np.asarray(points, float)[None], matrix)[0])
 

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from shopforge.imaging.compositor.greens import green_excess
-from shopforge.imaging.compositor.outlines import profiles
-from shopforge.imaging.compositor.plate import grown
+from shopforge.imaging.compositor.greens import green_excess, green_lead
+from shopforge.imaging.compositor.outlines import usual_profile
+from shopforge.imaging.compositor.plate import nearest, shrunk
 from shopforge.imaging.compositor.quads import Array, side_lengths
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -27,34 +27,36 @@ def without_green(colours: Array, excess: Array, key: Array) -> Array:
     return np.asarray(colours - excess[:, None] * cast / (cast[1] - (cast[0] + cast[2]) / 2))
 
 
-def despilled(rgb: Array, corners: Array, outside: Array, key: Array, blur: int) -> Array:
+def despilled(rgb: Array, corners: Array, screen: Array, key: Array, blur: int) -> Array:
     """Spill runs the length of a side and fades with distance. A plant does neither."""
-    reach = spill_reach(corners)
-    glows = [_glow(rgb, corners, side, reach, blur) for side in range(4)]
+    glows = [_glow(rgb, corners, side, spill_reach(corners), blur) for side in range(4)]
     expected = np.max([glow for glow, _ in glows], axis=0)
-    ring = (outside > -blur) & (outside < np.count_nonzero(expected))
-    if not expected.any() or not ring.any():
-        return rgb
-    distance = np.maximum(outside[ring], 0).astype(int)
-    natural = np.median([baseline for _, baseline in glows])
+    extent = int(np.count_nonzero(expected))
+    if not extent:
+        return rgb.copy()
+    away = cv2.distanceTransform((~screen).view(np.uint8), cv2.DIST_L2, 3)
+    ring = ~screen & (away < extent)
+    glow = expected[away[ring].astype(int)]
     colours = rgb[ring].astype(np.float32)
-    excess = green_excess(colours) - natural
-    limit = 1.4 * expected[distance] + 10
+    excess = green_excess(colours).astype(np.float32)
+    own = np.full_like(excess, np.median([baseline for _, baseline in glows]))
 
-    plants: Array = np.zeros(ring.shape, np.uint8)
-    plants[ring] = (excess > limit) & (distance >= blur)
-    plants = cv2.morphologyEx(plants, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    spill = np.where(grown(plants, 2)[ring], 0, np.clip(excess, 0, 2 * expected[distance]))
-    # Inside the opening's edge only the matte knows what is screen and what is leaf.
-    spill[outside[ring] < blur] = 0
+    # Where there is little spill, green is a plant. Nearer the screen, so is whatever is like it.
+    plants = shrunk((green_lead(rgb) > 10) & (away >= np.count_nonzero(expected > 8)), 1)
+    if plants.any():
+        leaves = rgb[nearest(plants, ring)].astype(np.float32)
+        extra = np.maximum(excess - green_excess(leaves), 0)
+        is_leaf = np.abs(without_green(colours, extra, key) - leaves).max(axis=1) < 22 + glow / 4
+        own[is_leaf] = green_excess(leaves)[is_leaf]
     cleaned = rgb.copy()
-    cleaned[ring] = np.clip(without_green(colours, spill, key).round(), 0, 255)
+    spill = np.clip(excess - own, 0, 2 * glow)
+    cleaned[ring] = np.clip(without_green(colours, spill, key) + 0.5, 0, 255)
     return cleaned
 
 
 def _glow(rgb: Array, corners: Array, side: int, reach: int, blur: int) -> tuple[Array, float]:
     """One side's usual green excess at each distance, above that of the surroundings."""
-    colours = np.median(profiles(rgb, corners, side, np.arange(reach) + 0.5), axis=0)
+    colours = usual_profile(rgb, corners, side, np.arange(reach) + 0.5)
     excess = green_excess(colours).astype(np.float32)
     # A sage wall beyond the frame is no reason to leave a white mat green.
     baseline = float(np.clip(excess[blur:].min(), 0, 12))

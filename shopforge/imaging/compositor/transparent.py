@@ -9,7 +9,14 @@ from shopforge.imaging.compositor.outlines import (
     outlines_in,
     traced,
 )
-from shopforge.imaging.compositor.plate import Plate, as_rgb, grown, patches_of, scaled
+from shopforge.imaging.compositor.plate import (
+    Plate,
+    as_rgb,
+    grown,
+    patches_of,
+    reaching_border,
+    scaled,
+)
 from shopforge.imaging.compositor.quads import Array, Box, coverage, distance_outside, size_of
 from shopforge.imaging.pixels import shrunk_to
 
@@ -20,7 +27,7 @@ _SEE_THROUGH = 200
 def find_holes(alpha: Array) -> list[Outline]:
     """Transparent patches that the picture encloses. One that reaches its edge is background."""
     small = shrunk_to(alpha, SEARCH_SIDE)
-    holes = (small < _SEE_THROUGH) & ~_reaching_border(small < _SEE_THROUGH)
+    holes = (small < _SEE_THROUGH) & ~reaching_border(small < _SEE_THROUGH)
     return [
         Outline(traced(hole.corners, size_of(small), alpha), hole.support, hole.fill, hole.doubt)
         for hole in outlines_in(holes.view(np.uint8))
@@ -51,14 +58,8 @@ def hole_plate(photo: Array, alpha: Array, corners: Array) -> Plate:
     ours = np.bincount(patches[outside < -1], minlength=count) > 0
     ours[0] = False
     others = ~ours[patches] & (patches > 0)
-    hole = ours[patches] & ~_reaching_border(patches > 0)
+    hole = ours[patches] & ~reaching_border(patches > 0)
     under_edge = grown(hole, 8) & ~grown(others, 1) & (outside < 14)
     behind = np.where(under_edge, np.uint8(255), coverage(outside))
     light = as_rgb(scaled(clear, behind))
     return Plate(box, cv2.subtract(box.of(photo), light), light)
-
-
-def _reaching_border(mask: Array) -> Array:
-    padded = np.pad(mask.view(np.uint8), 1, constant_values=1)
-    cv2.floodFill(padded, np.empty(0, np.uint8), (0, 0), (2,))
-    return np.asarray(padded[1:-1, 1:-1] == 2)
