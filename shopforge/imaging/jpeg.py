@@ -13,6 +13,8 @@ from shopforge.imaging.srgb import SRGB_PROFILE
 Plane = NDArray[np.uint8]
 
 _START = b"\xff\xd8"
+# A baseline frame of three 8-bit planes. Its height and width follow.
+_FRAME = b"\xff\xc0\x00\x11\x08"
 _JFIF = 0xE0
 _ICC = 0xE2
 # Both encoders begin with the start marker and a JFIF segment that gives no density.
@@ -33,9 +35,26 @@ def encode_bgr(bgr: NDArray[np.uint8], quality: int, *, dpi: int | None, optimis
     return _labelled(cv2.imencode(".jpg", bgr, options)[1].data, dpi)
 
 
-def encode_planes(luma: Plane, blue: Plane, red: Plane, quality: int, *, dpi: int) -> bytes:
-    """The two chroma planes have half the width and height of the luma, rounded up."""
-    return _labelled(memoryview(simplejpeg.encode_jpeg_yuv_planes(luma, blue, red, quality)), dpi)
+def blank_planes(width: int, height: int) -> tuple[Plane, Plane, Plane]:
+    """Luma, blue and red for `encode_planes`. An odd side gets a spare row or column of luma."""
+    rows, columns = (height + 1) // 2, (width + 1) // 2
+    blue, red = np.empty((2, rows, columns), np.uint8)
+    return np.empty((2 * rows, 2 * columns), np.uint8), blue, red
+
+
+def encode_planes(
+    planes: tuple[Plane, Plane, Plane], width: int, height: int, quality: int, *, dpi: int
+) -> bytes:
+    """Given an odd side, the encoder reads past the end of the luma, and may crash.
+
+    So it encodes the spare row and column too, and the frame header then leaves them out.
+    """
+    luma = planes[0]
+    luma[height:] = luma[height - 1]
+    luma[:, width:] = luma[:, width - 1 : width]
+    encoded = bytearray(simplejpeg.encode_jpeg_yuv_planes(*planes, quality))
+    struct.pack_into(">HH", encoded, encoded.index(_FRAME) + len(_FRAME), height, width)
+    return _labelled(memoryview(encoded), dpi)
 
 
 def header(dpi: int | None) -> bytes:

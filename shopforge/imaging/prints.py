@@ -5,7 +5,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from shopforge.imaging.jpeg import Plane, encode_bgr, encode_planes
+from shopforge.imaging.jpeg import Plane, blank_planes, encode_bgr, encode_planes
 from shopforge.imaging.pixels import Pixels
 from shopforge.imaging.sheet import Box, Raster, draw, placement, resample
 from shopforge.imaging.sizes import DPI
@@ -39,12 +39,11 @@ class PrintMaster:
         kept, place = placement(layout, _size_of(self._pixels), (width, height))
         mat = _mat_colour(layout)
         tones = [None] * 3 if mat is None else [plane[0] for plane in _planes_of(mat[None, None])]
-        luma = np.empty((height, width), np.uint8)
-        blue, red = np.empty((2, (height + 1) // 2, (width + 1) // 2), np.uint8)
-        draw(kept.of(self._planes[0]), luma, place, tones[0], resample)
+        luma, blue, red = blank_planes(width, height)
+        draw(kept.of(self._planes[0]), luma[:height, :width], place, tones[0], resample)
         for source, target, tone in zip(self._planes[1:], (blue, red), tones[1:], strict=True):
             draw(kept.of(source), target, _halved(place), tone, _resample_chroma)
-        return encode_planes(luma, blue, red, quality, dpi=DPI)
+        return encode_planes((luma, blue, red), width, height, quality, dpi=DPI)
 
     @cached_property
     def _planes(self) -> tuple[Plane, Plane, Plane]:

@@ -1,6 +1,6 @@
 """Draws an artwork on a print's sheet, by its layout. Works on whole pixels or on one plane."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -91,28 +91,35 @@ def _continue_ground(rows: Raster, edge: int, depth: int) -> None:
     """Fills the rows from `edge` on with the tone and the grain of those just before it."""
     if edge == len(rows):
         return
-    strip = rows[edge - depth : edge][::-1].astype(np.float32)
+    strip = rows[edge - depth : edge][::-1].astype(np.float32, order="C")
     tones = _smoothed_along(strip)
     grain = strip - tones
     # A speck must not be repeated across the border.
     limit = 3 * float(np.median(np.abs(grain[:, ::8])))
     # The median passes over a hairline at the very edge.
     tone = np.median(tones[: depth // 3 + 1], axis=0)
-    grain = np.rint(np.clip(grain, -limit, limit)).astype(np.int16)
-    levels = np.rint(tone).astype(np.int16)
-    if not grain.any():
-        rows[edge:] = levels.astype(np.uint8)
+    if limit < 0.5 or depth < 2:
+        rows[edge:] = np.rint(tone).astype(np.uint8)
         return
-    for start in range(edge, len(rows), depth):
-        band = rows[start : start + depth]
-        band[:] = np.clip(levels + grain[: len(band)], 0, 255)
-        # Each repeat slides along the edge, or the eye would find the pattern.
-        grain = np.roll(grain[::-1], round(strip.shape[1] * _GOLDEN_STEP), axis=1)
+    step = depth // 2
+    bands = _repeats(np.clip(grain, -limit, limit), step)
+    for start in range(edge, len(rows), step):
+        rows[start : start + step] = np.clip(next(bands) + tone + 0.5, 0, 255)[: len(rows) - start]
+
+
+def _repeats(grain: NDArray[np.float32], step: int) -> Iterator[NDArray[np.float32]]:
+    """Endless bands of grain. Each slides along and fades into the next, so no pattern shows."""
+    turn = np.linspace(0, np.pi / 2, step, dtype=np.float32).reshape(-1, *[1] * (grain.ndim - 1))
+    fading = grain[:step]
+    while True:
+        grain = np.roll(grain, round(grain.shape[1] * _GOLDEN_STEP), axis=1)
+        yield fading * np.cos(turn) + grain[:step] * np.sin(turn)
+        fading = grain[step : 2 * step]
 
 
 def _smoothed_along(strip: NDArray[np.float32]) -> NDArray[np.float32]:
     depth, length = strip.shape[:2]
     coarse = (min(length, _TONES_ALONG_AN_EDGE), depth)
-    tones = cv2.resize(np.ascontiguousarray(strip), coarse, interpolation=cv2.INTER_AREA)
+    tones = cv2.resize(strip, coarse, interpolation=cv2.INTER_AREA)
     tones = cv2.blur(tones, (5, 1), borderType=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(tones, (length, depth)), dtype=np.float32)

@@ -58,11 +58,14 @@ def test_optimising_a_photo_changes_its_weight_alone(canvas):
     assert "dpi" not in Image.open(io.BytesIO(plain)).info
 
 
-def test_odd_dimensions_are_exact(canvas):
-    size = SMALLEST[Ratio.ISO].model_copy(update={"short_px": 497, "long_px": 703})
-    for fit in Fit:
-        layout = layout_of(canvas, Ratio.ISO, fit=fit)
-        assert load(render_print(canvas, layout, size, 90)).shape == (703, 497, 3)
+@pytest.mark.parametrize("fit", Fit)
+@pytest.mark.parametrize("short", [496, 497])
+def test_odd_sides_are_exact_and_clean_to_the_last_pixel(short, fit):
+    size = SMALLEST[Ratio.ISO].model_copy(update={"short_px": short, "long_px": 701})
+    layout = PrintLayout(size=size, fit=fit, landscape=False)
+    sheet = load(render_print(flat((200, 200, 200), 300, 450), layout, size, 90))
+    assert sheet.shape == (701, short, 3)
+    assert np.unique(sheet).tolist() == [200]
 
 
 @pytest.mark.parametrize("fit", Fit)
@@ -130,6 +133,14 @@ def test_a_speck_or_a_hairline_is_not_repeated_across_the_border():
     sheet = preview_print(art, layout, 1200, 1500)[..., 2]
     assert np.ptp(sheet[:, :100]) <= 1
     assert np.ptp(sheet[:, -100:]) <= 1
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 3000), (5000, 2), (3, 2)])
+def test_a_sliver_is_printed_and_weighed(width, height):
+    art = np.random.default_rng(0).integers(0, 256, (height, width, 3), np.uint8)
+    layout = PrintLayout(size=SMALLEST[Ratio.FOUR_FIVE], fit=Fit.BORDER, landscape=False)
+    assert printed(art, layout).shape == (1500, 1200, 3)
+    assert all(weight.bytes > 0 for weight in weigh_prints(art, [layout]))
 
 
 def test_the_bytes_are_the_same_from_any_thread(canvas):
