@@ -31,7 +31,7 @@ def of_room(theme: str, arts: Sequence[ShownArt], scene: str | OwnScene) -> str:
     if len(arts) > 1:
         return f"Printable wall art from {_collection(theme)}, each shown {where}. {_NO_FRAME}"
     shape = orientation_of(arts[0].width, arts[0].height)
-    return f"A {shape} art print from {_collection(theme)}, shown {where}. {_NO_FRAME}"
+    return f"A {shape}-format print from {_collection(theme)}, shown {where}. {_NO_FRAME}"
 
 
 def of_gallery(theme: str) -> str:

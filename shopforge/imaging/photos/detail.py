@@ -4,12 +4,11 @@ import cv2
 import numpy as np
 
 from shopforge.imaging.photos.layout import Box
-from shopforge.imaging.photos.palette import WHITE
 from shopforge.imaging.photos.sheet import BODY, GRID, MARGIN, TITLE, Align, Sheet
 from shopforge.imaging.pixels import Pixels, shrunk_to
 
 _STAGE = Box(0, 0, GRID, 1540)
-_LOCATOR = 300
+_LOCATOR = 330
 # A detail is a part: at most this share of each side, unless that would be tiny.
 _MOST_OF_A_SIDE = 0.7
 _SMALLEST_WINDOW = 1000
@@ -24,15 +23,8 @@ def draw_detail(sheet: Sheet, master: Pixels) -> None:
         sheet.shadow(stage)
     sheet.place(master[window.slices], stage)
 
-    shrink = _LOCATOR / max(width, height)
     middle = (_STAGE.bottom + GRID) / 2
-    whole = Box.centred(GRID - MARGIN - width * shrink / 2, middle, width * shrink, height * shrink)
-    sheet.shadow(whole)
-    sheet.place(shrunk_to(master[::4, ::4], 2 * _LOCATOR), whole)
-    marker = window.scaled(shrink).moved(whole.left, whole.top)
-    sheet.outline(marker.grown(3), WHITE, 11)
-    sheet.outline(marker, sheet.palette.accent, 5)
-
+    _draw_locator(sheet, master, window, middle)
     room = GRID - 2 * MARGIN - _LOCATOR - 60
     title = Box(MARGIN, middle - 110, room, 100)
     baseline = sheet.write("A closer look", title, TITLE, align=Align.LEFT)
@@ -45,10 +37,29 @@ def draw_detail(sheet: Sheet, master: Pixels) -> None:
     )
 
 
+def _draw_locator(sheet: Sheet, master: Pixels, window: Box, middle: float) -> None:
+    """The whole artwork, small, and faded but for the part on show."""
+    height, width = master.shape[:2]
+    shrink = _LOCATOR / max(width, height)
+    whole = Box.centred(GRID - MARGIN - width * shrink / 2, middle, width * shrink, height * shrink)
+    small = _small(master, 2 * _LOCATOR)
+    faded = small // 2 + np.array(sheet.palette.paper, np.uint8) // 2
+    part = window.scaled(len(small) / height).slices
+    faded[part] = small[part]
+    sheet.shadow(whole)
+    sheet.place(faded, whole)
+    sheet.outline(window.scaled(shrink).moved(whole.left, whole.top).grown(3), sheet.palette.ink, 5)
+
+
+def _small(master: Pixels, long_side: int) -> Pixels:
+    # Skipping rows first spares averaging many millions of pixels.
+    step = max(1, max(master.shape) // (3 * long_side))
+    return shrunk_to(master[::step, ::step], long_side)
+
+
 def liveliest_window(master: Pixels, width: int, height: int) -> Box:
     """Where a window of this size holds the most shape and colour, nearest its middle."""
-    step = max(1, max(master.shape) // 800)
-    small = shrunk_to(master[::step, ::step], 200)
+    small = _small(master, 200)
     lab = cv2.cvtColor(small, cv2.COLOR_RGB2Lab).astype(np.float32)
     # Edges, and whatever differs from the picture's usual colour: a face, a sun, a flower.
     edges = np.linalg.norm(lab - cv2.GaussianBlur(lab, (0, 0), 2), axis=2)

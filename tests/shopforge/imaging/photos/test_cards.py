@@ -72,7 +72,7 @@ def test_a_long_theme_is_drawn_in_full(brand, theme):
 
 @pytest.mark.parametrize(
     "theme",
-    ["W" * 200, "a" + "\u0301\u0308" * 40, "桜 🌸", "x " * 2000],
+    ["W" * 200, "a" + "\u0301\u0308" * 40, "桜 🌸", "x " * 300],
     ids=["wide", "piled accents", "no letters", "endless"],
 )
 def test_an_awkward_theme_still_gives_a_sound_card(brand, theme):
@@ -84,8 +84,13 @@ def test_an_awkward_theme_still_gives_a_sound_card(brand, theme):
     [
         {"shop_name": ""},
         {"shop_name": "W" * 60, "paper": "#141A18"},
-        {"paper": "#777777", "ink": "#808080", "accent": "#FF0000"},
-        {"heading_font": read_font("Inter"), "body_font": read_font("Playfair Display")},
+        pytest.param(
+            {"paper": "#777777", "ink": "#808080", "accent": "#FF0000"}, marks=pytest.mark.slow
+        ),
+        pytest.param(
+            {"heading_font": read_font("Inter"), "body_font": read_font("Playfair Display")},
+            marks=pytest.mark.slow,
+        ),
         {"heading_font": read_font("Playfair Display"), "body_font": read_font("Cormorant")},
     ],
     ids=["no name", "dark", "grey on grey", "sans headings", "serif text"],

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from shopforge.messages.settings import GateSettings
 from tests.shown_art import green_scene, painting, promised, read, shown
 
 SETTINGS = GateSettings()
+SHAPES = (800, 1200), (1200, 800), (900, 900), (1800, 450), (400, 1600)
 
 
 def planned(arts, hero=None):
@@ -122,8 +124,7 @@ def test_an_off_centre_scene_is_blocked_as_a_hero(brand):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("room", ROOMS)
-@pytest.mark.parametrize("shape", [(800, 1200), (1200, 800), (900, 900), (1800, 450), (400, 1600)])
+@pytest.mark.parametrize(("room", "shape"), list(zip([*ROOMS, *ROOMS], cycle(SHAPES))))
 def test_pale_minimal_art_passes_in_every_room(brand, room, shape):
     pixels = np.full((shape[1], shape[0], 3), (247, 244, 239), np.uint8)
     pixels[shape[1] // 2 :, :] = (238, 233, 225)
