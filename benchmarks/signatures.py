@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from shopforge.folders import find_images
-from shopforge.gates.signature import places
+from shopforge.gates.signature import CROP_SIDE, crops_to_read, place_of
 from shopforge.imaging.loading import load
 from shopforge.imaging.ocr import read_lettering
 from shopforge.imaging.pixels import Pixels
@@ -24,6 +24,8 @@ from shopforge.messages.settings import GateSettings
 # The reader was tuned with Dancing Script and Great Vibes, on seeds under 100.
 FONTS = ("Caveat", "Satisfy", "Yellowtail")
 SEED = 100
+# Random crops from each picture, as a test for false alarms that no tuning has seen.
+ELSEWHERE = 5
 GIVEN_NAMES = ("Anna", "J.", "Marco", "Elise", "R.", "Tomas", "Yuki", "M.", "Priya", "Lena")
 SURNAMES = ("Moreau", "Hartley", "Okafor", "Lind", "Vance", "Rossi", "Whitlock", "Sato", "Quinn")
 
@@ -57,12 +59,22 @@ def main() -> None:
     confidence = GateSettings().signature_confidence
     paths = find_images(options.folder).images
     found: Counter[str] = Counter()
+    elsewhere: list[str] = []
     tried = 0
     seconds = 0.0
 
     print("Flagged with nothing added (look at each: real lettering, or a false alarm?)")
     for path in paths:
-        for place, crop in places(load(path.read_bytes())).items():
+        pixels = load(path.read_bytes())
+        height, width = pixels.shape[:2]
+        rng = Random(f"{options.seed} {path.name}")
+        for _ in range(ELSEWHERE):
+            left, top = rng.randint(0, width - CROP_SIDE), rng.randint(0, height - CROP_SIDE)
+            crop = pixels[top : top + CROP_SIDE, left : left + CROP_SIDE]
+            if lettering := read_lettering(crop, confidence):
+                elsewhere.append(f"  {path.name} at {left}, {top}: {lettering.text!r}")
+        for (left, top), crop in crops_to_read(pixels).items():
+            place = place_of((left + CROP_SIDE / 2) / width, (top + CROP_SIDE / 2) / height)
             started = time.process_time()
             lettering = read_lettering(crop, confidence)
             seconds += time.process_time() - started
@@ -78,6 +90,8 @@ def main() -> None:
                     x, y = lettering.outline.mean(axis=0)
                     found[family] += bool(box[0] <= x <= box[2] and box[1] <= y <= box[3])
 
+    print(f"Flagged among {ELSEWHERE * len(paths)} crops from elsewhere in the pictures")
+    print("\n".join(elsewhere) or "  none")
     print(f"Found in the right spot, at {options.size} px and {options.opacity:.0%} opacity")
     for family in fonts:
         print(f"  {family}: {found[family]} of {tried} ({found[family] / tried:.0%})")

@@ -23,29 +23,33 @@ class SignatureCheck:
 
 
 def check_signature(subject: str, pixels: Pixels, settings: GateSettings) -> SignatureCheck:
+    height, width = pixels.shape[:2]
     crops: dict[str, Pixels] = {}
     readings: list[str] = []
-    for place, crop in places(pixels).items():
-        if lettering := read_lettering(crop, settings.signature_confidence):
+    for (left, top), crop in crops_to_read(pixels).items():
+        lettering = read_lettering(crop, settings.signature_confidence)
+        if lettering is None:
+            continue
+        # The crops of a small picture overlap, so a hit is named by where it lies in the whole.
+        x, y = lettering.outline.mean(axis=0)
+        place = place_of((left + x) / width, (top + y) / height)
+        if place not in crops:
             crops[place] = _outlined(crop, lettering)
             readings.append(f'"{_shortened(lettering.text)}" at the {place.replace("-", " ")}')
     return SignatureCheck(_answer(subject, readings), crops)
 
 
-def places(pixels: Pixels) -> dict[str, Pixels]:
-    """The crops that are read, as views of the picture."""
+def crops_to_read(pixels: Pixels) -> dict[tuple[int, int], Pixels]:
+    """The four corners and the bottom centre, each by its left and top."""
     height, width = pixels.shape[:2]
     bottom, right = max(0, height - CROP_SIDE), max(0, width - CROP_SIDE)
-    origins = {
-        "top-left": (0, 0),
-        "top-right": (0, right),
-        "bottom-left": (bottom, 0),
-        "bottom-centre": (bottom, right // 2),
-        "bottom-right": (bottom, right),
-    }
-    return {
-        place: pixels[y : y + CROP_SIDE, x : x + CROP_SIDE] for place, (y, x) in origins.items()
-    }
+    origins = [(0, 0), (right, 0), (0, bottom), (right, bottom), (right // 2, bottom)]
+    return {(x, y): pixels[y : y + CROP_SIDE, x : x + CROP_SIDE] for x, y in origins}
+
+
+def place_of(across: float, down: float) -> str:
+    side = "left" if across < 1 / 3 else "right" if across > 2 / 3 else "centre"
+    return f"{'top' if down < 1 / 2 else 'bottom'}-{side}"
 
 
 def _outlined(crop: Pixels, lettering: Lettering) -> Pixels:

@@ -1,6 +1,12 @@
-"""Finds and reads lettering with the two PP-OCR models that come inside the rapidocr package."""
+"""Finds and reads lettering with the two PP-OCR models that come inside the rapidocr package.
 
+The models run on ONNX Runtime directly. rapidocr's own pipeline searches at full size, which is
+slower and misses faint strokes on a busy painting; here the search runs on small, cleaned views.
+"""
+
+import math
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,7 +20,21 @@ from shopforge.imaging.pixels import Pixels, resized
 
 Floats = NDArray[np.float32]
 
-LINE_HEIGHT = 48
+# The detector's cost goes with area, so each view is as small as its lettering allows.
+PLAIN_SCALE, STROKE_SCALE, BUSY_SCALE = 0.4, 0.52, 0.68
+# In levels out of 255. Stronger strokes are cut down to STROKE_LIMIT, to let faint ones compete.
+FAINTEST_STROKE, STROKE_LIMIT, BUSY_STROKES = 8, 30, 10
+FEWEST_STROKE_PIXELS = 60
+
+# How sure the detector must be: of a pixel, of a line, and of a line among busy brushwork.
+FAINTEST_GUESS, LINE_CHANCE, BUSY_LINE_CHANCE = 0.15, 0.25, 0.55
+SHORTEST_LINE = 32
+LINES_PER_VIEW = 3
+READER_HEIGHT = 48
+FEWEST_CHARACTERS = 3
+# What rows of circles, bars, arches and zigzags are read as.
+ORNAMENT = frozenset("0o1ilcdnumwvx一二三川口〇")
+
 _loading = threading.Lock()
 
 
@@ -22,7 +42,7 @@ _loading = threading.Lock()
 class Lettering:
     text: str
     confidence: float
-    # Four corners as (x, y), clockwise from the top left.
+    # Four corners as (x, y), clockwise from the start of the line.
     outline: Floats
 
 
@@ -34,29 +54,111 @@ class _Models:
 
 
 def read_lettering(pixels: Pixels, min_confidence: float) -> Lettering | None:
+    """The first line found that reads as three or more letters or digits. Made for 800 px crops."""
     height, width = pixels.shape[:2]
-    chances = _run(_models().detector, resized(pixels, 384, 384))[0]
-    contours, _ = cv2.findContours(
-        (chances > 0.3).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )
-    for contour in contours:
-        x, y, w, h = cv2.boundingRect(contour)
-        box = np.array(
-            [(x - h, y - h), (x + w + h, y - h), (x + w + h, y + 2 * h), (x - h, y + 2 * h)]
-        )
-        outline = (box * (width / 384, height / 384)).astype(np.float32)
-        text, confidence = _read(_straightened(pixels, outline))
-        if sum(map(str.isalnum, text)) >= 3 and confidence >= min_confidence:
-            return Lettering(text, confidence, outline)
+    if min(width, height) < SHORTEST_LINE:
+        return None
+    strokes = _strokes(pixels)
+    for view, least_chance in _views(pixels, strokes):
+        for outline in _lines(view, least_chance, width, height):
+            best = max(
+                _readings(outline, pixels, strokes), key=lambda each: each.confidence, default=None
+            )
+            if best and best.confidence >= min_confidence:
+                return best
     return None
 
 
+def _strokes(pixels: Pixels) -> Floats:
+    """How much lighter or darker each pixel is than the paint round it, in most channels."""
+    height, width = pixels.shape[:2]
+    ground = cv2.resize(
+        cv2.medianBlur(resized(pixels, width // 2, height // 2), 5), (width, height)
+    )
+    red, green, blue = cv2.split(cv2.subtract(pixels, ground, dtype=cv2.CV_32F))
+    return np.asarray(cv2.max(cv2.min(red, green), cv2.min(cv2.max(red, green), blue)), np.float32)
+
+
+def _views(pixels: Pixels, strokes: Floats) -> Iterator[tuple[Pixels, float]]:
+    """What the detector is shown and how sure it must be. An empty view is left out."""
+    limited = strokes.clip(-STROKE_LIMIT, STROKE_LIMIT)
+    fine = _scaled(limited, STROKE_SCALE)
+    if np.count_nonzero(np.abs(fine) >= FAINTEST_STROKE) >= FEWEST_STROKE_PIXELS:
+        yield _as_picture(128 + 6 * fine), LINE_CHANCE
+    # Brushed and bold lettering is too wide to count as strokes.
+    plain = _scaled(pixels, PLAIN_SCALE).astype(np.uint8)
+    if max(np.ptp(channel) for channel in cv2.split(plain)) >= 2 * FAINTEST_STROKE:
+        yield plain, LINE_CHANCE
+    if np.abs(limited).mean() >= BUSY_STROKES:
+        # People sign dark on light and light on dark, so half of the brushwork can be set aside.
+        dark_ground = cv2.blur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (101, 61)) < 128
+        contrasting = np.where(dark_ground, strokes, -strokes).clip(0, 40)
+        yield _as_picture(255 - 7 * _scaled(contrasting, BUSY_SCALE)), BUSY_LINE_CHANCE
+
+
+def _scaled(picture: Pixels | Floats, scale: float) -> Floats:
+    # The detector takes sides in multiples of 32.
+    height, width = (32 * max(1, round(side * scale / 32)) for side in picture.shape[:2])
+    return np.asarray(
+        cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), np.float32
+    )
+
+
+def _as_picture(levels: Floats) -> Pixels:
+    return np.asarray(cv2.cvtColor(levels.clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2RGB))
+
+
+def _lines(view: Pixels, least_chance: float, width: int, height: int) -> list[Floats]:
+    """Outlines of the likeliest lines, in a picture of that width and height."""
+    chances = _run(_models().detector, view)[0]
+    guesses = (chances > FAINTEST_GUESS).astype(np.uint8)
+    to_picture = np.array([width / view.shape[1], height / view.shape[0]], np.float32)
+    lines: list[tuple[float, Floats]] = []
+    for contour in cv2.findContours(guesses, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, sides, angle = cv2.minAreaRect((contour + 0.5).astype(np.float32) * to_picture)
+        thickness, length = sorted(side + to_picture[0] for side in sides)
+        if length < max(SHORTEST_LINE, 1.8 * thickness):
+            continue
+        inside = cv2.drawContours(np.zeros_like(guesses), [contour], 0, 1, cv2.FILLED)
+        if (chance := float(chances[inside > 0].mean())) >= least_chance:
+            along = angle if sides[0] >= sides[1] else angle + 90
+            lines.append((chance, _outline(np.array(centre), length, thickness, along)))
+    lines.sort(key=lambda line: -line[0])
+    return [outline for _, outline in lines[:LINES_PER_VIEW]]
+
+
+def _outline(centre: Floats, length: float, thickness: float, angle: float) -> Floats:
+    # The detector marks only the core of a line; this is the margin that it was trained to omit.
+    margin = 0.8 * length * thickness / (length + thickness)
+    turn = math.radians((angle + 90) % 180 - 90)
+    along = np.array([math.cos(turn), math.sin(turn)]) * (length / 2 + margin)
+    down = np.array([-math.sin(turn), math.cos(turn)]) * (thickness / 2 + margin)
+    corners = np.array([-along - down, along - down, along + down, down - along])
+    return np.asarray(centre + corners, np.float32)
+
+
+def _readings(outline: Floats, pixels: Pixels, strokes: Floats) -> Iterator[Lettering]:
+    across, down = np.abs(outline[1] - outline[0])
+    if across >= down:
+        attempts = [(pixels, outline), (_as_picture(128 + 2.8 * strokes), outline)]
+    else:
+        # An upright line may run up the edge or down it.
+        attempts = [(pixels, outline), (pixels, np.roll(outline, 2, axis=0))]
+    for picture, corners in attempts:
+        text, confidence = _read(_straightened(picture, corners))
+        characters = [character for character in text.casefold() if character.isalnum()]
+        if len(characters) >= FEWEST_CHARACTERS and not ORNAMENT.issuperset(characters):
+            yield Lettering(text, confidence, corners)
+
+
 def _straightened(pixels: Pixels, outline: Floats) -> Pixels:
-    width, height = (max(1, round(float(np.hypot(*(outline[i] - outline[0]))))) for i in (1, 3))
+    width, height = (round(math.dist(outline[0], outline[corner])) for corner in (1, 3))
     upright = np.array([(0, 0), (width, 0), (0, height)], np.float32)
     turn = cv2.getAffineTransform(outline[[0, 1, 3]], upright)
     line = cv2.warpAffine(pixels, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
-    return resized(np.asarray(line), max(16, round(LINE_HEIGHT * width / height)), LINE_HEIGHT)
+    # A long, thin rule would otherwise cost as much as a page.
+    shape = min(width / height, 20)
+    return resized(np.asarray(line), round(READER_HEIGHT * shape), READER_HEIGHT)
 
 
 def _read(line: Pixels) -> tuple[str, float]:
@@ -84,7 +186,9 @@ def _load_models() -> _Models:
     options = onnxruntime.SessionOptions()
     # The worker checks several artworks at once, each in a thread of its own.
     options.intra_op_num_threads = 1
+    # Each of these would hold on to the largest buffers ever used, and gain no speed.
     options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = False
     options.log_severity_level = 3
     detector, reader = (
         onnxruntime.InferenceSession(

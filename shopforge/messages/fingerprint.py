@@ -4,10 +4,11 @@ from shopforge.messages.base import Message
 
 
 class Fingerprint(Message):
-    """Three small grids, each in base64. `shopforge.imaging.fingerprint` makes and reads them."""
+    """Four small grids, each in base64. `shopforge.imaging.fingerprint` makes and reads them."""
 
-    # Width over height.
-    aspect: float
+    width: int
+    height: int
     colours: str
     edges: str
-    detail: str
+    checksums: str
+    hairlines: str

@@ -33,11 +33,10 @@ def _ruled_arch(x: float, spring: float, radius: float, base: float, lines: int)
 
 def nested_arches(rng: Random, inks: Palette) -> Iterator[Layer]:
     radius, bands = rng.uniform(31, 37), rng.randint(4, 6)
-    sun = rng.choice([0, rng.uniform(8, 11), rng.uniform(11, 15)])
+    sun = rng.uniform(7, 17)
     base = rng.uniform(124, 130)
-    top = 150 - base + (2 * sun + 5 if sun else 2)
-    if sun:
-        yield Layer(disc(50, 150 - base + sun, sun), inks.accent)
+    top = 150 - base + 2 * sun + 5
+    yield Layer(disc(50, 150 - base + sun, sun), inks.accent)
     colours = [inks.deep, inks.main, inks.soft, inks.pale, inks.accent, inks.main]
     if rng.random() < 0.5:
         colours = [inks.main, inks.pale, inks.deep, inks.soft, inks.main, inks.accent]
@@ -188,28 +187,32 @@ def rainbows(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 def colonnade(rng: Random, inks: Palette) -> Iterator[Layer]:
     """Arches that recede towards a low sun."""
-    count, drift = rng.randint(4, 6), rng.uniform(0, 2.4)
-    inward = rng.random() < 0.5
-    for depth in range(count):
-        share = depth / (count - 1)
-        radius = 37 - share * 20
-        ink = inks.tone(share if inward else 1 - share)
-        yield Layer(arch(50 + drift * depth, 57 + share * 20, radius, 130 - share * 9), ink)
-    x = 50 + drift * (count - 1)
-    yield Layer(arch(x, 80, 12, 121), inks.paper)
-    yield Layer(disc(x, rng.uniform(84, 102), 6), inks.accent)
+    count, inward = rng.randint(4, 6), rng.random() < 0.5
+    drift, inner = rng.choice([0, rng.uniform(6, 11)]), rng.uniform(11, 15)
+    spring = rng.uniform(66, 94)
+    for depth in range(count + 1):
+        share = depth / count
+        shape = arch(50 + drift * share, 58 + (spring - 58) * share, 37 + (inner - 37) * share, 129)
+        tone = depth / (count - 1)
+        yield Layer(
+            shape, inks.paper if depth == count else inks.tone(tone if inward else 1 - tone)
+        )
+    yield Layer(disc(50 + drift, spring + rng.uniform(2, 16), inner * 0.52), inks.accent)
 
 
 def rising_arches(rng: Random, inks: Palette) -> Iterator[Layer]:
     count = rng.randint(3, 4)
-    radius = 54 / count
-    tops = np.linspace(rng.uniform(28, 40), rng.uniform(82, 94), count)
-    sun, height = rng.uniform(8, 11), rng.uniform(31, 42)
+    radius = rng.uniform(52, 60) / count
+    tops = np.linspace(rng.uniform(24, 42), rng.uniform(76, 94), count)
+    sun, height = rng.uniform(7, 11), rng.uniform(31, 42)
     yield Layer(disc(73, height, sun), inks.accent)
     yield Layer(ring(73, height, sun + 2.4, 0.35), inks.dark)
-    colours = rng.sample([inks.main, inks.soft, inks.deep, inks.pale], count)
-    for x, top, ink in zip(
-        np.linspace(13 + radius, 87 - radius, count), tops, colours, strict=True
-    ):
-        shape = arch(x, top + radius, radius, 128) - arch(x, top + radius, radius * 0.36, 129)
-        yield Layer(shape, ink, overprint=True)
+    colours = rng.sample([inks.main, inks.soft, inks.deep, inks.accent], count)
+    middles = np.linspace(13 + radius, 87 - radius, count)
+    for x, top, ink in zip(middles, tops, colours, strict=True):
+        yield Layer(arch(x, top + radius, radius + 0.7, 129), inks.paper)
+        yield Layer(arch(x, top + radius, radius, 128), ink)
+        if rng.random() < 0.5:
+            yield Layer(_ruled_arch(x, top + radius, radius - 2.5, 128.2, 4), inks.paper)
+        else:
+            yield Layer(arch(x, top + radius, radius * 0.36, 129), inks.paper)

@@ -72,10 +72,10 @@ def vase_of_stems(rng: Random, inks: Palette) -> Iterator[Layer]:
     yield Layer(box(-1, table - 6, 101, 151), inks.soft)
     count = rng.randint(2, 3)
     for spread in np.linspace(-1, 1, count):
-        reach = spread * rng.uniform(5, 7) * count
+        reach = spread * rng.uniform(6.5, 8) * count
         stem = curve(
             (x + spread, lip + 2),
-            (x + reach / 5, lip - 24),
+            (x + reach / 3, lip - 24),
             (x + reach, rng.uniform(32, 42) + 8 * abs(spread)),
         )
         yield Layer(sprig(rng, stem, 19 - 2.2 * count), inks.deep if spread else inks.dark)
@@ -99,16 +99,16 @@ def palm_frond(rng: Random, inks: Palette) -> Iterator[Layer]:
         [(inks.paper, inks.deep), (inks.deep, inks.pale), (inks.pale, inks.deep)]
     )
     yield Layer(SHEET, ground)
-    sun = inks.main if ground == inks.deep else rng.choice([inks.accent, inks.soft])
+    sun = rng.choice([inks.accent, inks.main if ground == inks.deep else inks.soft])
     yield Layer(disc(rng.uniform(40, 60), rng.uniform(48, 70), rng.uniform(21, 28)), sun)
-    lean, pairs = rng.uniform(4, 15), rng.randint(13, 19)
+    lean, pairs = rng.uniform(4, 15), rng.randint(10, 16)
     stem = curve((50 - lean / 3, 132), (50 - lean, 75), (50 + lean, 34))
     parts = [line(stem, 0.8)]
     for along in np.linspace(0.16, 0.99, pairs):
         index = round(along * (len(stem) - 1))
-        length = 13 + 21 * np.sin(np.pi * along**0.8)
+        length = 14 + 23 * np.sin(np.pi * along**0.8)
         for side in (-1, 1):
-            blade = leaf(length, 52 / pairs, -side * rng.uniform(0.08, 0.16), 0.85)
+            blade = leaf(length, 44 / pairs, -side * rng.uniform(0.08, 0.16), 0.85)
             turn = heading(stem, index) + side * (70 - 52 * along**2 + rng.uniform(-2, 2))
             parts.append(placed(blade, stem[index], turn))
     yield Layer(joined(parts), green)
@@ -117,12 +117,11 @@ def palm_frond(rng: Random, inks: Palette) -> Iterator[Layer]:
 def meadow(rng: Random, inks: Palette) -> Iterator[Layer]:
     count = rng.randint(4, 5)
     yield Layer(placed(pebble(rng, 72, 88), (50, 72)), mixed(inks.paper, inks.pale, 0.75))
-    levels = [36.0, 50, 64, 76, 86][:count]
-    rng.shuffle(levels)
-    heads = list(zip(np.linspace(25, 75, count), levels, strict=True))
+    levels = [rng.uniform(68, 86) if n % 2 else rng.uniform(34, 50) for n in range(count)]
+    heads = list(zip(np.linspace(24, 76, count), levels, strict=True))
     for x, y in heads:
         stem = curve((50 + (x - 50) * 0.25, 131), (x + rng.uniform(-5, 5), (y + 131) / 2), (x, y))
-        index = rng.randint(22, 42)
+        index = rng.randint(14, 30)
         blade = placed(
             leaf(17, 4.2, 0.08), stem[index], heading(stem, index) + (28 if x > 50 else -28)
         )

@@ -83,15 +83,15 @@ def eclipse(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 
 def stripes_and_disc(rng: Random, inks: Palette) -> Iterator[Layer]:
-    count, radius = rng.randint(11, 17), rng.uniform(24, 31)
-    step, split = 72 / (count - 0.5), rng.uniform(56, 94)
+    """Stripes that step aside where they cross a disc."""
+    count, radius = rng.randint(9, 17), rng.uniform(22, 31)
+    step, level = 72 / (count - 0.5), rng.uniform(54, 96)
     bars = joined(box(14 + n * step, 20, 14 + (n + 0.5) * step, 130) for n in range(count))
-    sun = disc(50 + rng.choice([0, 36 - radius]), split, radius)
-    yield Layer(box(14, split, 86, 130), inks.soft)
+    sun = disc(50 + rng.choice([0, 36 - radius]), level, radius)
+    yield Layer(box(14, level, 86, 130), inks.pale)
     yield Layer(bars - sun, inks.deep)
-    yield Layer(sun, inks.accent)
-    yield Layer(sun & box(0, split, 100, 150), inks.main)
-    yield Layer(disc(sun.centroid.x, split, radius * rng.uniform(0.25, 0.45)), inks.paper)
+    yield Layer(sun, rng.choice([inks.main, inks.accent]))
+    yield Layer((sun & box(0, level, 100, 150)) - bars, inks.paper)
 
 
 def colour_blocks(rng: Random, inks: Palette) -> Iterator[Layer]:

@@ -109,21 +109,21 @@ def sunburst(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 
 def moon_phases(rng: Random, inks: Palette) -> Iterator[Layer]:
-    night = rng.random() < 0.6
-    count = rng.choice([3, 5, 5])
-    step = 104 / count
-    radius = step * 0.42
-    if night:
-        yield Layer(rng.choice([SHEET, box(45, 40, 55, 110).buffer(23, quad_segs=64)]), inks.deep)
-        for _ in range(46):
-            x = 50 + rng.choice([-1, 1]) * rng.uniform(radius + 4, 44)
-            yield Layer(disc(x, rng.uniform(8, 142), rng.uniform(0.15, 0.4)), inks.paper)
-    else:
-        yield Layer(disc(50, 75, 31), inks.pale)
-        yield Layer(ring(50, 75, 35, 0.3), inks.dark)
-    for phase in range(-(count // 2), count // 2 + 1):
-        y = 75 + phase * step
-        moon = disc(50, y, radius)
+    reach, bow = rng.choice([2, 2, 3]), rng.choice([0, 0, rng.uniform(14, 24)])
+    step = 110 / (2 * reach + 1)
+    radius = step * 0.43
+    moons = []
+    for phase in range(-reach, reach + 1):
+        x, y = 50 + bow * (0.5 - (phase / reach) ** 2), 75 + phase * step
+        shadow = np.sign(phase) * radius * (1.45 - abs(phase) / reach)
+        moons.append(disc(x, y, radius))
+        yield Layer(moons[-1], inks.pale if phase else inks.accent)
         if phase:
-            moon -= disc(50, y - np.sign(phase) * radius * (1.45 - 0.5 * abs(phase)), radius)
-        yield Layer(moon, inks.accent if not phase else inks.pale if night else inks.main)
+            yield Layer(moons[-1] - disc(x, y - shadow, radius), inks.deep)
+    orbits = joined(ring(50, 75, rng.uniform(28, 33) + 4 * n, 0.22) for n in range(2))
+    clearing = joined(moons).buffer(2)
+    yield Layer(orbits - clearing, inks.accent)
+    for _ in range(70):
+        star = disc(rng.uniform(4, 96), rng.uniform(4, 146), rng.uniform(0.12, 0.36))
+        if not star.intersects(clearing):
+            yield Layer(star, inks.main)

@@ -1,9 +1,10 @@
 """Sets of inks that go together, and the words that call for each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 Ink = tuple[int, int, int]
+WHITE = (255, 255, 255)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,24 @@ class Palette:
         step = min(int(depth * 3), 2)
         return mixed(self.tones[step], self.tones[step + 1], depth * 3 - step)
 
+    def tinted(self) -> "Palette":
+        """The same inks on coloured paper."""
+        return replace(
+            self, paper=mixed(self.paper, self.pale, 0.85), pale=mixed(self.paper, WHITE, 0.2)
+        )
+
+    def reversed(self) -> "Palette":
+        """The same inks from dark to light, on the deepest of them."""
+        return Palette(
+            paper=self.deep,
+            pale=mixed(self.deep, self.main, 0.55),
+            soft=mixed(self.main, self.soft, 0.3),
+            main=mixed(self.soft, self.pale, 0.25),
+            deep=mixed(self.pale, self.paper, 0.6),
+            accent=self.accent,
+            dark=self.paper,
+        )
+
 
 def mixed(first: Ink, second: Ink, share: float) -> Ink:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
@@ -57,7 +76,7 @@ LAVENDER = Palette.of("f6f1ee e3dae7 c3b3d5 9480b4 5a4677 e2b880 2f273d")
 MUSTARD = Palette.of("f6efdf efdfb3 e6c578 d4a030 9a6a22 56666b 2d2a26")
 SUNSET = Palette.of("f8eedd f6d7ae f0ac72 df7240 a33f35 e9b53f 402632")
 NEUTRAL = Palette.of("f4efe7 e5dac9 cdb99e a58b6e 6a5544 b9774f 2d2824")
-MONOCHROME = Palette.of("f6f5f2 dfdedb b4b3b0 3c3c3c 1a1a1a 858482 121212")
+MONOCHROME = Palette.of("f6f5f2 dfdedb b4b3b0 5a5a59 1c1c1c 8f8e8b 0e0e0e")
 PRIMARY = Palette.of("f3ebda e6d8bb e8b23a cf4330 22407a 3f7fa6 1e1d1f")
 RETRO = Palette.of("f4ead4 ebd3a3 e2a53c cf642f 74392a 3d7a74 2c2622")
 PASTEL = Palette.of("faf4ec f5e0d3 f0c3b4 a3c4bc 7d94b8 efcd85 4b4a5c")

@@ -39,9 +39,13 @@ def _ruled(shape: Shape, turn: float) -> Shape:
 
 def balanced_stones(rng: Random, inks: Palette) -> Iterator[Layer]:
     count = rng.randint(4, 6)
-    widths = np.linspace(60, 20, count) * [rng.uniform(0.8, 1.12) for _ in range(count)]
+    widths = np.linspace(66, 24, count) * [rng.uniform(0.8, 1.12) for _ in range(count)]
     stones = [
-        placed(pebble(rng, width, rng.uniform(15, 25)), (rng.uniform(-4, 4), 0), rng.uniform(-7, 7))
+        placed(
+            pebble(rng, width, width * 0.18 + rng.uniform(9, 15)),
+            (rng.uniform(-4, 4), 0),
+            rng.uniform(-7, 7),
+        )
         for width in widths
     ]
     yield Layer(disc(rng.uniform(48, 60), rng.uniform(48, 64), rng.uniform(22, 28)), inks.pale)

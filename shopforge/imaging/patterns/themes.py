@@ -24,6 +24,7 @@ class Motif:
 
 Family = tuple[Motif, ...]
 
+# The first of each family leads it, and so becomes the face of a listing.
 ARCHES = (
     Motif("Nested arches", arches.nested_arches, "rainbow"),
     Motif("Arched window", arches.arched_window, "window"),
@@ -32,12 +33,12 @@ ARCHES = (
     Motif("Arcade", arches.arcade),
     Motif("Sunlit doorway", arches.doorway, "door doorway stair"),
     Motif("Arch and sprig", arches.arch_and_sprig),
-    Motif("Winding ribbon", arches.ribbon, "ribbon stripe"),
+    Motif("Winding ribbon", arches.ribbon, "ribbon"),
     Motif("Stacked rainbows", arches.rainbows, "rainbow"),
     Motif("Colonnade", arches.colonnade),
     Motif("Rising arches", arches.rising_arches),
 )
-SUN_ON_WATER = Motif("Sun on the water", landscapes.sun_on_water, "sunset lake sea ocean")
+SUN_ON_WATER = Motif("Sun on the water", landscapes.sun_on_water, "sunset lake")
 LANDSCAPES = (
     Motif("Rolling hills", landscapes.rolling_hills, "hill field valley"),
     Motif("Far mountains", landscapes.mountains, "mountain alpine peak"),
@@ -54,7 +55,7 @@ BOTANICALS = (
     Motif("Leaf study", botanicals.leaf_study, "leaf leaves"),
     Motif("Ginkgo leaves", botanicals.fan_leaves, "ginkgo"),
 )
-RAKED_SAND = Motif("Raked sand", waves.raked_sand, "zen ripple")
+RAKED_SAND = Motif("Raked sand", waves.raked_sand)
 STONES = (
     Motif("Balanced stones", stones.balanced_stones, "stone cairn"),
     Motif("Totem", stones.totem),
@@ -82,19 +83,18 @@ SUBJECTS = {
     ARCHES: "arch archway arc architecture",
     LANDSCAPES: "landscape horizon canyon",
     BOTANICALS: "botanical botanic plant foliage garden herb forest woodland",
-    STONES: "rock balance balanced organic",
-    WAVES: "water coast coastal beach surf river nautical",
+    STONES: "zen rock balance balanced organic",
+    WAVES: "ocean sea water coast coastal beach surf river nautical",
     GEOMETRY: "geometric geometry bauhaus shape square",
 }
 # For a theme that names a look and no subject.
 LOOKS = {
-    ARCHES + LANDSCAPES + BOTANICALS: "boho bohemian nursery mediterranean",
-    STONES + BOTANICALS + WAVES: "japandi japanese wabi scandinavian scandi nordic",
-    GEOMETRY + ARCHES + STONES: "midcentury century retro modernist abstract 70s 60s",
+    (ARCHES, LANDSCAPES, BOTANICALS): "boho bohemian nursery mediterranean",
+    (STONES, BOTANICALS, WAVES): "japandi japanese wabi scandinavian scandi nordic",
+    (GEOMETRY, ARCHES, STONES): "midcentury century retro modernist abstract 70s 60s",
 }
-EVERYTHING = ARCHES + LANDSCAPES + BOTANICALS + STONES + WAVES + GEOMETRY
-# In a long run of one subject, every fifth print is a companion piece from another.
-COMPANION_EVERY = 5
+# Once a subject's motifs are used up, every third print is a companion piece from another.
+COMPANION_EVERY = 3
 
 
 def words_of(text: str) -> list[str]:
@@ -114,21 +114,20 @@ def motifs_for(words: list[str], rng: Random) -> Iterator[Motif]:
         family: " ".join([subjects, *(motif.words for motif in family)])
         for family, subjects in SUBJECTS.items()
     }
-    families = _asked_for(vocabulary, words) or _asked_for(LOOKS, words) or [EVERYTHING]
-    chosen = list(dict.fromkeys(motif for family in families for motif in family))
-    favourites = _asked_for({motif: motif.words for motif in chosen}, words)
-    others = [motif for motif in dict.fromkeys(EVERYTHING) if motif not in chosen]
-    main = _rounds(favourites, [motif for motif in chosen if motif not in favourites], rng)
-    companions = _rounds([], others, rng) if others else main
-    for number in itertools.count(1):
-        yield next(companions if number > len(chosen) and number % COMPANION_EVERY == 0 else main)
-
-
-def _rounds(first: list[Motif], rest: list[Motif], rng: Random) -> Iterator[Motif]:
-    """Each motif once before any comes again."""
-    while True:
-        yield from first
-        yield from rng.sample(rest, len(rest))
+    families = (
+        _asked_for(vocabulary, words)
+        or [family for look in _asked_for(LOOKS, words) for family in look]
+        or rng.sample(list(SUBJECTS), len(SUBJECTS))
+    )
+    in_turn = [motif for row in itertools.zip_longest(*families) for motif in row if motif]
+    favourites = _asked_for({motif: motif.words for motif in in_turn}, words)
+    chosen = list(dict.fromkeys(favourites + in_turn))
+    others = list(dict.fromkeys(m for family in SUBJECTS for m in family if m not in chosen))
+    yield from chosen
+    repeats = itertools.cycle(chosen)
+    companions = itertools.cycle(rng.sample(others, len(others)) or chosen)
+    for number in itertools.count():
+        yield next(repeats if number % COMPANION_EVERY else companions)
 
 
 def _asked_for(vocabulary: Mapping[T, str], words: list[str]) -> list[T]:

@@ -73,7 +73,7 @@ def scallops(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 def raked_sand(rng: Random, inks: Palette) -> Iterator[Layer]:
     ground, rake = rng.choice(
-        [(inks.pale, inks.paper), (inks.paper, inks.soft), (inks.deep, inks.soft)]
+        [(inks.pale, inks.main), (inks.paper, inks.main), (inks.deep, inks.soft)]
     )
     count, gap = rng.randint(2, 3), rng.uniform(2.2, 2.8)
     stones = [
