@@ -60,6 +60,7 @@ def test_doctor_names_every_fault_at_once(home, shopforge, monkeypatch):
     assert f"chmod 700 '{home.root}'" in findings["home"]["remedy"]
 
 
+@pytest.mark.slow
 def test_doctor_survives_a_home_that_is_a_file_and_a_wrong_setting(home, shopforge):
     home.root.touch()
     assert by_name(shopforge("doctor", "--json"))["home"]["status"] == "problem"
@@ -69,6 +70,7 @@ def test_doctor_survives_a_home_that_is_a_file_and_a_wrong_setting(home, shopfor
     assert "shop.nmae" in by_name(shopforge("doctor", "--json"))["settings"]["detail"]
 
 
+@pytest.mark.slow
 def test_up_and_doctor_report_a_dying_worker(shop, shopforge, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOPFORGE_HOME", str(shop.home.root))
     monkeypatch.setattr(sys, "executable", str(script(tmp_path / "python", "echo Oops; exit 1")))
@@ -79,6 +81,7 @@ def test_up_and_doctor_report_a_dying_worker(shop, shopforge, tmp_path, monkeypa
     assert "Oops" in worker["detail"]
 
 
+@pytest.mark.slow
 def test_own_servers_are_checked_and_need_a_worker(shop, own_servers, home, shopforge):
     endpoints = shop.up()
     own_servers(endpoints.temporal_address, endpoints.database_url)
@@ -100,6 +103,7 @@ def test_own_servers_that_do_not_answer_are_named_without_the_password(own_serve
     assert "secret" not in up.err + doctor.out
 
 
+@pytest.mark.slow
 def test_down_ends_every_process_and_may_be_repeated(shop, shopforge, monkeypatch):
     monkeypatch.setenv("SHOPFORGE_HOME", str(shop.home.root))
     pids = shop.up().pids

@@ -72,6 +72,7 @@ def test_the_worker_is_told_where_everything_is(shop):
     assert environment["DATABASE_URL"] == endpoints.database_url
 
 
+@pytest.mark.slow
 def test_a_killed_supervisor_is_replaced_and_leaves_no_orphan(shop):
     before = shop.up()
     start_run(before, "outlives-the-supervisor")
@@ -86,6 +87,7 @@ def test_a_killed_supervisor_is_replaced_and_leaves_no_orphan(shop):
     assert run_status(after, "outlives-the-supervisor") == "RUNNING"
 
 
+@pytest.mark.slow
 def test_stale_files_never_lead_to_another_programs_process(shop):
     pids = shop.up().pids
     kill(pids["supervisor"])
@@ -110,6 +112,7 @@ def test_stale_files_never_lead_to_another_programs_process(shop):
             bystander.kill()
 
 
+@pytest.mark.slow
 def test_commands_and_shops_that_start_at_once_stay_apart(new_shop, idle_worker):
     first, second = new_shop("first"), new_shop("second")
     with ThreadPoolExecutor() as pool:

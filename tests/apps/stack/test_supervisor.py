@@ -42,6 +42,7 @@ def test_a_killed_postgres_returns_even_though_a_busy_backend_outlives_it(shop):
     assert after.pids["worker"] == before.pids["worker"]
 
 
+@pytest.mark.slow
 def test_a_worker_killed_several_times_returns_without_alarm(shop):
     for _ in range(3):
         worker = shop.up().pids["worker"]
