@@ -101,10 +101,14 @@ def _stands_out(grey: Grey, ink: Grey, box: tuple[int, int, int, int], unrest: f
     ground = tones[clear].astype(np.float32)
     ink_tone = float(np.median(tones[marks > 0]))
     contrast = abs(float(np.median(ground)) - ink_tone)
-    strays = int(marks.sum()) - int(ink[y : y + height, x : x + width].sum())
+    within = np.zeros(marks.shape, bool)
+    within[min(y, reach) :, min(x, reach) :][:height, :width] = True
+    # A label or a cartouche has a tone of its own, so each part is judged against itself.
+    parts = (tones[clear & within], tones[clear & ~within])
+    deviation = (sum(part.size * part.var() for part in parts if part.size) / ground.size) ** 0.5
     return bool(
-        ground.std() <= unrest * contrast
-        and strays <= 0.08 * (marks.size - width * height)
+        deviation <= unrest * contrast
+        and marks[~within].sum() <= 0.08 * np.count_nonzero(~within)
         # Foam and twigs grow out of a mass of their own tone.
         and np.mean(np.abs(ground - ink_tone) < contrast / 5) < 0.02
     )

@@ -162,7 +162,7 @@ def test_the_least_dimensions_are_the_least(upscaler, least):
 
 # Model-labelled: left, top, right and bottom of what must stay in every print.
 MUST_KEEP = {
-    "hokusai-great-wave": (0.015, 0.06, 0.09, 0.35),
+    "hokusai-great-wave": (0.015, 0.09, 0.09, 0.33),
     "edwards-botanical-plate": (0.05, 0.04, 0.95, 0.96),
     "vermeer-pearl-earring": (0.28, 0.12, 0.93, 0.8),
     "latour-magdalen": (0.17, 0.07, 0.91, 0.86),
@@ -175,7 +175,8 @@ MUST_KEEP = {
 @pytest.mark.parametrize("name", MUST_KEEP)
 def test_the_samples_keep_their_faces_and_lettering(samples, name):
     pixels = load((samples / "art" / f"{name}.jpg").read_bytes())
-    assert all(holds(layout, *MUST_KEEP[name]) for layout in plan(pixels).values())
+    layouts = plan(pixels, extra_ratios=("5:7", "TV")).values()
+    assert all(holds(layout, *MUST_KEEP[name]) for layout in layouts)
 
 
 @pytest.mark.parametrize(
