@@ -82,7 +82,9 @@ def _title(title: str) -> Findings:
         )
     if refused := etsy.NOT_IN_TITLE.findall(title):
         yield _refused(
-            "title", f"Etsy does not accept {_characters(refused)} in a title.", "Take that out."
+            "title",
+            f"Etsy does not accept {_characters(refused)} in a title.",
+            "Take that out, or type the words afresh.",
         )
     if repeated := [mark for mark in etsy.ONCE_IN_TITLE if title.count(mark) > 1]:
         yield _refused(
@@ -235,12 +237,16 @@ def _quotes(phrases: Iterable[str]) -> str:
 
 
 def _characters(characters: Iterable[str]) -> str:
-    """Names each character, by its code where it would not show."""
-    shown = (
-        f"U+{ord(one):04X}" if regex.match(r"[\p{C}\p{M}\p{Z}]", one) else f'"{one}"'
-        for one in dict.fromkeys(characters)
-    )
-    return series(shown, NAMED_FINDINGS)
+    return series(map(_character, dict.fromkeys(characters)), NAMED_FINDINGS)
+
+
+def _character(character: str) -> str:
+    code = f"U+{ord(character):04X}"
+    if regex.match(r"\p{M}", character):
+        return f"a mark stored apart from its letter ({code})"
+    if regex.match(r"[\p{C}\p{Z}]", character):
+        return f"a line break or hidden character ({code})"
+    return f'"{character}"'
 
 
 def _flag(subject: str, reason: str, remedy: str) -> GateAnswer:

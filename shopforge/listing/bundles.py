@@ -20,6 +20,7 @@ from shopforge.messages.prints import PrintSize, Ratio
 from shopforge.names import slug
 
 GUIDE_NAME = "START-HERE.pdf"
+LISTED_NUMBERS = 5
 _RATIOS = {ratio.file_stem: ratio for ratio in Ratio}
 _PRINT_NAME = re.compile(rf"(\d+)-[^_]*_({'|'.join(_RATIOS)})[_.]")
 
@@ -100,8 +101,8 @@ def _grouped(
         (by_ratio, pack_in_order),
         (by_ratio, pack),
         (by_artwork, pack_in_order),
-        (singly, pack_in_order),
         (by_artwork, pack),
+        (singly, pack_in_order),
         (singly, pack),
     ):
         # The reserved bytes are the first item, and the first item's bin always comes first.
@@ -141,14 +142,17 @@ def _label(group: Sequence[HostedPrint], everything: Sequence[HostedPrint]) -> s
     """What a ZIP holds, where a few words can say it truly."""
     ratios = list(dict.fromkeys(one.size.ratio for one in group))
     numbers = sorted({one.number for one in group})
-    first, last = numbers[0], numbers[-1]
     stems = "-".join(ratio.file_stem for ratio in ratios)
-    span = f"art-{first:02}" + (f"-to-{last:02}" if last > first else "")
     in_ratios = [one for one in everything if one.size.ratio in ratios]
-    in_span = [one for one in in_ratios if first <= one.number <= last]
-    if len(group) == len(in_ratios) or len(group) < len(in_span):
+    if len(group) == len(in_ratios) or len(group) < len(numbers) * len(ratios):
         return stems
-    return span if len(in_ratios) == len(everything) else f"{stems}_{span}"
+    if len(numbers) <= LISTED_NUMBERS:
+        artworks = "-".join(f"{number:02}" for number in numbers)
+    elif numbers[-1] - numbers[0] == len(numbers) - 1:
+        artworks = f"{numbers[0]:02}-to-{numbers[-1]:02}"
+    else:
+        return stems
+    return f"art-{artworks}" if len(in_ratios) == len(everything) else f"{stems}_art-{artworks}"
 
 
 def _jpeg(one: HostedPrint, stem: str) -> BuyerFile:

@@ -88,6 +88,7 @@ _UNIT = r"""
     (?:"|''|inch(?:es)?\b|in\b(?![ ](?:an?|the|your|its|any|each|every|this|one)\b)
     |cm\b|centimet(?:er|re)s?\b|mm\b|ft\b|feet\b|foot\b|px\b|pixels?\b)"""
 _LINK = regex.compile(r"(?:https?://|www\.)\S+")
+# 24x36, 24" by 36". It looks ahead for a word such as "grid", and for the unit that ends a list.
 _SIZE = _pattern(rf"""
     (?<![\p{{L}}0-9$€£\#]|[0-9][.:])
     (?P<cut>(?P<a>{_SIDE})[ ]?(?P<unit>{_UNIT})?[ ]?(?P<by>x|\*|-?by-?)[ ]?
@@ -95,28 +96,36 @@ _SIZE = _pattern(rf"""
     (?=(?P<layout>[ -]\L<layouts>\b)?)
     (?=(?:(?:(?:,|[ ]?/|,?[ ](?:and|or))\s?{_SIDE}[ ]?x[ ]?{_SIDE}){{1,12}}[ ]?
     (?P<shared>{_UNIT}))?)""")
+# 2:3, but not a verse or a time.
 _RATIO = _pattern(r"""
-    (?<![\p{L}0-9:.]|\b\L<scripture>\.?\s+|\bat\s+)
+    (?<![\p{L}0-9:.]|\b\L<scripture>\.?\s{1,3}|\bat\s(?=[0-9]+:[0-9]{2}))
     (?P<cut>(?P<a>[1-9][0-9]?):(?P<b>[1-9][0-9]?))
     (?![0-9]|[:-][0-9]+(?![0-9:])|\s?[ap]\.?m\b)""")
 _RATIO_WORD = regex.compile(r"\b(?:ratios?|aspect|formats?)\b")
 _PAPER = _pattern(r"""
     (?<![\p{L}0-9\#]|\b(?:audi|route|level|grade)\s)(?P<cut>a(?P<rank>[0-6]))
     (?![\p{L}0-9]|\s(?:quality|condition|service|sauce|road)\b)""")
-_NAMED_RATIO = _pattern(r"""
+_NAMED  # 2:3, but not a verse or a time.
+_RATIO = _pattern(r"""
     \b(?P<cut>(?P<iso>iso\b(?![ -]?[0-9]{2}))|(?:samsung[ ])?frame[ ]tv(?:[ ]art)?\b|tv[ ]art\b)""")
 _DPI = _pattern(r"(?<![0-9])(?P<cut>(?P<dpi>[0-9]{2,4})[ -]?[dp]pi)\b")
+# Set of 3, but not "hang them as a set of 3".
 _SET = _pattern(rf"""
-    (?<!\b(?:as|in|into)\s+(?:an?\s+)?)
+    (?<!\b(?:as|in|into)\s(?:an?\s)?)
     \b(?P<cut>(?:set|bundle|pack|collection|series)[ -]of[ -]{_NUMBER}\b(?P<plus>\+)?)
     (?![.,:][0-9]|%|[ -](?:century|year)\b)""")
+# 3-piece, 10 pack, 3 print set.
 _PIECES = _pattern(rf"""
-    (?<![\p{{L}}0-9]|[0-9][.,]|\b\L<labels>\.?\s+)
+    (?<![\p{{L}}0-9]|[0-9][.,]|\b\L<labels>\.?\s{{1,3}})
     (?P<cut>{_NUMBER}[ -]?(?:pieces?|pcs?|pack|(?=(?:print|poster)[ ](?:set|bundle))))\b""")
+# A number, up to four describing words, then what is counted. A plural among those words takes
+# the number for itself, as in "Four Seasons prints". A NUL is a claim that was already read.
 _COUNT = _pattern(rf"""
-    (?<![\p{{L}}0-9$€£\#/]|[0-9][.,:-]|\b(?:\L<labels>\.?|\L<advice>|\L<scripture>)\s+)
+    (?<![\p{{L}}0-9$€£\#/]|[0-9](?:[.,:-]|[ ]to[ ]|[ ]or[ ])
+    |\b(?:\L<labels>\.?|\L<advice>|\L<scripture>)\s{{1,3}})
     (?P<cut>(?P<plus>(?:over|more[ ]than)[ ])?{_NUMBER}(?P<plus>\+)?(?:(?<=pair|trio)[ ]of)?)
-    (?:[ ](?!\L<joiners>\b)(?:[\p{{L}}-]*[^\Ws0-9]|timeless|christmas|canvas|\0+),?){{0,4}}?
+    (?:[ ](?!\L<joiners>\b)(?:[\p{{L}}-]*[^\Ws0-9]|timeless|christmas|canvas|\0+)
+    (?:(?<!art|decor),)?){{0,4}}?
     [ ](?P<noun>{"|".join(sorted(_NOUNS, key=len, reverse=True))})\b
     (?P<each>[ ](?:files[ ])?(?:per|for[ ]each|of[ ]each|for[ ]every|each)\b)?""")
 

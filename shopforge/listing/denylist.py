@@ -19,6 +19,8 @@ _NAMING_AFTER = regex.compile(
     r"|themed?|logo|movie|film|characters?|paintings?|exhibition)\b"
 )
 
+Words = tuple[str, ...]
+
 
 def find_names(
     text: str, kind: Literal["brands", "artists"], extra: Sequence[str] = ()
@@ -49,27 +51,38 @@ def find_names(
 def _occurrences(
     text: str, words: Sequence[regex.Match[str]], names: tuple[str, ...]
 ) -> Iterator[Span]:
-    """Whole words only, however they are joined: Spider-Man, Spider Man and spiderman."""
-    keys, beginnings = _index(names)
+    """Whole words only. A name may be run together, but not split: "much a" is not Mucha."""
+    spellings, beginnings = _index(names)
     for first, opening in enumerate(words):
-        joined = ""
+        read: Words = ()
         for at in range(first, len(words)):
             word = words[at]
-            if joined and not _INSIDE_A_NAME.fullmatch(text, words[at - 1].end(), word.start()):
+            if read and not _INSIDE_A_NAME.fullmatch(text, words[at - 1].end(), word.start()):
                 break
-            joined += word[0]
-            if joined in keys or joined.removesuffix("s") in keys:
+            if {(*read, word[0]), (*read, word[0].removesuffix("s"))} & spellings:
                 yield opening.start(), word.end()
-            if joined not in beginnings:
+            read = (*read, word[0])
+            if read not in beginnings:
                 break
 
 
 @lru_cache(maxsize=32)
-def _index(names: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
-    """Each name with its words run together, and every beginning of one."""
-    spellings = (spelling for name in names for spelling in (name, name.replace("&", "and")))
-    keys = frozenset("".join(_WORD.findall(Folded(name).text)) for name in spellings) - {""}
-    return keys, frozenset(key[:end] for key in keys for end in range(1, len(key)))
+def _index(names: tuple[str, ...]) -> tuple[frozenset[Words], frozenset[Words]]:
+    """Every spelling of the names, and every beginning of one."""
+    spellings = frozenset(
+        spelling
+        for name in names
+        for written in {name, name.replace("&", " and ")}
+        for spelling in _run_together(_WORD.findall(Folded(written).text))
+    )
+    return spellings, frozenset(one[:end] for one in spellings for end in range(1, len(one)))
+
+
+def _run_together(words: Sequence[str]) -> Iterator[Words]:
+    """The words as they are, as one, and with any two neighbours joined."""
+    yield from (tuple(words), ("".join(words),)) if words else ()
+    for at in range(len(words) - 1):
+        yield (*words[:at], words[at] + words[at + 1], *words[at + 2 :])
 
 
 def _is_naming(text: str, span: Span) -> bool:

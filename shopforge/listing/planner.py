@@ -206,32 +206,33 @@ def _limit_notes(
     artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | None, pack_id: str
 ) -> Iterator[str]:
     """Offers the smallest groups of low-resolution artworks whose loss raises the claim."""
-    reached = {size.ratio: size.area for size in full_set(artworks)}
+    supported = full_set(artworks)
+    claimed = {size.ratio: size.area for size in (supported if link else plan.sizes)}
     # Where Etsy's files already hold less than the art allows, resolution is not the limit.
-    cramped = {
-        size.ratio
-        for size in full_set(artworks)
-        if not link and is_wall_size(size) and size not in plan.sizes
-    }
+    cramped = {s.ratio for s in supported if is_wall_size(s) and claimed.get(s.ratio) != s.area}
     dropped: list[WeighedArt] = []
-    offered = 0
+    offers: list[list[WeighedArt]] = []
     for group in _weakest_groups(artworks):
         # Groups add up: a second weak artwork matters only once the first is gone.
         dropped = [art for art in artworks if art in group or art in dropped]
         kept = [art for art in artworks if art not in dropped]
-        if not kept or offered == OFFERED_DROPS or (offered and len(kept) < len(dropped)):
+        if not kept or len(offers) == OFFERED_DROPS or (offers and len(kept) < len(dropped)):
             return
         claim = full_set(kept) if link else plan_delivery(kept, plan.quality).sizes
-        gains = [size for size in claim if size.area > reached.get(size.ratio, 0)]
-        if any(size.ratio not in cramped for size in gains):
-            reached |= {size.ratio: size.area for size in gains}
-            offered += 1
-            names = series((f"{art.number} ({art.name})" for art in dropped), NAMED_ARTWORKS)
-            numbers = ",".join(str(art.number) for art in dropped)
-            yield (
-                f"The resolution of artwork{'s' if dropped[1:] else ''} {names} limits the sizes. "
-                f"`shopforge approve {pack_id} --drop {numbers}` gains {series(map(up_to, gains))}."
-            )
+        gains = [size for size in claim if size.area > claimed.get(size.ratio, 0)]
+        if all(size.ratio in cramped for size in gains):
+            continue
+        added = [art for art in dropped if not offers or art not in offers[-1]]
+        names = series((f"{art.number} ({art.name})" for art in added), NAMED_ARTWORKS)
+        who = f"artwork{'s' if added[1:] else ''} {names}"
+        numbers = ",".join(str(art.number) for art in dropped)
+        yield (
+            f"{'Next, the' if offers else 'The'} resolution of {who} limits the sizes: "
+            f"`shopforge approve {pack_id} --drop {numbers}` "
+            f"{'also gains' if offers else 'gains'} {series(map(up_to, gains))}."
+        )
+        claimed |= {size.ratio: size.area for size in gains}
+        offers.append(dropped)
 
 
 def _weakest_groups(artworks: Sequence[WeighedArt]) -> list[list[WeighedArt]]:

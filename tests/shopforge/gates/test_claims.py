@@ -21,7 +21,8 @@ def judged(text, **options):
         "three printable posters", "3-piece", "10 pack", "3 print set", "pair of prints",
         "5 ratios", "30 files", "7 high-resolution JPG files", "40 sizes", "2 ZIP files",
         "5 files per artwork", "twenty-four prints", "over 50 artworks", "20 Art Prints",
-        "set of 1", "9 JPEGs", "24x36 gallery wall", "20x30, 30x45 in",
+        "set of 1", "access to 20 prints", "8x10,16x20", "cropped at 5:7",
+        "9 JPEGs", "24x36 gallery wall", "20x30, 30x45 in",
     ],
 )  # fmt: skip
 def test_a_false_claim_blocks(claim):
@@ -56,6 +57,7 @@ def test_a_true_claim_is_seen_and_passes(claim):
         "Order #A1", "an A1 quality paper", "ISO 400 film", "one line prints", "two tone posters",
         "within 24 hours", "https://example.com/a1/24x36", "3 wise monkeys", "1:1 support",
         "2. Download the files", "Call 555-0100", "size 8 by the door", "Files are 20 MB",
+        "a wall takes 2 to 3 prints",
     ],
 )  # fmt: skip
 def test_ordinary_numbers_claim_nothing(text):

@@ -41,6 +41,7 @@ def test_a_sound_listing_gets_a_single_pass(changes):
         ("title", "a" * 141, "141 characters"),
         ("title", "Ferns 🌿 $5", '"🌿" and "$"'),
         ("title", "Ferns\nMoss", "U+000A"),
+        ("title", "Cafe\u0301", "apart from its letter"),
         ("title", "Salt & Pepper & Lime", 'repeats "&"'),
         ("title", "BIG BOLD WALL ART", "4 words start with two capitals"),
         ("tags", [*TAGS, "m", "n"], "14 tags"),

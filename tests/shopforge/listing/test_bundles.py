@@ -73,11 +73,15 @@ def test_zips_hold_whole_ratios_where_they_fit():
 
 def test_or_else_whole_artworks():
     assert names(packed(7, FIVE, 1.9))[1:] == [
-        "forest-floor_1-of-4_art-01-to-02.zip",
-        "forest-floor_2-of-4_art-03-to-04.zip",
-        "forest-floor_3-of-4_art-05-to-06.zip",
+        "forest-floor_1-of-4_art-01-02.zip",
+        "forest-floor_2-of-4_art-03-04.zip",
+        "forest-floor_3-of-4_art-05-06.zip",
         "forest-floor_4-of-4_art-07.zip",
     ]
+
+
+def test_a_long_run_of_artworks_is_named_by_its_ends():
+    assert names(packed(15, ["8x12"], 1.9))[1] == "forest-floor_1-of-2_art-01-to-10.zip"
 
 
 def test_the_guide_moves_into_the_first_zip_only_if_it_must_and_may():

@@ -128,6 +128,7 @@ themes = st.one_of(
 
 @given(themes, themes, st.sampled_from([1, 7]), st.booleans(), st.sampled_from(VOICES))
 @example("w" * 200, "", 7, True, "warm")
+@example("Summer 24", "designs", 1, False, "warm")
 def test_any_theme_passes_etsys_rules_and_claims_nothing_false(theme, other, count, ai_used, voice):
     promised = promise(count, ("8x12", "8x10"))
     copy = copy_of(theme, promised, ai_used, other, [other, theme], voice=voice)

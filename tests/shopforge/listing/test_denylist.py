@@ -7,7 +7,7 @@ from shopforge.listing.denylist import find_names
     ("text", "name"),
     [
         ("Inspired by DISNEY™ castles", "DISNEY"),
-        ("Disney's castle", "Disney's"),
+        ("Disney's castle", "Disney"),
         ("Dіsnеy", "Dіsnеy"),
         ("pokémon nursery", "pokémon"),
         ("Spider Man", "Spider Man"),
@@ -34,6 +34,7 @@ def test_finds_a_brand_as_it_is_spelled(text, name):
         "goofy grin", "mustang and jaguar", "Thai air", "Turner Falls", "leg of lamb",
         "grasshopper print", "a munch of clover", "Rembrandt tulips", "diorama", "audio", "Legolas",
         "Tiffany lamp", "Winnie", "tangled vines", "one piece swimsuit", "a man, et cetera",
+        "so much a part of it", "black pink and gold", "Eiger north face",
     ],
 )  # fmt: skip
 def test_ordinary_words_pass(text):

@@ -141,7 +141,7 @@ def test_notes_name_the_weak_artworks_and_what_dropping_them_gains():
     _, lacking, first, second = notes(artworks, LINK)
     assert "11:14" in lacking
     assert "artwork 6 (art-6)" in first and "--drop 6` gains 2:3 up to 16x24 in" in first
-    assert "--drop 6,7` gains 2:3 up to 24x36 in" in second
+    assert "artwork 7 (art-7)" in second and "--drop 6,7` also gains 2:3 up to 24x36 in" in second
 
 
 def test_no_drop_is_offered_where_weight_is_the_limit():

@@ -1,0 +1,69 @@
+"""From real paintings to the buyer's files, with nothing estimated by the test."""
+
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from shopforge.gates.claims import check_size_claims, texts_of
+from shopforge.gates.delivery import check_delivery
+from shopforge.imaging.framing import plan_layouts
+from shopforge.imaging.loading import load
+from shopforge.imaging.prints import render_print
+from shopforge.imaging.weights import weigh_prints
+from shopforge.listing.bundles import HostedPrint, measure_files, pack_files
+from shopforge.listing.copywriter import write_copy
+from shopforge.listing.guide import write_guide
+from shopforge.listing.planner import plan_delivery, promise_of
+from shopforge.messages.delivery import WeighedArt
+from shopforge.messages.prints import Framing
+from shopforge.messages.settings import PrintSettings, ShopSettings
+
+
+def thumbnail(pixels):
+    image, buffer = Image.fromarray(pixels), BytesIO()
+    image.thumbnail((640, 640))
+    image.save(buffer, "JPEG")
+    return buffer.getvalue()
+
+
+@pytest.mark.slow
+def test_twelve_paintings_reach_the_buyer_as_promised(samples, brand):
+    artworks, sources = [], []
+    for number, path in enumerate(sorted((samples / "art").glob("*.jpg")), 1):
+        pixels = load(path.read_bytes())
+        layouts = plan_layouts(pixels, Framing(), PrintSettings())
+        sources.append((pixels, {layout.ratio: layout for layout in layouts}))
+        artworks.append(
+            WeighedArt(
+                number=number,
+                name=path.stem,
+                width=pixels.shape[1],
+                height=pixels.shape[0],
+                sizes=tuple(layout.size for layout in layouts),
+                weights=weigh_prints(pixels, layouts),
+            )
+        )
+    pairs = list(zip(artworks, sources, strict=True))
+    thumbnails = [(art.number, art.name, thumbnail(pixels)) for art, (pixels, _) in pairs]
+
+    plan = plan_delivery(artworks, 90, margin=1.1)
+    promise = promise_of(artworks, plan, None)
+    prints = [
+        HostedPrint(
+            art.number,
+            art.name,
+            size,
+            render_print(pixels, layouts[size.ratio], size, plan.quality, optimise=True),
+        )
+        for art, (pixels, layouts) in pairs
+        for size in plan.sizes
+    ]
+    guide = write_guide("Old masters", promise, plan, thumbnails, brand, False, None)
+    files = pack_files(plan, prints, guide, "Old masters")
+    names = [art.name for art in artworks]
+    copy = write_copy("Old masters", None, names, [], promise, False, ShopSettings())
+
+    assert len(plan.sizes) >= 4
+    assert check_delivery([(f.name, len(f.data)) for f in files], promise).verdict == "pass"
+    assert check_size_claims(texts_of(copy), promise, measure_files(files)).verdict == "pass"
