@@ -105,8 +105,7 @@ _RATIO_WORD = regex.compile(r"\b(?:ratios?|aspect|formats?)\b")
 _PAPER = _pattern(r"""
     (?<![\p{L}0-9\#]|\b(?:audi|route|level|grade)\s)(?P<cut>a(?P<rank>[0-6]))
     (?![\p{L}0-9]|\s(?:quality|condition|service|sauce|road)\b)""")
-_NAMED  # 2:3, but not a verse or a time.
-_RATIO = _pattern(r"""
+_NAMED_RATIO = _pattern(r"""
     \b(?P<cut>(?P<iso>iso\b(?![ -]?[0-9]{2}))|(?:samsung[ ])?frame[ ]tv(?:[ ]art)?\b|tv[ ]art\b)""")
 _DPI = _pattern(r"(?<![0-9])(?P<cut>(?P<dpi>[0-9]{2,4})[ -]?[dp]pi)\b")
 # Set of 3, but not "hang them as a set of 3".
