@@ -12,7 +12,7 @@ from shopforge.messages.settings import Settings
 
 # Levels are out of 255.
 BLANK_LEVELS = 6
-# Twice the length of 2:3, the longest ratio, would leave half of every sheet empty.
+# Anything longer leaves over 40% of a sheet empty, even in 2:3.
 LONGEST_SHAPE = 2.5
 
 PATCH = 32
@@ -21,10 +21,10 @@ FEWEST_EDGES = 30
 # Pixels beyond those of the largest print at 2x cannot show as blur.
 JUDGED_LONG_SIDE = 5400
 # Edges wider than these are washes and glows, which are meant.
-BLURRED_WIDTHS = (5.5, 20.0)
+BLURRED_WIDTHS = (4.5, 15.0)
 
 JPEG_BLOCK = 8
-BLOCKY_STEP = 2.5
+BLOCKY_STEP = 3.5
 
 
 def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAnswer:
@@ -79,15 +79,17 @@ def _doubts(pixels: Pixels) -> Iterator[tuple[str, str]]:
     if shape > LONGEST_SHAPE:
         yield (
             f"At {width}x{height} px it is {shape:.1f} times as long as it is wide, so it fills "
-            f"at most {1.5 / shape:.0%} of a standard print.",
+            f"no more than {1.5 / shape:.0%} of a standard print.",
             "Crop it closer to 2:3, or keep it with wide borders.",
         )
+    if min(width, height) <= PATCH:
+        return
     grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
     edge = _sharpest_edge_width(shrunk_to(grey, JUDGED_LONG_SIDE))
     if edge is not None and BLURRED_WIDTHS[0] < edge < BLURRED_WIDTHS[1]:
         yield (
             f"It looks blurred or enlarged: its sharpest edges are {edge:.0f} px wide, "
-            "against 1 to 4 px in a sharp picture.",
+            "against 1 or 2 px in a sharp picture.",
             "View it at full size, and use the original if the softness is not meant.",
         )
     if min(_block_step(grey), _block_step(grey.T)) > BLOCKY_STEP:
@@ -99,8 +101,7 @@ def _doubts(pixels: Pixels) -> Iterator[tuple[str, str]]:
 
 def _is_blank(pixels: Pixels) -> bool:
     # Averaging evens out a scanner's noise and still shows a hairline.
-    factor = 1 / 8
-    small = cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+    small = shrunk_to(pixels, max(pixels.shape[:2]) // 8)
     return all(np.ptp(channel) <= BLANK_LEVELS for channel in cv2.split(small))
 
 

@@ -87,7 +87,7 @@ def fingerprint(pixels: Pixels) -> Fingerprint:
         height=height,
         colours=_encoded(_averaged(square, COLOUR_CELLS, COLOUR_CELLS)),
         edges=_encoded(16 * edges[0::2] + edges[1::2]),
-        checksums=_encoded(np.rint(4 * _against_noise(_regions(_softened(square, 0.8)))) % 256),
+        checksums=_encoded(_checksums(square)),
         hairlines=_encoded(128 + _hairlines(_averaged(reduced, FINE_SIDE, FINE_SIDE))),
     )
 
@@ -121,7 +121,7 @@ def _agreeing_regions(one: _Grids, other: _Grids, drift: tuple[int, int]) -> NDA
     agree = np.abs((one.checksums - other.checksums + 128) % 256 - 128) <= drift[0]
     if one.is_sparse or other.is_sparse:
         agree &= np.abs(one.hairlines - other.hairlines) <= drift[1]
-    return agree
+    return np.asarray(agree)
 
 
 def _is_recoloured(one: _Grids, other: _Grids) -> bool:
@@ -197,15 +197,28 @@ def _edges(square: Grid) -> Grid:
     return np.asarray((strength - strength.min()) / max(float(np.ptp(strength)), 0.1))
 
 
+def _checksums(square: Grid) -> Grid:
+    lightness, redness, blueness = cv2.split(cv2.cvtColor(square, cv2.COLOR_RGB2YCrCb))
+    # Hue counts for less, since JPEG keeps it roughly. Each channel has noise of its own, so that
+    # a change in one cannot cancel a change in another.
+    total = (
+        4 * _against_noise(_regions(_softened(lightness, 0.8)), b"detail")
+        + _against_noise(_regions(_softened(redness, 1.5)), b"redness")
+        + _against_noise(_regions(_softened(blueness, 1.5)), b"blueness")
+    )
+    return np.asarray(np.rint(total) % 256)
+
+
 def _hairlines(square: Grid) -> Grid:
     """Relative to how much each region holds, so that faint marks count like bold ones."""
-    regions = _regions(_softened(square, 0.8) - _softened(square, 2.5))
+    grey = np.asarray(cv2.cvtColor(square, cv2.COLOR_RGB2GRAY))
+    regions = _regions(_softened(grey, 0.8) - _softened(grey, 2.5))
     amounts = np.hypot(regions.std(axis=(2, 3)), HAIRLINE_FLOOR)
-    return np.asarray(60 * _against_noise(regions) / amounts)
+    return np.asarray(60 * _against_noise(regions, b"detail") / amounts)
 
 
-def _softened(square: Grid, spread: float) -> Grid:
-    return np.asarray(cv2.GaussianBlur(cv2.cvtColor(square, cv2.COLOR_RGB2GRAY), (0, 0), spread))
+def _softened(channel: cv2.typing.MatLike, spread: float) -> Grid:
+    return np.asarray(cv2.GaussianBlur(channel, (0, 0), spread))
 
 
 def _regions(grey: Grid) -> Grid:
@@ -214,11 +227,11 @@ def _regions(grey: Grid) -> Grid:
     return sliding_window_view(grey, (2 * step, 2 * step))[::step, ::step]
 
 
-def _against_noise(regions: Grid) -> Grid:
+def _against_noise(regions: Grid, seed: bytes) -> Grid:
     """Each region weighed by the same fixed noise, which sums to zero."""
     side = regions.shape[-1]
     # A hash gives the same noise in every version of NumPy.
-    bits = np.frombuffer(hashlib.shake_128(b"detail").digest(side * side), np.uint8) & 1
+    bits = np.frombuffer(hashlib.shake_128(seed).digest(side * side), np.uint8) & 1
     noise = (bits - bits.mean()).reshape(side, side) * 2 / side
     return np.asarray((regions * noise).sum(axis=(2, 3)))
 

@@ -157,10 +157,10 @@ def leaf_study(rng: Random, inks: Palette) -> Iterator[Layer]:
 def fan_leaves(rng: Random, inks: Palette) -> Iterator[Layer]:
     """Three ginkgo leaves."""
     colours = rng.sample(inks.colours, 3)
-    for (x, y), ink in zip([(52, 50), (38, 80), (63, 102)], colours, strict=True):
+    for (x, y), ink in zip([(52, 50), (39, 80), (61, 103)], colours, strict=True):
         foot = (x + rng.uniform(-3, 3), y + rng.uniform(-3, 3))
         stem = curve((48, 132), (48 + (x - 50) * 0.1, (y + 132) / 2), foot)
-        radius, spread, turn = rng.uniform(22, 27), rng.uniform(62, 76), heading(stem, -1)
+        radius, spread, turn = rng.uniform(21, 25), rng.uniform(62, 76), heading(stem, -1)
         rim = arc(0, 0, radius, -spread, spread)
         angles = np.linspace(-1, 1, len(rim))
         rim *= (1 + 0.02 * np.cos(angles * 17) - 0.2 * np.exp(-np.abs(angles) * 22))[:, np.newaxis]

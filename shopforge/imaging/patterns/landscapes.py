@@ -52,11 +52,12 @@ def mountains(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 
 def sun_on_water(rng: Random, inks: Palette) -> Iterator[Layer]:
-    horizon, radius = rng.uniform(66, 90), rng.uniform(15, 23)
-    x, y = 50 + rng.choice([0, 6, 10]), horizon - rng.uniform(0, 0.8) * radius
+    horizon, radius = rng.uniform(66, 90), rng.uniform(13, 21)
+    x, y = 50 + rng.choice([0, 4, 8]), horizon - rng.uniform(0, 0.8) * radius
     for halo in range(rng.choice([0, 2, 3]), 0, -1):
         yield Layer(
-            disc(x, y, radius + 7 * halo), mixed(inks.paper, inks.accent, 0.5 - 0.13 * halo)
+            disc(x, y, radius + (32 - radius) * halo / 3),
+            mixed(inks.paper, inks.accent, 0.5 - 0.13 * halo),
         )
     yield Layer(disc(x, y, radius), inks.accent)
     for band in range(5):

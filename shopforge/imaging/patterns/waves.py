@@ -10,6 +10,7 @@ from shopforge.imaging.patterns.press import Layer
 from shopforge.imaging.patterns.shapes import (
     ACROSS,
     SHEET,
+    arch,
     below,
     box,
     disc,
@@ -24,16 +25,20 @@ from shopforge.imaging.patterns.shapes import (
 
 
 def line_waves(rng: Random, inks: Palette) -> Iterator[Layer]:
-    top, count = rng.uniform(52, 76), rng.randint(24, 34)
+    top, count = rng.uniform(56, 84), rng.randint(28, 42)
     night = rng.random() < 0.35
-    panel = box(12, 19, 88, 131)
+    half = rng.uniform(31, 38)
+    oval = arch(50, 20 + half, half, 76) | arch(50, 130 - half, half, 75)
+    panel = rng.choice(
+        [box(50 - half, 19, 50 + half, 131), arch(50, 20 + half, half, 130), oval, SHEET]
+    )
     first, last = (rng.uniform(6, 10) * swell(rng, rng.uniform(55, 90)) for _ in range(2))
     crests = [
-        top + (138 - top) * share + first * (1 - share) + last * share
+        top + (160 - top) * share + first * (1 - share) + last * share
         for share in np.linspace(0, 1, count)
     ]
     yield Layer(panel, inks.deep if night else inks.pale)
-    sun = disc(rng.uniform(36, 64), top - rng.uniform(4, 14), rng.uniform(13, 18))
+    sun = disc(rng.uniform(42, 58), top - rng.uniform(4, 12), rng.uniform(12, 17))
     yield Layer(sun - below(crests[0] - 1.4), inks.accent)
     lines = joined(line(skyline(crest), 0.45 + 0.6 * n / count) for n, crest in enumerate(crests))
     yield Layer(lines & panel, inks.pale if night else inks.deep)

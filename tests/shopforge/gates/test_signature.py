@@ -1,0 +1,104 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+
+from shopforge.gates.signature import OUTLINE_COLOUR, check_signature
+from shopforge.imaging.loading import load
+from shopforge.messages.settings import GateSettings
+from tests.artworks import lettered, painting, plain
+
+
+def check(pixels, **settings):
+    return check_signature("art.jpg", pixels, GateSettings(**settings))
+
+
+def signed(pixels, at, ink="black"):
+    return lettered(pixels, "Anna Moreau", at, 64, family="Satisfy", ink=ink, opacity=0.3)
+
+
+@pytest.mark.parametrize(
+    ("place", "at"),
+    [
+        ("top-left", (300, 120)),
+        ("top-right", (2300, 120)),
+        ("bottom-left", (300, 2900)),
+        ("bottom-centre", (1300, 2900)),
+        ("bottom-right", (2300, 2900)),
+    ],
+)
+def test_a_faint_signature_is_flagged_with_its_place_and_crop(place, at):
+    art = signed(plain(width=2600, height=3000), at)
+    untouched = art.copy()
+    result = check(art)
+    assert (result.answer.name, result.answer.verdict) == ("CORNER_SIGNATURE", "flag")
+    assert f'Moreau" at the {place.replace("-", " ")}' in result.answer.reason
+    assert list(result.crops) == [place]
+    assert result.crops[place].shape == (800, 800, 3)
+    assert (result.crops[place] == OUTLINE_COLOUR).all(axis=2).any()
+    assert np.array_equal(art, untouched)
+
+
+def test_lettering_in_overlapping_crops_is_reported_once():
+    result = check(signed(plain((20, 30, 50)), (600, 1400), "white"))
+    assert list(result.crops) == ["bottom-centre"]
+
+
+@pytest.mark.parametrize("turns", [1, 3])
+def test_lettering_along_an_edge_is_read(turns):
+    art = np.rot90(lettered(plain(), "Studio Lind", (250, 80), 50), turns).copy()
+    assert "Lind" in check(art).answer.reason
+
+
+def test_a_bold_watermark_is_read():
+    art = lettered(plain(), "SAMPLE", (400, 200), 170, family="Inter", opacity=0.25)
+    assert "SAMPLE" in check(art).answer.reason
+
+
+def test_lettering_in_the_middle_is_left_alone():
+    result = check(lettered(plain(width=2600, height=3000), "Good things", (1300, 1500), 120))
+    assert (result.answer.verdict, result.crops) == ("pass", {})
+
+
+def test_brushwork_and_ornament_are_not_lettering():
+    rings = plain(width=800, height=800)
+    for x in range(100, 700, 60):
+        cv2.circle(rings, (x, 700), 22, (30, 30, 30), 5, cv2.LINE_AA)
+    assert check(rings).answer.verdict == "pass"
+    assert check(painting(width=800, height=800)).answer.verdict == "pass"
+
+
+def test_the_confidence_comes_from_settings():
+    art = signed(plain(width=800, height=800), (300, 700))
+    assert check(art, signature_confidence=1).answer.verdict == "pass"
+
+
+@pytest.mark.parametrize(("width", "height"), [(1, 1), (33, 900), (900, 40)])
+def test_odd_sizes_are_read_without_error(width, height):
+    assert check(painting(width=width, height=height)).answer.verdict == "pass"
+
+
+def test_threads_agree_and_print_nothing(capfd):
+    art = signed(plain(width=800, height=800), (300, 700))
+    with ThreadPoolExecutor(3) as pool:
+        answers = {result.answer for result in pool.map(check, [art] * 3)}
+    assert [answer.verdict for answer in answers] == ["flag"]
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.slow
+def test_real_signatures_are_found_and_little_else(samples):
+    flagged = {
+        (path.name.split("-")[0], place)
+        for path in samples.glob("art/*.jpg")
+        for place in check(load(path.read_bytes())).crops
+    }
+    real = {
+        ("hokusai", "top-left"),
+        ("manet", "bottom-right"),
+        ("monet", "bottom-right"),
+        ("munch", "bottom-left"),
+    }
+    assert real <= flagged
+    assert len(flagged - real) <= 1

@@ -1,0 +1,41 @@
+import cv2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shopforge.imaging.colours import SHADES, colour_names
+from tests.artworks import painting, plain
+
+
+@pytest.mark.parametrize(
+    ("colour", "name"),
+    [
+        ((196, 103, 63), "terracotta"),
+        ((143, 160, 128), "sage green"),
+        ((24, 40, 80), "navy"),
+        ((236, 196, 190), "blush pink"),
+        ((214, 166, 40), "mustard"),
+    ],
+)
+def test_the_subject_comes_before_its_larger_ground(colour, name):
+    assert colour_names(cv2.circle(plain(), (600, 750), 300, colour, -1)) == (name, "cream")
+
+
+def test_fine_black_lines_on_white_are_not_grey():
+    drawing = plain((255, 255, 255))
+    drawing[::7] = 0
+    assert colour_names(drawing) == ("black", "white")
+
+
+def test_a_speck_is_not_named():
+    assert colour_names(cv2.circle(plain(), (600, 750), 30, (255, 0, 0), -1)) == ("cream",)
+
+
+def test_a_picture_of_many_colours_gets_three_names():
+    assert len(set(colour_names(painting()))) == 3
+
+
+@given(st.tuples(*[st.integers(0, 255)] * 3), st.integers(1, 300), st.integers(1, 3))
+def test_every_colour_has_one_name(colour, width, height):
+    (name,) = colour_names(plain(colour, width, height))
+    assert name in SHADES
