@@ -152,8 +152,8 @@ def _check_out(out: Path) -> None:
 def _write(path: Path, pixels: "Pixels") -> None:
     from PIL import Image
 
-    from shopforge.imaging.srgb import SRGB_PROFILE
     from shopforge.imaging.jpeg import encode_jpeg
+    from shopforge.imaging.srgb import SRGB_PROFILE
 
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

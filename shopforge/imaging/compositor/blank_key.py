@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
+from shopforge.imaging.compositor.marks import has_detail, without_marks
 from shopforge.imaging.compositor.outlines import edge_width
 from shopforge.imaging.compositor.plate import (
     Plate,
     as_rgb,
-    filled_smoothly,
     grown,
     nearest,
     patches_of,
@@ -37,22 +37,20 @@ def paper_plate(photo: Array, corners: Array) -> Plate:
     outside = distance_outside(corners, box)
     blur = float(np.clip(edge_width(photo, corners) / 2, 1.2, 6))
     inside = outside < -max(_RIM, blur + 1)
-    smooth = cv2.medianBlur(rgb, 5)
-    paper = _lit_paper(smooth, inside)
-    if _holds_a_picture(smooth, inside, paper):
+    paper = _lit_paper(rgb, inside)
+    if _holds_a_picture(rgb, inside, paper):
         light = as_rgb(coverage(outside - 0.5))
         return Plate(box, scaled(rgb, 255 - light), light)
 
-    things, marks = _not_paper(rgb, smooth, outside, paper)
-    bare = inside & ~grown(things | marks, 3)
+    rgb = without_marks(rgb, has_detail(rgb), outside)
+    smooth = cv2.medianBlur(rgb, 5)
+    things = _things_in_front(rgb, smooth, outside, paper)
+    bare = inside & ~grown(things, 3)
     if not bare.any():
         bare = inside
     sheet = smooth.copy()
     edge = ~bare & (outside < blur)
     sheet[edge] = smooth[nearest(bare, edge)]
-    if marks.any():
-        patch = cv2.resize(cv2.convertScaleAbs(filled_smoothly(smooth, bare, 60)), box.size)
-        sheet = cv2.copyTo(patch, grown(marks, 3).view(np.uint8), sheet)
 
     shows, front = _cut_from_frame(rgb, sheet, outside, blur)
     if things.any():
@@ -93,8 +91,8 @@ def _without_paper(seen: Array, paper: Array, share: Array) -> Array:
     return np.asarray(np.clip(rest, 0, 255 * (1 - share[:, None])) + 0.5)
 
 
-def _lit_paper(smooth: Array, inside: Array) -> Array:
-    colours = smooth[::3, ::3][inside[::3, ::3]].astype(np.float32)
+def _lit_paper(rgb: Array, inside: Array) -> Array:
+    colours = cv2.blur(rgb, (5, 5))[::3, ::3][inside[::3, ::3]].astype(np.float32)
     brightness = colours.sum(axis=1)
     low, high = np.percentile(brightness, (70, 95), method="nearest")
     lit = colours[(brightness >= low) & (brightness <= high)]
@@ -108,9 +106,9 @@ def _exposure(photo: Array, corners: Array) -> float:
     return float(np.clip(white / _WELL_LIT, 0.7, 1))
 
 
-def _holds_a_picture(smooth: Array, inside: Array, paper: Array) -> bool:
+def _holds_a_picture(rgb: Array, inside: Array, paper: Array) -> bool:
     """The owner may point at a frame that is not empty. Its picture is no guide to the light."""
-    small = shrunk_to(smooth, 400)
+    small = cv2.medianBlur(shrunk_to(rgb, 400), 3)
     within = cv2.resize(inside.view(np.uint8), size_of(small), interpolation=cv2.INTER_AREA) > 0
     grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
     detail = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
@@ -128,21 +126,18 @@ def _is_coloured(rgb: Array, paper: Array) -> Array:
     return np.asarray(off_axis | (np.abs(red - blue) > 14 + darkness // 2) | (darkness > 135))
 
 
-def _not_paper(rgb: Array, smooth: Array, outside: Array, paper: Array) -> tuple[Array, Array]:
-    """Things that reach in over the frame, and marks printed on the sheet, such as its size."""
+def _things_in_front(rgb: Array, smooth: Array, outside: Array, paper: Array) -> Array:
     inside = outside < -_RIM
     coloured = _is_coloured(smooth, paper) & inside
     unlike: Array = (coloured | _hiding_the_edge(rgb, smooth, outside)).view(np.uint8)
     unlike = cv2.morphologyEx(unlike, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     count, patches = patches_of(grown(unlike, 2))
-    at_rim, deep = np.zeros(count, bool), np.zeros(count, bool)
-    at_rim[patches[np.abs(outside + _RIM + 1) < 1]] = True
+    deep = np.zeros(count, bool)
     # A sliver along the edge is the frame's own lip or its darkest shadow.
     deep[patches[(unlike > 0) & (outside < -_RIM - 7)]] = True
-    things = (at_rim & deep)[patches] & (unlike > 0)
+    things = deep[patches] & (unlike > 0)
     # The dark side of a leaf has too little colour to tell, but is darker than its shadow.
-    things |= grown(things, 40) & inside & (smooth[..., 1] < 0.48 * paper[1])
-    return things, (~at_rim)[patches] & (unlike > 0)
+    return np.asarray(things | (grown(things, 40) & inside & (smooth[..., 1] < 0.48 * paper[1])))
 
 
 def _hiding_the_edge(rgb: Array, smooth: Array, outside: Array) -> Array:

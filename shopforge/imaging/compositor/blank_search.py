@@ -1,6 +1,7 @@
 """Finds empty frames in an ordinary photo."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -22,6 +23,7 @@ from shopforge.imaging.compositor.quads import (
     Array,
     Box,
     area,
+    directions,
     distance_outside,
     outward_normals,
     overlap,
@@ -34,6 +36,8 @@ from shopforge.imaging.pixels import shrunk_to
 # The faintest sees a white mat on white paper. The strongest ignores shadows and grain.
 _EDGE_STRENGTHS = (9, 20, 45, 110)
 _WIDEST = 2.1
+# Paper: its weakest channel as a share of its strongest, and the least of that strongest.
+_PALE, _DIMMEST = 0.78, 110
 
 
 def find_blank_frames(photo: Array) -> list[Outline]:
@@ -42,7 +46,7 @@ def find_blank_frames(photo: Array) -> list[Outline]:
     blanks = [
         outline
         for outline in _four_sided(smooth)
-        if _has_cut_edges(small, outline.corners) and _is_paper(smooth, outline.corners)
+        if _is_paper(smooth, outline.corners) and _has_cut_edges(small, outline.corners)
     ]
     windows = [_inside_mat(small, outline) for outline in _innermost(blanks)]
     judged = [replace(one, doubt=one.doubt or _doubt(small, one.corners)) for one in windows]
@@ -75,16 +79,18 @@ def _four_sided(smooth: Array) -> list[Outline]:
             corners = _moved_out(outline.corners, -2.5 if is_hole else 1.5)
             if outline.is_clear and outline.fill < 1.1 and not touches_border(corners, size):
                 found.append(replace(outline, corners=corners))
-    return found + _divided(smooth, regions)
+    red, green, blue = cv2.split(smooth)
+    darkest, lightest = cv2.min(cv2.min(red, green), blue), cv2.max(cv2.max(red, green), blue)
+    pale = (darkest > cv2.convertScaleAbs(lightest, alpha=_PALE)) & (lightest > _DIMMEST)
+    # Colour alone is blind to shadows, and with the strongest edges it also sees a white frame.
+    return found + _pieced_together(pale, 0) + _pieced_together(pale & (regions > 0), 1.5)
 
 
-def _divided(smooth: Array, regions: Array) -> list[Outline]:
-    """Sheets that a stem or a lamp's pole cuts into pieces."""
-    pale = (regions > 0) & (smooth.min(axis=2) > 0.78 * smooth.max(axis=2)) & (smooth[..., 1] > 110)
-    pieces = (pale & ~reaching_border(pale)).view(np.uint8)
+def _pieced_together(pale: Array, lost: float) -> list[Outline]:
+    """Pale sheets, also those that a stem or a lamp's pole cuts into pieces."""
     return [
-        replace(outline, corners=_moved_out(outline.corners, 1.5))
-        for outline in outlines_in(pieces)
+        replace(outline, corners=_moved_out(outline.corners, lost))
+        for outline in outlines_in((pale & ~reaching_border(pale)).view(np.uint8))
         if outline.is_clear and outline.fill > 0.8
     ]
 
@@ -100,7 +106,24 @@ def _has_cut_edges(small: Array, corners: Array) -> bool:
         colours = usual_profile(small, corners, side, np.arange(-9.0, 4))
         if np.ptp(colours[6:], axis=0).max() < max(3, 2 * np.ptp(colours[:7], axis=0).max()):
             return False
-    return True
+    grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
+    return not any(_runs_on(grey, corners, side) for side in range(4))
+
+
+def _runs_on(grey: Array, corners: Array, side: int) -> bool:
+    """Even a hard shadow gives itself away: it goes on across the frame at both ends."""
+    start, end = corners[side], corners[(side + 1) % 4]
+    along = directions(corners)[side]
+    steps = []
+    for first, last in (
+        (start, end),
+        (start - 14 * along, start - 4 * along),
+        (end + 4 * along, end + 14 * along),
+    ):
+        stretch = np.array([first, last, last, first])
+        before, after = usual_profile(grey, stretch, 0, np.array([-4.0, 4]))[:, 0] + 4
+        steps.append(np.log(after / before))
+    return abs(steps[0]) > 0.08 and all(0.6 < step / steps[0] < 1.6 for step in steps[1:])
 
 
 def _is_paper(smooth: Array, corners: Array) -> bool:
@@ -113,19 +136,39 @@ def _is_paper(smooth: Array, corners: Array) -> bool:
     grey = cv2.cvtColor(box.of(smooth), cv2.COLOR_RGB2GRAY)
     detail = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[inside]
     is_plain = np.mean(detail > 5) < 0.2
-    return bool(colour.max() > 110 and colour.min() > 0.78 * colour.max() and is_plain)
+    return bool(colour.max() > _DIMMEST and colour.min() > _PALE * colour.max() and is_plain)
 
 
 def _innermost(blanks: list[Outline]) -> list[Outline]:
     """A mat's window in place of its frame, but a whole opening in place of its lit part."""
     kept: list[Outline] = []
-    for inner in sorted(blanks, key=lambda outline: -area(outline.corners)):
+    single = [outline for outline in blanks if not _spans_two(outline, blanks)]
+    for inner in sorted(single, key=lambda outline: -area(outline.corners)):
         outer = next((one for one in kept if overlap(one.corners, inner.corners) > 0.5), None)
         if outer is None:
             kept.append(inner)
         elif _is_window_in(inner, outer):
             kept = [one for one in kept if one is not outer] + [inner]
     return kept
+
+
+def _spans_two(outer: Outline, blanks: list[Outline]) -> bool:
+    """Frames that hang close together also make one large outline."""
+    whole = area(outer.corners)
+    parts = [
+        one.corners
+        for one in blanks
+        if 0.12 * whole < area(one.corners) < 0.7 * whole
+        and overlap(one.corners, outer.corners) > 0.9
+    ]
+    for first, second in combinations(parts, 2):
+        smaller, larger = sorted((area(first), area(second)))
+        both = area(cv2.convexHull(np.concatenate([first, second]).astype(np.float32)))
+        # A pole leaves a narrow gap too, but seldom between equal halves.
+        least_gap = 0.035 if smaller > 0.85 * larger else 0.1
+        if overlap(first, second) < 0.01 and 1 - (smaller + larger) / both > least_gap:
+            return True
+    return False
 
 
 def _inside_mat(small: Array, outline: Outline) -> Outline:
@@ -137,7 +180,7 @@ def _is_window_in(inner: Outline, outer: Outline) -> bool:
     middles = (inner.corners + np.roll(inner.corners, -1, axis=0)) / 2
     margins = np.sum((outer.corners - middles) * outward_normals(outer.corners), axis=1)
     opposite = np.roll(margins, 2)
-    is_centred = np.all(margins < 1.8 * opposite + 4)
+    is_centred = np.all(margins < 1.8 * opposite + 4) and margins.max() < 3 * margins.min() + 3
     # A label on the paper is inset on every side too, but is small.
     is_large = area(inner.corners) > 0.08 * area(outer.corners)
     return bool(margins.min() > 2.5 and is_centred and is_large)

@@ -15,6 +15,7 @@ from shopforge.imaging.compositor.green_search import (
     screen_mask,
 )
 from shopforge.imaging.compositor.greens import green_excess, green_lead, is_green
+from shopforge.imaging.compositor.marks import has_detail, without_marks
 from shopforge.imaging.compositor.outlines import edge_width
 from shopforge.imaging.compositor.plate import (
     Plate,
@@ -36,10 +37,11 @@ def screen_plate(photo: Array, corners: Array) -> Plate:
     box = Box.around(corners, spill_reach(corners), size_of(photo))
     rgb = np.ascontiguousarray(box.of(photo))
     outside = distance_outside(corners, box)
-    plants = plants_near(photo, corners)
-    corners = corners - box.origin
+    rgb = without_marks(rgb, ~is_green(rgb) | has_detail(rgb), outside)
     green = is_green(rgb)
     key = commonest_colour(rgb[::3, ::3][(green & (outside < 0))[::3, ::3]])
+    plants = plants_near(photo, corners, key)
+    corners = corners - box.origin
     blur = int(np.clip(edge_width(rgb, corners) / 2 + 1.5, 3, 12))
     found = screen_mask(rgb, green, key)
     found &= ~is_foliage(rgb, found, plants, key)

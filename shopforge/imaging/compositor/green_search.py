@@ -12,13 +12,14 @@ from shopforge.imaging.compositor.outlines import (
     touches_border,
     traced,
 )
-from shopforge.imaging.compositor.plate import filled_smoothly, grown, shrunk
+from shopforge.imaging.compositor.plate import filled_smoothly, grown, patches_of, shrunk
 from shopforge.imaging.compositor.quads import (
     Array,
     Box,
     area,
     distance_outside,
     overlap,
+    share_within,
     side_lengths,
     size_of,
 )
@@ -45,7 +46,12 @@ def find_screens(photo: Array) -> list[Outline]:
         # Compression smears the screen's colour raggedly into a dark frame.
         screen &= small[..., 1] > 0.3 * key[1]
         saturation = float(1 - key.min() / key.max())
-        found += [(outline, saturation) for outline in outlines_in(screen.view(np.uint8))]
+        # A green frame has the same outline as a screen, but is hollow.
+        found += [
+            (outline, saturation)
+            for outline in outlines_in(screen.view(np.uint8))
+            if share_within(screen, outline.corners) > 0.45
+        ]
     screens = _likeliest(found, size_of(small))
     if not screens:
         return []
@@ -81,8 +87,7 @@ def is_screen(photo: Array, corners: Array) -> bool:
     """True when one flat green fills most of these corners. A green painting is not flat."""
     box = Box.around(corners, 0, size_of(photo))
     small = shrunk_to(box.of(photo), 300)
-    inside = distance_outside(_in_copy(corners, box, small), Box(0, 0, *size_of(small))) < 0
-    return bool(np.mean((is_green(small) & _is_flat(small))[inside]) > 0.35)
+    return share_within(is_green(small) & _is_flat(small), _in_copy(corners, box, small)) > 0.35
 
 
 def commonest_colour(colours: Array) -> Array:
@@ -116,12 +121,16 @@ def screen_mask(rgb: Array, green: Array, key: Array) -> Array:
     return np.asarray(green & (matching | has_hue_of(rgb, key, within=3, brightness=0.9)))
 
 
-def plants_near(photo: Array, corners: Array) -> Array:
-    """A sample of the solid green round an opening, as 1 x N pixels."""
+def plants_near(photo: Array, corners: Array, key: Array) -> Array:
+    """A sample of the solid green round an opening, other screens apart, as 1 x N pixels."""
     box = Box.around(corners, 0.4 * side_lengths(corners).min(), size_of(photo))
     small = shrunk_to(box.of(photo), 700)
     beyond = distance_outside(_in_copy(corners, box, small), Box(0, 0, *size_of(small))) > 8
-    return np.asarray(small[shrunk(is_green(small) & beyond, 2)][None])
+    green = shrunk(is_green(small) & beyond, 2)
+    count, patches = patches_of(green)
+    as_screen = has_hue_of(small, key, within=4, brightness=0.85)
+    shares = np.bincount(patches[as_screen], minlength=count) / np.bincount(patches.ravel()).clip(1)
+    return np.asarray(small[green & (shares < 0.3)[patches]][None])
 
 
 def is_foliage(rgb: Array, screen: Array, plants: Array, key: Array) -> Array:
@@ -141,7 +150,13 @@ def is_foliage(rgb: Array, screen: Array, plants: Array, key: Array) -> Array:
     leaves = screen & (rgb[..., 1] < 0.95 * key[1])
     if leaves.any():
         leaves[leaves] = is_leaf[_tint_bins(cv2.medianBlur(rgb, 3)[leaves][None])][0]
-    return grown(shrunk(leaves, 1), 1)
+    leaves = grown(shrunk(leaves, 1), 1)
+    # A leaf has an outline. Where the screen's own colour drifts towards a leaf's, it has none.
+    count, patches = patches_of(leaves)
+    border = leaves & grown(shrunk(screen & ~leaves, 1), 2)
+    steps = cv2.morphologyEx(rgb[..., 1], cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))[border]
+    sudden = np.bincount(patches[border], steps > 14, count)
+    return np.asarray(leaves & (sudden >= 0.6 * np.bincount(patches[border], None, count))[patches])
 
 
 def _tint_bins(rgb: Array) -> tuple[Array, Array]:

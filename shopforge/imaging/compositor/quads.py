@@ -158,6 +158,13 @@ def distance_outside(corners: Array, box: Box) -> Array:
     return farthest
 
 
+def share_within(mask: Array, corners: Array) -> float:
+    """How much of what the corners enclose is set in the mask."""
+    box = Box.around(corners, 0, size_of(mask))
+    within = box.of(mask)[distance_outside(corners, box) < 0]
+    return float(np.count_nonzero(within) / max(within.size, 1))
+
+
 def coverage(outside: Array) -> Array:
     """The share of each pixel that is inside, from 0 to 255."""
     return cv2.convertScaleAbs(np.clip(0.5 - outside, 0, 1), alpha=255)

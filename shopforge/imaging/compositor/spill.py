@@ -11,6 +11,7 @@ from shopforge.imaging.compositor.quads import Array, side_lengths
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Spill weaker than this is lost in the picture's noise.
 _FAINT = 2
+_BLOCK = 16
 
 
 def spill_reach(corners: Array) -> int:
@@ -68,5 +69,9 @@ def _glow(rgb: Array, corners: Array, side: int, reach: int, blur: int) -> tuple
     if extent > blur and glow[(blur + extent) // 2] > 0.8 * glow[blur]:
         # Even colour is paint or gilt, unless it is green and as thin as the frame's inner lip.
         is_lip = extent < blur + reach / 8 and colours[blur, 1] > colours[blur, ::2].max()
-        glow *= is_lip
+        return glow * is_lip, baseline
+    # JPEG also leaves a faint ripple of green up to a block away, which shows on a black frame.
+    ripple = green_lead(colours[None, blur:_BLOCK]).max()
+    if _FAINT < ripple <= 20:
+        glow[:_BLOCK] = np.maximum(glow[:_BLOCK], ripple)
     return glow, baseline

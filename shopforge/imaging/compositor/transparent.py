@@ -17,7 +17,14 @@ from shopforge.imaging.compositor.plate import (
     reaching_border,
     scaled,
 )
-from shopforge.imaging.compositor.quads import Array, Box, coverage, distance_outside, size_of
+from shopforge.imaging.compositor.quads import (
+    Array,
+    Box,
+    coverage,
+    distance_outside,
+    share_within,
+    size_of,
+)
 from shopforge.imaging.pixels import shrunk_to
 
 # Shadow and glare may cover the art by up to this much, and it still counts as the opening.
@@ -35,9 +42,7 @@ def find_holes(alpha: Array) -> list[Outline]:
 
 
 def is_hole(alpha: Array, corners: Array) -> bool:
-    box = Box.around(corners, 0, size_of(alpha))
-    inside = box.of(alpha)[distance_outside(corners, box) < 0]
-    return bool(np.mean(inside < _SEE_THROUGH) > 0.3)
+    return share_within(alpha < _SEE_THROUGH, corners) > 0.3
 
 
 def over_white(rgba: Array) -> Array:

@@ -1,0 +1,131 @@
+import cv2
+import numpy as np
+import pytest
+
+from shopforge.imaging.compositor.compose import compose
+from shopforge.imaging.compositor.reading import read_scene
+from shopforge.imaging.loading import load
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.rooms.render import stage_room
+from tests.shopforge.imaging.compositor.studio import (
+    BLACK,
+    CHROMA,
+    DULL,
+    GREEN,
+    GREY,
+    WHITE,
+    Scene,
+    corner_error,
+    difference,
+    jpeg,
+    mock_up,
+    plain,
+    png,
+    rectangle,
+    seen_by_camera,
+    shape,
+    widened,
+)
+
+EXACT = rectangle(300, 150, 300, 400)
+RED, BLUE, YELLOW = (200, 30, 30), (30, 30, 200), (240, 220, 40)
+KINDS = pytest.mark.parametrize("sheet", [GREEN, WHITE, None], ids=["green", "blank", "hole"])
+
+
+def saved(scene, sheet):
+    return png(scene.cut_out() if sheet is None else scene.showing(sheet))
+
+
+@pytest.mark.parametrize("sheet", [GREEN, CHROMA, DULL, WHITE, GREY, None])
+def test_under_even_light_every_colour_comes_through_unchanged(sheet):
+    art = np.random.default_rng(0).integers(0, 256, (20, 15, 3), np.uint8)
+    art[5, :5] = GREEN, CHROMA, DULL, (0, 0, 0), (255, 255, 255)
+    art = art.repeat(20, axis=0).repeat(20, axis=1)
+    photo = mock_up(saved(Scene().frame(EXACT), sheet), art).staged.pixels
+    assert difference(photo[150:550, 300:600], art).max() <= 2
+
+
+def test_a_botanical_plate_comes_through_a_green_screen_unchanged(samples):
+    art = cv2.resize(
+        load((samples / "art/edwards-botanical-plate.jpg").read_bytes(), 600), (300, 400)
+    )
+    photo = mock_up(saved(Scene().frame(EXACT), GREEN), art).staged.pixels
+    assert difference(photo[150:550, 300:600], art).max() <= 2
+
+
+@KINDS
+def test_openings_fill_in_reading_order_and_artworks_repeat(sheet):
+    places = [(150, 70), (325, 60), (500, 75), (320, 380)]
+    scene = Scene()
+    for left, top in places:
+        scene.frame(rectangle(left, top, 150, 200), moulding=BLACK)
+    staged = mock_up(saved(scene, sheet), plain(RED), plain(GREEN), plain(BLUE)).staged
+    assert len(staged.placements) == 4
+    for (left, top), colour in zip(places, [RED, GREEN, BLUE, RED], strict=True):
+        inside = staged.pixels[top + 2 : top + 198, left + 2 : left + 148]
+        assert difference(inside, colour).max() <= 2
+
+
+@pytest.mark.parametrize(("width", "height"), [(600, 800), (560, 800), (800, 800), (1200, 500)])
+def test_a_circle_stays_a_circle_on_the_wall(width, height):
+    corners = seen_by_camera(0.75, yaw=35, pitch=8)
+    art = cv2.circle(plain(YELLOW, width, height), (width // 2, height // 2), 200, BLUE, -1)
+    photo = mock_up(saved(Scene().frame(corners), GREEN), art).staged.pixels
+    flatten = cv2.getPerspectiveTransform(
+        np.float32(corners), np.float32(rectangle(0, 0, 600, 800))
+    )
+    circle = difference(cv2.warpPerspective(photo, flatten, (600, 800)), BLUE) < 90
+    _, _, across, down = cv2.boundingRect(circle.view(np.uint8))
+    assert across / down == pytest.approx(1, abs=0.02)
+
+
+def test_art_is_cropped_within_the_limit_and_matted_whole_beyond_it():
+    data = saved(Scene().frame(EXACT), GREEN)
+    reading, art = read_scene(data), plain(BLUE, 400, 600)
+    cropped = compose(data, reading, [art]).staged
+    assert difference(cropped.pixels[150:550, 300:600], BLUE).max() <= 2
+    matted = compose(data, reading, [art], max_crop=0.05).staged
+    (left, top), _, (right, bottom), _ = matted.placements[0].corners
+    assert (right - left) / (bottom - top) == pytest.approx(2 / 3, abs=0.002)
+    assert matted.pixels[350, 310].min() > 230
+
+
+@pytest.mark.parametrize("yaw", [0, 45])
+def test_fine_lines_average_out_when_reduced(yaw):
+    art = plain((0, 0, 0), 2400, 3200)
+    art[:, ::2] = 255
+    data = saved(Scene().frame(seen_by_camera(0.75, yaw)), GREEN)
+    middle = mock_up(data, art).staged.pixels[250:450, 390:510]
+    assert middle.mean() == pytest.approx(127, abs=3)
+    assert middle.std() < 9
+
+
+@KINDS
+def test_a_slanted_edge_is_smooth(sheet):
+    scene = Scene().frame(seen_by_camera(0.75, yaw=25, pitch=12), moulding=BLACK)
+    photo = mock_up(saved(scene, sheet), plain(WHITE)).staged.pixels
+    assert difference(photo, scene.showing(WHITE)).max() < 30
+
+
+def test_the_same_input_gives_the_same_bytes():
+    data = jpeg(Scene().frame().plant(np.array([600, 590]), 200).showing(CHROMA, noise=2))
+    first, second = (mock_up(data, plain(RED)).staged.pixels for _ in range(2))
+    assert first.tobytes() == second.tobytes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sheet", [CHROMA, WHITE], ids=["green", "blank"])
+@pytest.mark.parametrize("frames", [1, 3])
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_rendered_room_with_empty_frames_is_read_and_filled(room, frames, sheet):
+    empty = stage_room(room, [plain(sheet, 600, 800)] * frames, (1600, 1200))
+    data = jpeg(empty.pixels, 88)
+    reading = read_scene(data)
+    assert (reading.sure, len(reading.openings)) == (True, frames)
+    for opening, placement in zip(reading.openings, empty.placements, strict=True):
+        assert corner_error(opening, placement.corners) < 2
+    mockup = compose(data, reading, [plain(RED)])
+    assert all(edge.leftover(mockup.staged.pixels) == 0 for edge in mockup.edges)
+    for placement in empty.placements:
+        inside = shape(widened(np.array(placement.corners), -0.015), (1600, 1200))[..., 0] > 0
+        assert np.percentile(mockup.staged.pixels[inside][:, 1], 99) < 80
