@@ -153,9 +153,9 @@ def arch_and_sprig(rng: Random, inks: Palette) -> Iterator[Layer]:
 def ribbon(rng: Random, inks: Palette) -> Iterator[Layer]:
     """Stripes that rise from the bottom, turn over, turn back and leave by the top."""
     stripes = rng.randint(4, 5)
-    radius = rng.uniform(12.5, 14.5)
+    radius = rng.uniform(10, 14.5)
     width = radius * rng.uniform(1.45, 1.7) / stripes
-    high, low = rng.uniform(50, 72), rng.uniform(92, 108)
+    high, low = rng.uniform(52, 84), rng.uniform(86, 110)
     colours = [inks.deep, inks.main, inks.accent, inks.soft, inks.pale]
     yield Layer(disc(50 - radius, high - 2 * radius - 8, rng.uniform(6, 8)), inks.main)
     for stripe in range(stripes):
@@ -190,13 +190,11 @@ def colonnade(rng: Random, inks: Palette) -> Iterator[Layer]:
     count, inward = rng.randint(4, 6), rng.random() < 0.5
     drift, inner = rng.choice([0, rng.uniform(6, 11)]), rng.uniform(11, 15)
     spring = rng.uniform(66, 94)
-    for depth in range(count + 1):
-        share = depth / count
+    opening = arch(50 + drift, spring, inner, 130)
+    for depth in range(count):
+        share, tone = depth / count, depth / (count - 1)
         shape = arch(50 + drift * share, 58 + (spring - 58) * share, 37 + (inner - 37) * share, 129)
-        tone = depth / (count - 1)
-        yield Layer(
-            shape, inks.paper if depth == count else inks.tone(tone if inward else 1 - tone)
-        )
+        yield Layer(shape - opening, inks.tone(tone if inward else 1 - tone))
     yield Layer(disc(50 + drift, spring + rng.uniform(2, 16), inner * 0.52), inks.accent)
 
 

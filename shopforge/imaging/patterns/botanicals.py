@@ -100,13 +100,14 @@ def palm_frond(rng: Random, inks: Palette) -> Iterator[Layer]:
     )
     yield Layer(SHEET, ground)
     sun = rng.choice([inks.accent, inks.main if ground == inks.deep else inks.soft])
-    yield Layer(disc(rng.uniform(40, 60), rng.uniform(48, 70), rng.uniform(21, 28)), sun)
-    lean, pairs = rng.uniform(4, 15), rng.randint(10, 16)
+    radius = rng.uniform(14, 24)
+    yield Layer(disc(rng.choice([12 + radius, 88 - radius]), rng.uniform(44, 92), radius), sun)
+    lean, pairs, reach = rng.uniform(0, 17), rng.randint(9, 17), rng.uniform(14, 24)
     stem = curve((50 - lean / 3, 132), (50 - lean, 75), (50 + lean, 34))
     parts = [line(stem, 0.8)]
     for along in np.linspace(0.16, 0.99, pairs):
         index = round(along * (len(stem) - 1))
-        length = 14 + 23 * np.sin(np.pi * along**0.8)
+        length = 14 + reach * np.sin(np.pi * along**0.8)
         for side in (-1, 1):
             blade = leaf(length, 44 / pairs, -side * rng.uniform(0.08, 0.16), 0.85)
             turn = heading(stem, index) + side * (70 - 52 * along**2 + rng.uniform(-2, 2))
@@ -157,7 +158,16 @@ def leaf_study(rng: Random, inks: Palette) -> Iterator[Layer]:
 def fan_leaves(rng: Random, inks: Palette) -> Iterator[Layer]:
     """Three ginkgo leaves."""
     colours = rng.sample(inks.colours, 3)
-    for (x, y), ink in zip([(52, 50), (39, 80), (61, 103)], colours, strict=True):
+    feet = rng.choice(
+        [
+            [(52, 50), (39, 80), (61, 103)],
+            [(43, 51), (60, 76), (40, 105)],
+            [(57, 52), (40, 68), (59, 99)],
+        ]
+    )
+    if rng.random() < 0.6:
+        yield Layer(disc(rng.uniform(44, 56), rng.uniform(52, 86), rng.uniform(24, 33)), inks.pale)
+    for (x, y), ink in zip(feet, colours, strict=True):
         foot = (x + rng.uniform(-3, 3), y + rng.uniform(-3, 3))
         stem = curve((48, 132), (48 + (x - 50) * 0.1, (y + 132) / 2), foot)
         radius, spread, turn = rng.uniform(21, 25), rng.uniform(62, 76), heading(stem, -1)

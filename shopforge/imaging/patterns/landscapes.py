@@ -52,17 +52,24 @@ def mountains(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 
 def sun_on_water(rng: Random, inks: Palette) -> Iterator[Layer]:
-    horizon, radius = rng.uniform(66, 90), rng.uniform(13, 21)
-    x, y = 50 + rng.choice([0, 4, 8]), horizon - rng.uniform(0, 0.8) * radius
+    horizon, radius = rng.uniform(58, 98), rng.uniform(10, 21)
+    x = 50 + rng.choice([0, 8])
+    y = max(horizon - rng.choice([0, 0.6, 1.25]) * radius, radius + 25)
+    glow = min(32, y - 14) - radius
     for halo in range(rng.choice([0, 2, 3]), 0, -1):
         yield Layer(
-            disc(x, y, radius + (32 - radius) * halo / 3),
+            disc(x, y, radius + glow * halo / 3),
             mixed(inks.paper, inks.accent, 0.5 - 0.13 * halo),
         )
     yield Layer(disc(x, y, radius), inks.accent)
     for band in range(5):
         top = horizon + (140 - horizon) * (band / 5) ** 1.3
         yield Layer(below(top + 0.4 * band * swell(rng, 60)), inks.tone(0.4 + 0.15 * band))
+    if rng.random() < 0.5:
+        shore = np.tanh((ACROSS - x - rng.uniform(18, 30)) / 16) + 0.12 * swell(rng, 34) + 0.55
+        yield Layer(
+            below(horizon - rng.uniform(8, 14) * shore) - box(-9, horizon, 109, 999), inks.deep
+        )
     for glint in range(11):
         half = radius * (1 - glint / 12) * rng.uniform(0.65, 1)
         middle, level = x + rng.uniform(-2, 2), horizon + 2.5 + glint * (2.4 + glint * 0.1)

@@ -57,23 +57,16 @@ def tides(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 
 def scallops(rng: Random, inks: Palette) -> Iterator[Layer]:
-    radius, top = 50 / rng.randint(3, 5), rng.uniform(72, 96)
-    sun = rng.uniform(17, 25)
-    yield Layer(
-        disc(rng.uniform(40, 60), top - radius - rng.uniform(0.1, 0.7) * sun, sun), inks.accent
-    )
+    radius, top = rng.uniform(10, 18), rng.uniform(62, 106)
+    sun = rng.uniform(12, 23)
+    level = top - radius - rng.uniform(0.1, 0.9) * sun
+    yield Layer(disc(rng.uniform(34, 66), level, sun), inks.accent)
+    crests = joined(ring(0, 0, radius * share, radius * 0.04) for share in (1, 0.78, 0.56, 0.34))
     levels = np.arange(top, 150 + radius, radius * 0.55)
     for row, y in enumerate(levels):
-        middles = np.arange(-radius * (row % 2), 100 + radius, 2 * radius)
-        yield Layer(
-            joined(disc(x, y, radius) for x in middles), inks.tone(0.3 + 0.7 * row / len(levels))
-        )
-        rings = (
-            ring(x, y, radius * share, radius * 0.04)
-            for x in middles
-            for share in (1, 0.78, 0.56, 0.34)
-        )
-        yield Layer(joined(rings), inks.paper)
+        for x in np.arange(-radius * (row % 2), 100 + radius, 2 * radius):
+            yield Layer(disc(x, y, radius), inks.tone(0.3 + 0.7 * row / len(levels)))
+            yield Layer(placed(crests, (x, y)), inks.paper)
 
 
 def raked_sand(rng: Random, inks: Palette) -> Iterator[Layer]:
