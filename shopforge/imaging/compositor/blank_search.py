@@ -50,16 +50,43 @@ def find_blank_frames(photo: Array) -> list[Outline]:
     ]
     windows = [_inside_mat(small, outline) for outline in _innermost(blanks)]
     judged = [replace(one, doubt=one.doubt or _doubt(small, one.corners)) for one in windows]
-    sure = [outline for outline in judged if not outline.doubt]
-    if sure:
-        # A doubtful patch as large as the frames may be one more of them.
-        least = 0.5 * min(area(outline.corners) for outline in sure)
-        judged = sure + [
-            one
-            for one in judged
-            if one.doubt and area(one.corners) > least and _is_framed(small, one.corners)
-        ]
-    return [replace(one, corners=traced(one.corners, size_of(small), photo)) for one in judged]
+    return [
+        replace(one, corners=traced(one.corners, size_of(small), photo))
+        for one in _likeliest(small, _compared(small, judged))
+    ]
+
+
+def _compared(small: Array, outlines: list[Outline]) -> list[Outline]:
+    """The frames in one room hold the same paper in much the same light."""
+    sure = [outline for outline in outlines if not outline.doubt]
+    if not sure:
+        return outlines
+    usual = _brightness(small, max(sure, key=lambda one: area(one.corners)).corners)
+    doubt = "one blank area is much lighter or darker than another, and may not be a frame"
+    return [
+        one
+        if one.doubt or 0.8 < _brightness(small, one.corners) / usual < 1.25
+        else replace(one, doubt=doubt)
+        for one in outlines
+    ]
+
+
+def _brightness(small: Array, corners: Array) -> float:
+    inward = np.arange(-12.0, -3)
+    return float(np.median([profiles(small, corners, side, inward) for side in range(4)]))
+
+
+def _likeliest(small: Array, outlines: list[Outline]) -> list[Outline]:
+    """Drops the bricks, switches and gaps between things that are also pale rectangles."""
+    sure = [outline for outline in outlines if not outline.doubt]
+    largest = max((area(outline.corners) for outline in sure or outlines), default=0)
+    # A doubtful patch of about the frames' size may be one more of them.
+    return [
+        one
+        for one in outlines
+        if area(one.corners) > (0.3 if one.doubt else 0.08) * largest
+        and not (sure and one.doubt and not _is_framed(small, one.corners))
+    ]
 
 
 def _four_sided(smooth: Array) -> list[Outline]:
@@ -191,24 +218,27 @@ def _doubt(small: Array, corners: Array) -> str:
         return "the blank area has no frame on all four sides, so it may be a door or sunlight"
     if not 1 / _WIDEST < true_aspect(corners, size_of(small)) < _WIDEST:
         return "the blank area is so narrow that it may be a window or a panel"
-    inward = np.arange(-12.0, -3)
-    paper = np.median([profiles(small, corners, side, inward) for side in range(4)])
+    if area(corners) < 0.008 * small.shape[0] * small.shape[1]:
+        return "the blank area is so small that it may be a tile or a switch"
     darkest = np.median([_surround(small, corners, side).min() for side in range(4)])
-    if paper > 251 and darkest > 170:
+    if _brightness(small, corners) > 251 and darkest > 170:
         return "the blank area is pure white in a pale surround, so it may be a window"
     return ""
 
 
 def _is_framed(small: Array, corners: Array) -> bool:
-    """Beyond each side there runs a second straight edge: the outside of the moulding."""
-    for side in range(4):
-        beyond = _surround(small, corners, side)[2:]
-        if np.abs(beyond[2:] - beyond[:-2]).max() < 6:
-            return False
-    return True
+    """A border of one material runs round it, ending about as far out on every side."""
+    sides = np.array([_surround(small, corners, side) for side in range(4)])
+    has_edge = np.abs(sides[:, 2:] - sides[:, :-2]).max(axis=2) >= 6
+    for width in np.flatnonzero(has_edge[:, 2:].any(axis=0)) + 3:
+        if has_edge[:, max(2, int(0.65 * width)) : int(1.3 * width) + 2].any(axis=1).all():
+            border = np.median(sides[:, 1:width], axis=1) + 30
+            if np.ptp(border / border.sum(axis=1, keepdims=True), axis=0).max() < 0.045:
+                return True
+    return False
 
 
 def _surround(small: Array, corners: Array, side: int) -> Array:
     """The usual colour at each distance beyond one side."""
-    reach = max(10, 0.5 * side_lengths(corners).min())
+    reach = max(10, 0.6 * side_lengths(corners).min())
     return usual_profile(small, corners, side, np.arange(0, reach))

@@ -40,15 +40,17 @@ def watch_edge(scene: Array, plate: Plate, corners: Array, art: Array) -> EdgeWa
 
     # Fringe hugs the screen. Green that goes on beyond it is a thing in the room.
     beyond = ~grown(shows, 3)
-    own = green_lead(scene) * beyond
+    own, front = green_lead(scene) * beyond, green_lead(plate.front)
     rim = beyond & (outside > 0) & (outside < _BAND)
     if rim.any():
         # Green all the way round is spill, unless the key took it for paint and left it alone.
         is_local = own > 1.5 * np.median(own[rim])
-        own = np.where(is_local, own, np.minimum(own, green_lead(plate.front)))
+        own = np.where(is_local, own, np.minimum(own, front))
     # A stem before the art is all edge, so it may be as green as its plant is anywhere.
-    stems = _spread(np.where(outside < -3, green_lead(plate.front), np.uint8(0)), _BAND)
-    room = np.maximum(_spread(own, _BAND), np.minimum(stems, own.max()))
+    stems = np.minimum(_spread(np.where(outside < -3, front, np.uint8(0)), _BAND), own.max())
+    # Where it crosses the frame, it may be as green as the leaves close by.
+    crossings = np.minimum(front, _spread(own, 5 * _BAND))
+    room = np.maximum.reduce([_spread(own, _BAND), stems, crossings])
     allowed = np.maximum(room, _spread(green_lead(scaled(art, plate.light)), 2))
     return EdgeWatch(rows + plate.box.top, columns + plate.box.left, allowed[rows, columns])
 

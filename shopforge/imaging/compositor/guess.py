@@ -21,9 +21,12 @@ def outlined(photo: Pixels, openings: Sequence[Opening]) -> Pixels:
     for number, opening in enumerate(openings, 1):
         centre = np.mean(opening.corners, axis=0)
         _label(draw, image.size, str(number), (centre[0], centre[1]), 20 * unit)
+        # Inside if there is room, where a neighbour's labels cannot cover them.
+        is_roomy = np.ptp(opening.corners, axis=0).min() > 130 * unit
+        offset = np.multiply((-34, -12) if is_roomy else (26, 12), unit)
         for x, y in opening.corners:
             draw.circle((x, y), 3 * unit, outline=_INK, width=unit)
-            away = np.sign(np.subtract((x, y), centre)) * (14 * unit, 14 * unit)
+            away = np.sign(np.subtract((x, y), centre)) * offset
             _label(draw, image.size, f"{x:.0f},{y:.0f}", (x + away[0], y + away[1]), 11 * unit)
     return np.asarray(image)
 

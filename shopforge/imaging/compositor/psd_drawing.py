@@ -13,7 +13,7 @@ from psd_tools.constants import Compression, Resource, Tag
 
 from shopforge.imaging.compositor.fitting import Fit
 from shopforge.imaging.compositor.psd_files import flattened, opened
-from shopforge.imaging.compositor.psd_search import layer_at, smart_objects
+from shopforge.imaging.compositor.psd_search import extent_of, layer_at, smart_objects
 from shopforge.imaging.compositor.quads import Array, Box, coverage, distance_outside
 from shopforge.imaging.compositor.transparent import over_white
 from shopforge.imaging.pixels import Pixels
@@ -35,10 +35,15 @@ def redrawn(data: bytes, openings: Sequence[Opening], fits: Sequence[Fit]) -> Pi
     with opened(data) as document:
         photo = over_white(flattened(document))
         layers = smart_objects(document)
-        quads = [np.array(opening.corners) for opening in openings]
-        for corners, fitted in zip(quads, fits, strict=True):
+        quads = []
+        for opening, fitted in zip(openings, fits, strict=True):
+            corners = np.array(opening.corners)
+            quads.append(corners)
             if placeholder := layer_at(layers, corners):
                 layers.remove(placeholder)
+                # The owner's corners may leave part of the placeholder to be cleared.
+                if not np.allclose(extent_of(placeholder), corners, atol=_MARGIN / 2):
+                    quads.append(extent_of(placeholder))
                 box = Box.around(corners, 1, document.size)
                 art = _in_document_colour(fitted.drawn_in(box), document)
                 shape = coverage(distance_outside(corners, box))

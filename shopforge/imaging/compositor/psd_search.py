@@ -85,7 +85,7 @@ def layer_at(layers: Sequence[SmartObjectLayer], corners: Array) -> SmartObjectL
     """The smart object that these corners outline: of equals, one named for art, or the top one."""
 
     def likeness(layer: SmartObjectLayer) -> float:
-        own = _extent(layer)
+        own = extent_of(layer)
         areas = area(own), area(corners)
         return round(overlap(clockwise(own), clockwise(corners)) * min(areas) / max(areas), 2)
 
@@ -110,7 +110,7 @@ def _corners(layer: SmartObjectLayer) -> Array | None:
     return corners if np.isfinite(corners).all() and is_convex(corners) else None
 
 
-def _extent(layer: SmartObjectLayer) -> Array:
+def extent_of(layer: SmartObjectLayer) -> Array:
     corners = _corners(layer)
     left, top, right, bottom = layer.bbox
     bounds = np.array([(left, top), (right, top), (right, bottom), (left, bottom)], float)
@@ -134,8 +134,10 @@ def _is_named(layer: Layer) -> bool:
 def _for_art(document: PSDImage) -> list[SmartObjectLayer]:
     """Templates also keep their backdrop, props and shadows in smart objects."""
     size = document.size
-    layers = [layer for layer in smart_objects(document) if is_mostly_within(_extent(layer), size)]
-    smaller = [layer for layer in layers if area(_extent(layer)) < 0.9 * size[0] * size[1]]
+    layers = [
+        layer for layer in smart_objects(document) if is_mostly_within(extent_of(layer), size)
+    ]
+    smaller = [layer for layer in layers if area(extent_of(layer)) < 0.9 * size[0] * size[1]]
     for choice in (smaller, layers):
         if named := [layer for layer in choice if _is_named(layer)]:
             return named
@@ -143,7 +145,7 @@ def _for_art(document: PSDImage) -> list[SmartObjectLayer]:
 
 
 def _is_backdrop(layer: SmartObjectLayer, document: PSDImage) -> bool:
-    return layer is document[0] and _is_solid(layer, _extent(layer))
+    return layer is document[0] and _is_solid(layer, extent_of(layer))
 
 
 def _doubt(pairs: list[tuple[SmartObjectLayer, Array]]) -> str:

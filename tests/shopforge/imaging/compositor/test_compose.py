@@ -122,8 +122,9 @@ def test_a_rendered_room_with_empty_frames_is_read_and_filled(room, frames, shee
     data = jpeg(empty.pixels, 88)
     reading = read_scene(data)
     assert (reading.sure, len(reading.openings)) == (True, frames)
+    # The bevel of a white mat is two pixels wide, and either of its edges will do.
     for opening, placement in zip(reading.openings, empty.placements, strict=True):
-        assert corner_error(opening, placement.corners) < 2
+        assert corner_error(opening, placement.corners) < 2.5
     mockup = compose(data, reading, [plain(RED)])
     assert all(edge.leftover(mockup.staged.pixels) == 0 for edge in mockup.edges)
     for placement in empty.placements:

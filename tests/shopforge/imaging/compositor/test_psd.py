@@ -176,6 +176,14 @@ def test_the_owners_corners_stand_in_for_a_missing_box():
     assert difference(photo[150:550, 300:600], BLUE).max() == 0
 
 
+def test_the_placeholder_is_cleared_from_beyond_the_owners_corners():
+    document = template()
+    add_smart_object(document, PLACE)
+    inset = rectangle(315, 170, 270, 360)
+    photo = mock_up(saved(document), plain(BLUE), corners=[inset]).staged.pixels
+    assert difference(photo[350, 305], wall()[350, 305]) <= 1
+
+
 def test_a_blend_mode_that_cannot_be_drawn_matters_only_over_the_art():
     document = template()
     add_layer(document, PLACE, RED, name="Below", blend_mode=BlendMode.DISSOLVE)
