@@ -32,8 +32,8 @@ SHORTEST_LINE = 32
 LINES_PER_VIEW = 3
 READER_HEIGHT = 48
 FEWEST_CHARACTERS = 3
-# What rows of circles, bars, arches and zigzags are read as.
-ORNAMENT = frozenset("0o1ilcdnumwvx一二三川口〇")
+# What rows of circles, bars, stems, arches and zigzags are read as.
+ORNAMENT = frozenset("0o17ilcdnumwvx一二三川口〇")
 
 _loading = threading.Lock()
 
@@ -146,9 +146,15 @@ def _readings(outline: Floats, pixels: Pixels, strokes: Floats) -> Iterator[Lett
         attempts = [(pixels, outline), (pixels, np.roll(outline, 2, axis=0))]
     for picture, corners in attempts:
         text, confidence = _read(_straightened(picture, corners))
-        characters = [character for character in text.casefold() if character.isalnum()]
-        if len(characters) >= FEWEST_CHARACTERS and not ORNAMENT.issuperset(characters):
+        if _is_wording(text):
             yield Lettering(text, confidence, corners)
+
+
+def _is_wording(text: str) -> bool:
+    characters = [character for character in text.casefold() if character.isalnum()]
+    # Ornament repeats a shape or two. "Colin" has the same shapes and more of them.
+    is_ornament = ORNAMENT.issuperset(characters) and len(set(characters)) <= 2
+    return len(characters) >= FEWEST_CHARACTERS and not is_ornament
 
 
 def _straightened(pixels: Pixels, outline: Floats) -> Pixels:

@@ -69,6 +69,11 @@ def test_brushwork_and_ornament_are_not_lettering():
     assert check(painting(width=800, height=800)).answer.verdict == "pass"
 
 
+def test_a_name_made_of_plain_shapes_is_still_lettering():
+    art = lettered(plain(width=800, height=800), "Colin", (300, 700), 64, family="Inter")
+    assert '"Colin"' in check(art).answer.reason
+
+
 def test_the_confidence_comes_from_settings():
     art = signed(plain(width=800, height=800), (300, 700))
     assert check(art, signature_confidence=1).answer.verdict == "pass"

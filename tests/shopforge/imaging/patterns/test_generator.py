@@ -24,7 +24,14 @@ from shopforge.messages.settings import Settings
 
 MOTIFS = list(dict.fromkeys(motif for family in themes.SUBJECTS for motif in family))
 # These run off the sheet on purpose, or scatter stars over it.
-BLEEDING = {"Moon phases", "Hanging mobile", "Raked sand", "Winding ribbon", "Sunburst"}
+BLEEDING = {
+    "Moon phases",
+    "Hanging mobile",
+    "Raked sand",
+    "Winding ribbon",
+    "Sunburst",
+    "Scalloped sea",
+}
 
 
 def motifs(theme, count):
