@@ -3,12 +3,17 @@ from temporalio import activity
 from activities.adapter import adapted
 from services.art import ArtService
 from shopforge.messages.base import Receipt
-from shopforge.messages.runs import ArtworkOrder, Selected, SelectionOrder
+from shopforge.messages.runs import ArtList, ArtworkOrder, PackOrder, Selected, SelectionOrder
 
 
 class ArtActivities:
     def __init__(self, service: ArtService) -> None:
         self._service = service
+
+    @activity.defn
+    @adapted()
+    async def list_artworks(self, order: PackOrder) -> ArtList:
+        return await self._service.list_artworks(order)
 
     @activity.defn
     @adapted()

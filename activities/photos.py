@@ -12,6 +12,11 @@ class PhotoActivities:
 
     @activity.defn
     @adapted()
+    async def direct_photos(self, order: Order) -> Receipt | None:
+        return await self._service.direct_photos(order)
+
+    @activity.defn
+    @adapted()
     async def plan_shoot(self, order: ShootOrder) -> PlannedShoot:
         return await self._service.plan_shoot(order)
 

@@ -3,7 +3,7 @@ from temporalio import activity
 from activities.adapter import adapted
 from services.prints import PrintService
 from shopforge.messages.base import Receipt
-from shopforge.messages.runs import ItemOrder
+from shopforge.messages.runs import PrintOrder
 
 
 class PrintActivities:
@@ -12,5 +12,5 @@ class PrintActivities:
 
     @activity.defn
     @adapted()
-    async def make_prints(self, order: ItemOrder) -> Receipt:
+    async def make_prints(self, order: PrintOrder) -> Receipt:
         return await self._service.make_prints(order)

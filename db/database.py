@@ -12,10 +12,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 from db.decisions import Decisions
 from db.episodes import Episodes
 from db.heroes import Heroes
+from db.ledger import Ledger
 from db.packs import Packs
 from db.reviews import Reviews
+from db.scenes import Scenes
 from db.schema import Schema
 from db.steps import StepResults
+from db.takes import Takes
+from db.vendors import Vendors
 from shopforge.errors import OutageError
 
 CONNECT_TIMEOUT_SECONDS = 10
@@ -29,6 +33,10 @@ class Transaction:
         self.episodes = Episodes(connection)
         self.steps = StepResults(connection)
         self.heroes = Heroes(connection)
+        self.takes = Takes(connection)
+        self.ledger = Ledger(connection)
+        self.vendors = Vendors(connection)
+        self.scenes = Scenes(connection)
         self.schema = Schema(connection)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy.dialects.postgresql import insert
 from db.repository import Repository
 from db.tables import packs
 from shopforge.errors import UnusableInputError
-from shopforge.messages.pack import Choices, Pack, PackState
+from shopforge.messages.pack import Choices, Pack, PackState, Snapshot
 
 
 class UnknownPackError(UnusableInputError):
@@ -52,6 +52,9 @@ class Packs(Repository):
 
     async def set_choices(self, pack_id: str, choices: Choices) -> None:
         await self._update(pack_id, choices=choices.model_dump(mode="json"))
+
+    async def set_snapshot(self, pack_id: str, snapshot: Snapshot) -> None:
+        await self._update(pack_id, snapshot=snapshot.model_dump(mode="json"))
 
     async def _update(self, pack_id: str, **values: object) -> None:
         await self._connection.execute(

@@ -1,14 +1,23 @@
 """What every repository shares."""
 
 import zlib
+from datetime import datetime
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
+
+# Not `now()`, which stands still from before a transaction waits for a lock.
+NOW = sa.func.clock_timestamp(type_=sa.DateTime(timezone=True))
 
 
 class Repository:
     def __init__(self, connection: AsyncConnection) -> None:
         self._connection = connection
+
+    async def now(self) -> datetime:
+        """By the one clock that every worker shares."""
+        now: datetime = (await self._connection.execute(sa.select(NOW))).scalar_one()
+        return now
 
     async def _take_lock(self, name: str) -> None:
         """Waits for a lock that every process shares, and holds it until the transaction ends."""

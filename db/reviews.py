@@ -5,8 +5,9 @@ import sqlalchemy as sa
 
 from db.repository import Repository
 from db.tables import gate_answers, reviews
+from shopforge.messages.decisions import Ruling
 from shopforge.messages.gates import GateAnswer
-from shopforge.messages.reviews import Outcome, Review
+from shopforge.messages.reviews import Review
 
 
 class Reviews(Repository):
@@ -25,11 +26,11 @@ class Reviews(Repository):
     async def add_clearance(self, pack_id: str, review: Review, answer: GateAnswer) -> None:
         await self._add_answers(pack_id, review, [answer], on_approval=True)
 
-    async def close(self, pack_id: str, review: Review, outcome: Outcome) -> None:
+    async def close(self, pack_id: str, review: Review, ruling: Ruling) -> None:
         await self._connection.execute(
             sa.update(reviews)
             .where(reviews.c.pack_id == pack_id, reviews.c.sequence == review.sequence)
-            .values(outcome=outcome, closed_at=sa.func.now())
+            .values(outcome=ruling.outcome, closed_at=sa.func.now())
         )
 
     async def latest(self, pack_id: str) -> Review | None:
@@ -73,6 +74,5 @@ class Reviews(Repository):
         self, pack_id: str, review: Review, answers: Sequence[GateAnswer], *, on_approval: bool
     ) -> None:
         owner = {"pack_id": pack_id, "sequence": review.sequence, "on_approval": on_approval}
-        await self._connection.execute(
-            sa.insert(gate_answers), [owner | answer.model_dump(mode="json") for answer in answers]
-        )
+        if rows := [owner | answer.model_dump(mode="json") for answer in answers]:
+            await self._connection.execute(sa.insert(gate_answers), rows)

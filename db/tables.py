@@ -84,7 +84,7 @@ episodes = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("type", sa.Text, nullable=False),
     sa.Column("category", sa.Text, nullable=False),
-    sa.Column("pack_id", sa.ForeignKey("packs.id"), nullable=False, index=True),
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), index=True),
     sa.Column("context", JSONB, nullable=False),
     sa.Column("outcome", JSONB, nullable=False),
     sa.Column("is_evidence", sa.Boolean, nullable=False),
@@ -107,4 +107,57 @@ heroes = sa.Table(
     sa.Column("turn", sa.BigInteger, sa.Identity(), primary_key=True),
     sa.Column("pack_id", sa.ForeignKey("packs.id"), nullable=False, unique=True),
     sa.Column("scene", sa.Text, nullable=False),
+)
+
+takes = sa.Table(
+    "takes",
+    metadata,
+    sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), nullable=False),
+    sa.Column("number", sa.Integer, nullable=False),
+    sa.Column("take", sa.Integer, nullable=False),
+    sa.Column("ordered", JSONB, nullable=False),
+    sa.Column("generated", JSONB),
+    _stamp("ordered_at"),
+    sa.UniqueConstraint("pack_id", "number", "take"),
+)
+
+# One row for each attempt at a paid call, written before the call is made.
+ledger = sa.Table(
+    "ledger",
+    metadata,
+    sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    # A hash of what the call is for, which every attempt at it shares.
+    sa.Column("purpose", sa.Text, nullable=False, index=True),
+    # A pack's id, or the name of a job that has no pack.
+    sa.Column("account", sa.Text, nullable=False, index=True),
+    sa.Column("step", sa.Text, nullable=False),
+    sa.Column("vendor", sa.Text, nullable=False),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    # What was reserved, until the reply says what it cost.
+    sa.Column("usd", sa.Numeric(14, 8), nullable=False),
+    sa.Column("holder", sa.Text, nullable=False),
+    sa.Column("leased_until", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("result", sa.JSON),
+    _stamp("created_at"),
+    sa.Index(None, "created_at"),
+)
+
+vendors = sa.Table(
+    "vendors",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("failures", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("paused_until", sa.DateTime(timezone=True)),
+    sa.Column("pause_reason", sa.Text),
+    sa.Column("key_digest", sa.Text),
+)
+
+scenes = sa.Table(
+    "scenes",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("scene", JSONB, nullable=False),
+    _stamp("created_at"),
 )

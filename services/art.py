@@ -1,24 +1,31 @@
 """Imports or draws each artwork, runs the image gates on it, and selects the ones to keep."""
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePath
 
+from db.database import Database
 from services.steps import Step, Steps
 from shopforge.errors import UnusableInputError
-from shopforge.gates.signature import check_signature
+from shopforge.gates.generated import Ordered, check_as_ordered, refused
+from shopforge.gates.signature import check_signature, corners_of
 from shopforge.gates.technical import check_technical, unreadable
+from shopforge.gates.visual import check_pass_rate, unjudged
+from shopforge.generation.prompts import ASPECTS
+from shopforge.generation.takes import first_takes, latest_of
 from shopforge.imaging.colours import colour_names
 from shopforge.imaging.fingerprint import fingerprint
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load, measure
 from shopforge.imaging.patterns.generator import draw_pattern
-from shopforge.imaging.pixels import shrunk_to
+from shopforge.imaging.pixels import Pixels, shrunk_to
 from shopforge.messages.art import Artwork, Picture, Selection
 from shopforge.messages.base import FileRef, Message, NamedFile, Receipt
-from shopforge.messages.gates import Gate, GateAnswer, Verdict
-from shopforge.messages.pack import MAX_ARTWORKS, ArtSource, Waiver
-from shopforge.messages.runs import ArtworkOrder, Selected, SelectionOrder
-from shopforge.messages.settings import Settings
+from shopforge.messages.gates import UNNAMED, GateAnswer, Verdict
+from shopforge.messages.pack import MAX_ARTWORKS, ArtSource, Pack, Waiver
+from shopforge.messages.plan import Take
+from shopforge.messages.runs import ArtList, ArtworkOrder, PackOrder, Selected, SelectionOrder
+from shopforge.messages.settings import GateSettings, Settings
 from shopforge.selection import select
 from shopforge.store import FileStore
 
@@ -26,16 +33,6 @@ PATTERN_QUALITY = 95
 PREVIEW_PIXELS = 2000
 THUMBNAIL_PIXELS = 480
 PREVIEW_QUALITY = 92
-
-# `select` gives each answer its subject, which holds the artwork's number.
-UNNAMED = ""
-UNJUDGED = GateAnswer(
-    name=Gate.VISUAL_SCORE,
-    subject=UNNAMED,
-    verdict=Verdict.NOT_RUN,
-    reason="No model has judged it.",
-    remedy="Look at it before you approve.",
-)
 
 
 class PatternSeed(Message):
@@ -49,12 +46,18 @@ class Inspection(Message):
     title: str
     master: FileRef
     settings: Settings
+    # Set for an image that was generated.
+    ordered: Ordered | None
+    for_judge: bool
 
 
 class Shortlist(Message):
-    artworks: tuple[Artwork, ...]
+    artworks: dict[int, Artwork]
     dropped: tuple[int, ...]
     waivers: tuple[Waiver, ...]
+    # How many the plan asked for, if the art was generated.
+    wanted: int | None
+    settings: GateSettings
 
 
 def _draw(seed: PatternSeed, store: FileStore) -> NamedFile:
@@ -72,6 +75,9 @@ def _inspect(inputs: Inspection, store: FileStore) -> Artwork:
         pixels = load(data)
     except UnusableInputError as error:
         return artwork(unreadable(UNNAMED, str(error)))
+    height, width = pixels.shape[:2]
+    if inputs.ordered and (fault := check_as_ordered(UNNAMED, width, height, inputs.ordered)):
+        return artwork(fault)
     technical = check_technical(UNNAMED, pixels, inputs.settings)
     if technical.verdict is Verdict.BLOCK and not technical.waivable:
         return artwork(technical)
@@ -80,22 +86,34 @@ def _inspect(inputs: Inspection, store: FileStore) -> Artwork:
     picture = Picture(
         master=inputs.master,
         suffix=measure(data).suffix,
-        width=pixels.shape[1],
-        height=pixels.shape[0],
+        width=width,
+        height=height,
         preview=store.put(encode_jpeg(preview, PREVIEW_QUALITY)),
         thumbnail=store.put(encode_jpeg(shrunk_to(preview, THUMBNAIL_PIXELS), PREVIEW_QUALITY)),
         fingerprint=fingerprint(pixels),
         colours=colour_names(preview),
-        crops=tuple(
-            NamedFile(name=place, file=store.put(encode_jpeg(crop, PREVIEW_QUALITY)))
-            for place, crop in signature.crops.items()
-        ),
+        crops=_stored(signature.crops, store),
+        corners=_stored(corners_of(pixels), store) if inputs.for_judge else (),
     )
-    return artwork(technical, signature.answer, UNJUDGED, picture=picture)
+    unscored = unjudged(UNNAMED, "No model has judged it.")
+    return artwork(technical, signature.answer, unscored, picture=picture)
+
+
+def _stored(crops: Mapping[str, Pixels], store: FileStore) -> tuple[NamedFile, ...]:
+    return tuple(
+        NamedFile(name=place, file=store.put(encode_jpeg(crop, PREVIEW_QUALITY)))
+        for place, crop in crops.items()
+    )
 
 
 def _select(inputs: Shortlist, _: FileStore) -> Selection:
-    return select(inputs.artworks, inputs.dropped, inputs.waivers)
+    selection = select(inputs.artworks, inputs.dropped, inputs.waivers)
+    if inputs.wanted is None:
+        return selection
+    judged = len(inputs.artworks) - len(inputs.dropped)
+    wanted = min(inputs.wanted, judged)
+    rate = check_pass_rate(len(selection.kept), judged, wanted, inputs.settings)
+    return selection.model_copy(update={"answers": (*selection.answers, rate)})
 
 
 DRAW = Step("draw pattern", 1, NamedFile, _draw)
@@ -104,34 +122,88 @@ SELECT = Step("select art", 1, Selection, _select, holds_images=False)
 
 
 class ArtService:
-    def __init__(self, steps: Steps) -> None:
+    def __init__(self, database: Database, steps: Steps) -> None:
+        self._database = database
         self._steps = steps
+
+    async def list_artworks(self, order: PackOrder) -> ArtList:
+        brief = (await self._steps.pack(order.pack_id)).brief
+        takes = await self._takes(order.pack_id)
+        return ArtList(
+            numbers=tuple(sorted(latest_of(takes)) or range(1, brief.count + 1)),
+            generated=brief.source is ArtSource.GEMINI,
+            judged=brief.advised,
+            takes=len(takes),
+        )
 
     async def prepare_artwork(self, order: ArtworkOrder) -> Receipt:
         pack = await self._steps.pack(order.pack_id)
-        brief = pack.brief
-        if brief.source is ArtSource.PATTERNS:
-            # A redo draws a pattern from beyond any that the pack could hold.
-            number = order.number + MAX_ARTWORKS * pack.choices.takes.get(order.number, 0)
-            seed = PatternSeed(theme=brief.theme, style=brief.style, number=number)
-            _, original = await self._steps.run(DRAW, seed)
-            title = original.name
-        else:
-            original = brief.originals[order.number - 1]
-            title = _title_of_file(original.name)
-        settings = Settings(prints=pack.settings.prints, gates=pack.settings.gates)
+        match pack.brief.source:
+            case ArtSource.FOLDER:
+                original = pack.brief.originals[order.number - 1]
+                return await self._inspect(pack, original, _title_of_file(original.name))
+            case ArtSource.PATTERNS:
+                return await self._prepare_pattern(pack, order.number)
+            case ArtSource.GEMINI:
+                take = latest_of(await self._takes(pack.id))[order.number]
+                return await self._prepare_take(pack, take)
+
+    async def select_art(self, order: SelectionOrder) -> Selected:
+        pack = await self._steps.pack(order.pack_id)
+        choices = pack.choices
+        artworks = await self._steps.results(Artwork, [*order.artworks.values()])
+        inputs = Shortlist(
+            artworks=dict(sorted(zip(order.artworks, artworks, strict=True))),
+            dropped=choices.dropped,
+            waivers=choices.waivers,
+            wanted=len(first_takes(choices.plan)) or None,
+            settings=pack.settings.gates,
+        )
+        receipt, selection = await self._steps.run(SELECT, inputs)
+        return Selected(
+            selection=receipt,
+            kept=tuple(art.number for art in selection.kept),
+            advised=pack.brief.advised,
+            upscaled=pack.brief.upscaled,
+        )
+
+    async def _prepare_pattern(self, pack: Pack, number: int) -> Receipt:
+        # A redo draws a pattern from beyond any that the pack could hold.
+        number += MAX_ARTWORKS * pack.choices.takes.get(number, 0)
+        seed = PatternSeed(theme=pack.brief.theme, style=pack.brief.style, number=number)
+        _, drawn = await self._steps.run(DRAW, seed)
+        return await self._inspect(pack, drawn, drawn.name)
+
+    async def _prepare_take(self, pack: Pack, take: Take) -> Receipt:
+        title, generated = take.prompt.title, take.generated
+        if generated is None or generated.image is None:
+            answer = refused(UNNAMED, generated.refusal if generated else "it was never asked")
+            return await self._steps.keep(
+                Artwork(name=title, title=title, answers=(answer,), picture=None)
+            )
+        _, aspect = ASPECTS[pack.brief.direction.orientation]
+        ordered = Ordered(pixels=generated.ordered_pixels, aspect=aspect)
+        return await self._inspect(
+            pack, NamedFile(name=title, file=generated.image), title, ordered
+        )
+
+    async def _inspect(
+        self, pack: Pack, original: NamedFile, title: str, ordered: Ordered | None = None
+    ) -> Receipt:
         inputs = Inspection(
-            name=original.name, title=title, master=original.file, settings=settings
+            name=original.name,
+            title=title,
+            master=original.file,
+            settings=Settings(prints=pack.settings.prints, gates=pack.settings.gates),
+            ordered=ordered,
+            for_judge=pack.brief.advised,
         )
         receipt, _ = await self._steps.run(INSPECT, inputs)
         return receipt
 
-    async def select_art(self, order: SelectionOrder) -> Selected:
-        choices = (await self._steps.pack(order.pack_id)).choices
-        artworks = await self._steps.results(Artwork, order.artworks)
-        inputs = Shortlist(artworks=artworks, dropped=choices.dropped, waivers=choices.waivers)
-        receipt, selection = await self._steps.run(SELECT, inputs)
-        return Selected(selection=receipt, kept=tuple(art.number for art in selection.kept))
+    async def _takes(self, pack_id: str) -> list[Take]:
+        async with self._database.snapshot() as reading:
+            return await reading.takes.all(pack_id)
 
 
 def _title_of_file(name: str) -> str:

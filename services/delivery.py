@@ -9,7 +9,7 @@ from shopforge.imaging.prints import PrintMaster
 from shopforge.listing.bundles import HostedPrint, measure_files, pack_files
 from shopforge.listing.guide import write_guide
 from shopforge.listing.planner import plan_delivery, promise_of
-from shopforge.messages.art import KeptArt, Selection
+from shopforge.messages.art import PicturedArt, Selection
 from shopforge.messages.base import FileRef, Message, NamedFile, Receipt
 from shopforge.messages.delivery import Delivered, DeliveryPlan, WeighedArt
 from shopforge.messages.gates import GateAnswer
@@ -23,7 +23,7 @@ HEADER_BYTES = 16_384
 
 
 class PrintedArt(Message):
-    art: KeptArt
+    art: PicturedArt
     prints: PrintSet
 
     @property
@@ -174,7 +174,7 @@ class DeliveryService:
         inputs = Bundling(
             planned=await self._steps.result(Planned, order.on),
             hosted=await self._steps.results(Hosted, order.hosted),
-            theme=pack.brief.theme,
+            theme=pack.theme,
             ai_used=pack.brief.ai_used,
             link=pack.choices.link or None,
             branding=Branding.of(pack.snapshot),

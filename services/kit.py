@@ -2,45 +2,70 @@
 
 import asyncio
 
+from db.database import Database
+from services.art_review import propose_art
 from services.delivery import Delivery
 from services.kit_folder import KitFolder
 from services.photos import Photo, Shoot
 from services.proposal import Parts, Proposing, propose
 from services.steps import Step, Steps
+from services.wording import Wording
+from shopforge.decisions import next_review
+from shopforge.gates.budget import within_budget
 from shopforge.home import Home
+from shopforge.messages.advice import Advice
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Receipt
-from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Proposal
-from shopforge.messages.runs import KitParts, Order, ProposalOrder
+from shopforge.messages.runs import HoldOrder, KitParts, Order, ProposalOrder
 from shopforge.store import FileStore
 
 PROPOSE = Step("propose listing", 1, Proposal, propose, holds_images=False)
 
 
 class KitService:
-    def __init__(self, home: Home, store: FileStore, steps: Steps) -> None:
+    def __init__(self, home: Home, database: Database, store: FileStore, steps: Steps) -> None:
         self._home = home
+        self._database = database
         self._store = store
         self._steps = steps
 
+    async def propose_art(self, order: Order) -> Receipt:
+        async with self._database.snapshot() as reading:
+            pack = await reading.packs.get(order.pack_id)
+            spent = (await reading.ledger.spend_of(pack.id)).total
+        selection = await self._steps.result(Selection, order.on)
+        return await self._steps.keep(propose_art(selection, within_budget(spent, pack.budget)))
+
     async def propose_listing(self, order: ProposalOrder) -> Receipt:
-        pack = await self._steps.pack(order.pack_id)
+        async with self._database.snapshot() as reading:
+            pack = await reading.packs.get(order.pack_id)
+            takes = await reading.takes.all(pack.id)
+            spent = (await reading.ledger.spend_of(pack.id)).total
         inputs = Proposing(
-            pack=pack.model_copy(update={"state": PackState.WORKING}),
+            pack=pack,
             selection=await self._steps.result(Selection, order.selection),
             parts=await self._parts(order.parts) if order.parts else None,
+            wording=await self._steps.result(Wording, order.wording) if order.wording else None,
+            advice=await self._steps.result(Advice, order.advice) if order.advice else Advice(),
+            takes=tuple(takes),
+            spent=spent,
         )
         receipt, _ = await self._steps.run(PROPOSE, inputs)
         return receipt
 
+    async def propose_hold(self, order: HoldOrder) -> Receipt:
+        hold, pack = order.hold, await self._steps.pack(order.pack_id)
+        answers = (hold.answer,) if hold.answer else ()
+        return await self._steps.keep(Proposal(stage=next_review(pack), hold=hold, answers=answers))
+
     async def write_kit(self, order: Order) -> None:
         """Only on the owner's own machine. Elsewhere the CLI writes it, when it is asked for."""
-        kit = (await self._steps.result(Proposal, order.on)).kit
-        if kit and self._store.is_inside(self._home):
+        files = (await self._steps.result(Proposal, order.on)).files
+        if files and self._store.is_inside(self._home):
             folder = KitFolder(self._home, order.pack_id)
             async with folder.lock():
-                await asyncio.to_thread(folder.write, kit, self._store)
+                await asyncio.to_thread(folder.write, files, self._store)
 
     async def _parts(self, receipts: KitParts) -> Parts:
         return Parts(

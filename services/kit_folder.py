@@ -8,10 +8,12 @@ from filelock import AsyncFileLock
 
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
-from shopforge.messages.reviews import Kit
+from shopforge.messages.base import NamedFile
 from shopforge.store import FileStore
 
 UNFINISHED = ""
+
+Manifest = tuple[NamedFile, ...]
 
 
 class KitFolder:
@@ -25,20 +27,20 @@ class KitFolder:
     def lock(self) -> AbstractAsyncContextManager[object]:
         return AsyncFileLock(self._record.with_suffix(".lock"))
 
-    def holds(self, kit: Kit) -> bool:
-        return self._written() == _hashes(kit) and self.path.is_dir()
+    def holds(self, manifest: Manifest) -> bool:
+        return self._written() == _hashes(manifest) and self.path.is_dir()
 
-    def write(self, kit: Kit, store: FileStore) -> None:
+    def write(self, manifest: Manifest, store: FileStore) -> None:
         try:
-            self._write(kit, store)
+            self._write(manifest, store)
         except OSError as error:
             raise ShopForgeError(f"Cannot write {self.path}: {error.strerror}.") from error
 
-    def _write(self, kit: Kit, store: FileStore) -> None:
-        written, wanted = self._written(), _hashes(kit)
+    def _write(self, manifest: Manifest, store: FileStore) -> None:
+        written, wanted = self._written(), _hashes(manifest)
         due = [
             entry
-            for entry in kit.files
+            for entry in manifest
             if written.get(entry.name) != entry.file.sha256 or not (self.path / entry.name).exists()
         ]
         if not due and written == wanted:
@@ -75,5 +77,5 @@ class KitFolder:
         partial.replace(path)
 
 
-def _hashes(kit: Kit) -> dict[str, str]:
-    return {entry.name: entry.file.sha256 for entry in kit.files}
+def _hashes(manifest: Manifest) -> dict[str, str]:
+    return {entry.name: entry.file.sha256 for entry in manifest}

@@ -8,12 +8,15 @@ from shopforge import episodes
 from shopforge.decisions import (
     RefusedError,
     amended,
+    approved,
     asks_for_changes,
     check_rejection,
+    next_review,
     read_decision,
     review_named,
 )
 from shopforge.gates.publish import check_approval
+from shopforge.generation.takes import first_takes, new_faults, redone_takes
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
 from shopforge.messages.gates import Verdict
 from shopforge.messages.pack import Pack, PackState
@@ -43,7 +46,7 @@ class PackService:
                 sequence = latest.sequence + 1 if latest else 1
                 review = Review(
                     sequence=sequence,
-                    kind=ReviewKind.BLOCKED if proposal.open_blocks else ReviewKind.LISTING,
+                    kind=proposal.kind,
                     revision=f"{sequence}-{proposal.digest()[:REVISION_HASH_LENGTH]}",
                     proposal=proposal,
                 )
@@ -74,7 +77,7 @@ class PackService:
         async with self._database.transaction() as transaction:
             pack = await transaction.packs.get(order.pack_id, lock=True)
             review = await transaction.reviews.latest(pack.id)
-            if review and review.outcome is Outcome.APPROVED:
+            if review and review.is_final_approval:
                 await transaction.episodes.add(episodes.of_approved_kit(pack, review))
                 await transaction.packs.set_state(pack.id, PackState.DONE)
             return await _standing(transaction, pack.id)
@@ -92,33 +95,60 @@ class PackService:
         latest = await transaction.reviews.latest(pack.id)
         if isinstance(decision, Rejection):
             check_rejection(decision, pack, latest)
+            ruling = Ruling(outcome=Outcome.REJECTED, detail="Rejected. Its art is kept.")
             if latest and latest.outcome is None:
-                await transaction.reviews.close(pack.id, latest, Outcome.REJECTED)
+                await transaction.reviews.close(pack.id, latest, ruling)
             await transaction.packs.set_state(pack.id, PackState.REJECTED)
-            return Ruling(outcome=Outcome.REJECTED, detail="Rejected. Its art is kept.")
+            return ruling
 
         review = review_named(decision, pack, latest)
-        if asks_for_changes(decision):
-            await transaction.packs.set_choices(pack.id, amended(pack, review.proposal, decision))
-            outcome, detail = Outcome.CHANGED, f"Revision {review.revision} is being changed."
+        if asks_for_changes(decision) or review.proposal.hold:
+            ruling = await _amend(transaction, pack, review, decision)
+        elif review.proposal.stage is not ReviewKind.LISTING:
+            ruling = await _approve_stage(transaction, pack, review)
         elif await asyncio.to_thread(self._has_lost_files, review):
-            outcome, detail = (
-                Outcome.CHANGED,
-                "Not approved: files were lost, and are being remade.",
-            )
+            detail = "Not approved: files were lost, and are being remade."
+            ruling = Ruling(outcome=Outcome.CHANGED, detail=detail)
         else:
-            clearance = check_approval(review, decision.revision)
-            await transaction.reviews.add_clearance(pack.id, review, clearance)
-            if clearance.verdict is not Verdict.PASS:
-                raise RefusedError(clearance.detail)
-            outcome, detail = Outcome.APPROVED, f"Approved revision {review.revision}."
-        await transaction.reviews.close(pack.id, review, outcome)
+            ruling = await _approve_listing(transaction, pack, review, decision.revision)
+        await transaction.reviews.close(pack.id, review, ruling)
         await transaction.packs.set_state(pack.id, PackState.WORKING)
-        return Ruling(outcome=outcome, detail=detail)
+        return ruling
 
     def _has_lost_files(self, review: Review) -> bool:
-        kit = review.proposal.kit
-        return kit is not None and not all(self._store.has(entry.file) for entry in kit.files)
+        return not all(self._store.has(entry.file) for entry in review.proposal.files)
+
+
+async def _amend(
+    transaction: Transaction, pack: Pack, review: Review, decision: Approval | Edit
+) -> Ruling:
+    choices = amended(pack, review.proposal, decision)
+    if takes := await transaction.takes.all(pack.id):
+        redone = redone_takes(takes, decision)
+        if fault := next(new_faults(pack, takes, redone), None):
+            raise RefusedError(fault)
+        await transaction.takes.add(pack.id, *redone)
+    await transaction.packs.set_choices(pack.id, choices)
+    doing = "Going on from" if review.proposal.hold else "Changing"
+    return Ruling(outcome=Outcome.CHANGED, detail=f"{doing} revision {review.revision}.")
+
+
+async def _approve_stage(transaction: Transaction, pack: Pack, review: Review) -> Ruling:
+    choices = approved(pack, review.proposal, await transaction.packs.now())
+    await transaction.packs.set_choices(pack.id, choices)
+    await transaction.takes.add(pack.id, *first_takes(review.proposal.prompts))
+    detail = f"Approved the {review.kind}, revision {review.revision}."
+    return Ruling(outcome=Outcome.APPROVED, detail=detail)
+
+
+async def _approve_listing(
+    transaction: Transaction, pack: Pack, review: Review, revision: str
+) -> Ruling:
+    clearance = check_approval(review, revision)
+    await transaction.reviews.add_clearance(pack.id, review, clearance)
+    if clearance.verdict is not Verdict.PASS:
+        raise RefusedError(clearance.detail)
+    return Ruling(outcome=Outcome.APPROVED, detail=f"Approved revision {review.revision}.")
 
 
 async def reopen(database: Database, pack_id: str) -> None:
@@ -135,15 +165,10 @@ async def reopen(database: Database, pack_id: str) -> None:
 async def _standing(transaction: Transaction, pack_id: str) -> Standing:
     pack = await transaction.packs.get(pack_id)
     latest = await transaction.reviews.latest(pack_id)
-    artworks = pack.brief.count
     if pack.state in (PackState.DONE, PackState.REJECTED):
-        return Standing(stage=Stage(pack.state), artworks=artworks)
+        return Standing(stage=Stage(pack.state))
     if latest and latest.outcome is None:
-        return Standing(
-            stage=Stage.IN_REVIEW,
-            artworks=artworks,
-            review_kind=latest.kind,
-            revision=latest.revision,
-        )
-    is_approved = latest is not None and latest.outcome is Outcome.APPROVED
-    return Standing(stage=Stage.APPROVED if is_approved else Stage.BUILDING, artworks=artworks)
+        return Standing(stage=Stage.IN_REVIEW, review=latest.kind, revision=latest.revision)
+    if latest and latest.is_final_approval:
+        return Standing(stage=Stage.APPROVED)
+    return Standing(stage=Stage.BUILDING, review=next_review(pack))

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 from db.database import Database
+from services.agents import Agents
 from services.branding import Branding
 from services.delivery import Delivery
+from services.purchases import Payer
 from services.steps import Step, Steps
+from shopforge.agents.staging import PhotoDirection, direct_photos
 from shopforge.gates.hero import check_hero_diversity, choose_hero_scene
 from shopforge.imaging.photos.plan import hero_candidates, plan_photos, unused_scenes
 from shopforge.imaging.photos.render import render_photo
+from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.video import plan_video, render_video
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, Receipt
-from shopforge.messages.gates import GateAnswer
+from shopforge.messages.gates import UNNAMED, GateAnswer
 from shopforge.messages.listing import Promise
 from shopforge.messages.pack import Pack
 from shopforge.messages.photos import PhotoPlan, ShownArt, VideoPlan
@@ -20,9 +24,6 @@ from shopforge.messages.runs import ItemOrder, Order, PlannedShoot, ShootOrder
 from shopforge.messages.scenes import OwnScene
 from shopforge.messages.settings import GateSettings
 from shopforge.store import FileStore
-
-# The kit names each photo for its place in the set, and gives that to its answers.
-UNNAMED = ""
 
 
 class ShootBrief(Message):
@@ -32,6 +33,7 @@ class ShootBrief(Message):
     ai_used: bool
     own_scenes: tuple[OwnScene, ...]
     hero_scene: str
+    leads: tuple[ShownArt, ...]
     hero_answer: GateAnswer
     settings: GateSettings
 
@@ -60,7 +62,14 @@ def _plan(brief: ShootBrief, _: FileStore) -> Shoot:
     artworks, scenes, settings = brief.artworks, brief.own_scenes, brief.settings
     return Shoot(
         photos=plan_photos(
-            brief.theme, artworks, brief.promise, brief.ai_used, brief.hero_scene, scenes, settings
+            brief.theme,
+            artworks,
+            brief.promise,
+            brief.ai_used,
+            brief.hero_scene,
+            scenes,
+            settings,
+            brief.leads,
         ),
         video=plan_video(artworks, brief.hero_scene),
         hero_scenes=hero_candidates(artworks, scenes, settings),
@@ -83,9 +92,23 @@ FILM = Step("make video", 1, FileRef, _film)
 
 
 class PhotoService:
-    def __init__(self, database: Database, steps: Steps) -> None:
+    def __init__(self, database: Database, steps: Steps, agents: Agents) -> None:
         self._database = database
         self._steps = steps
+        self._agents = agents
+
+    async def direct_photos(self, order: Order) -> Receipt | None:
+        pack = await self._steps.pack(order.pack_id)
+        selection = await self._steps.result(Selection, order.on)
+        artworks = [art.shown for art in selection.kept]
+        scenes = {
+            name: ROOMS[name].description if name in ROOMS else "one of the owner's own rooms"
+            for name in hero_candidates(artworks, pack.brief.scenes, pack.settings.gates)
+        }
+        direction = await self._agents.ask(
+            Payer.of(pack), direct_photos(pack.brief, selection, scenes)
+        )
+        return await self._steps.keep(direction) if direction else None
 
     async def plan_shoot(self, order: ShootOrder) -> PlannedShoot:
         pack = await self._steps.pack(order.pack_id)
@@ -93,14 +116,20 @@ class PhotoService:
         delivery = await self._steps.result(Delivery, order.delivery)
         artworks = tuple(art.shown for art in selection.kept)
         candidates = hero_candidates(artworks, pack.brief.scenes, pack.settings.gates)
+        direction = PhotoDirection(lead_artworks=(), scenes=())
+        if order.direction:
+            direction = await self._steps.result(PhotoDirection, order.direction)
+        # The director's favourites go first. The rotation still has the last word.
+        candidates = tuple(dict.fromkeys((*direction.scenes, *candidates)))
         hero_scene, hero_answer = await take_hero_scene(self._database, pack, candidates)
         brief = ShootBrief(
-            theme=pack.brief.theme,
+            theme=pack.theme,
             artworks=artworks,
             promise=delivery.promise,
             ai_used=pack.brief.ai_used,
             own_scenes=pack.brief.scenes,
             hero_scene=hero_scene,
+            leads=tuple(selection.numbered(number).shown for number in direction.lead_artworks),
             hero_answer=hero_answer,
             settings=pack.settings.gates,
         )

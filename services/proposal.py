@@ -1,31 +1,32 @@
 """Writes the copy, runs the listing's gates and draws up the kit's manifest."""
 
-from collections import Counter
 from collections.abc import Iterator
+from decimal import Decimal
 
 from services.delivery import Delivery
 from services.photos import Photo, Shoot
+from services.wording import Wording, template_copy, with_owners_edits
+from shopforge.gates.budget import within_budget
 from shopforge.gates.claims import check_size_claims, texts_of
 from shopforge.gates.compliance import check_compliance, discloses_ai
+from shopforge.gates.panel import check_panel
 from shopforge.gates.publish import DISCLOSURE_PLACES, artworks_to_look_at, check_before_approval
 from shopforge.gates.waivers import with_waivers
-from shopforge.listing.copywriter import write_copy
+from shopforge.generation.authorship import write_authorship
+from shopforge.listing.disclosure import ROOMS_NOTICE
 from shopforge.listing.handoff import write_handoff
 from shopforge.listing.planner import delivery_notes
+from shopforge.messages.advice import Advice
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, NamedFile
-from shopforge.messages.gates import Gate, GateAnswer, Verdict
-from shopforge.messages.listing import ListedPhoto, Listing
+from shopforge.messages.gates import GateAnswer
+from shopforge.messages.listing import Copy, ListedPhoto, Listing
 from shopforge.messages.pack import ArtSource, Pack
+from shopforge.messages.plan import Take
 from shopforge.messages.reviews import Kit, Proposal
+from shopforge.messages.scenes import OwnScene
 from shopforge.store import FileStore
 
-NO_PANEL = GateAnswer(
-    name=Gate.BUYER_PANEL,
-    subject="listing",
-    verdict=Verdict.NOT_RUN,
-    reason="No model has read the listing as a buyer would.",
-)
 PATTERNS_NOTE = "Built-in patterns are for trying ShopForge out: anyone can draw the same ones."
 
 
@@ -40,24 +41,32 @@ class Proposing(Message):
     pack: Pack
     selection: Selection
     parts: Parts | None
+    wording: Wording | None
+    advice: Advice
+    takes: tuple[Take, ...]
+    spent: Decimal
 
 
 def propose(inputs: Proposing, store: FileStore) -> Proposal:
     pack, selection, parts = inputs.pack, inputs.selection, inputs.parts
     proposal = Proposal(artworks=selection.artworks, answers=selection.answers)
     if parts:
-        listing = _listing(pack, selection, parts)
-        answers = with_waivers(_answers(pack, listing, parts), pack.choices.waivers)
+        wording = inputs.wording or Wording(
+            words=with_owners_edits(template_copy(pack, selection, parts.delivery), pack)
+        )
+        listing = _listing(pack, wording.words, parts)
+        answers = (*_answers(inputs, listing, parts), *wording.answers, *inputs.advice.answers)
         proposal = Proposal(
             artworks=selection.artworks,
-            answers=(*selection.answers, *answers),
-            notes=tuple(_notes(pack, selection, parts.delivery)),
+            answers=(*selection.answers, *with_waivers(answers, pack.choices.waivers)),
+            files=(*_documents(inputs, listing, parts, store), *_pictures(listing, parts)),
+            notes=(*_notes(inputs, parts.delivery), *wording.notes),
             kit=Kit(
                 listing=listing,
                 promise=parts.delivery.promise,
-                files=tuple(_manifest(listing, parts, store)),
                 hero_scenes=parts.shoot.hero_scenes,
                 disclosed_in=_disclosed_in(listing, parts),
+                opinions=inputs.advice.opinions,
             ),
         )
     return proposal.model_copy(
@@ -68,21 +77,17 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
     )
 
 
-def _listing(pack: Pack, selection: Selection, parts: Parts) -> Listing:
-    brief, choices, shop = pack.brief, pack.choices, pack.settings.shop
-    colours = Counter(colour for art in selection.kept for colour in art.picture.colours)
-    # A colour describes the pack only if half of its artworks show it.
-    shared = [name for name, count in colours.most_common(3) if 2 * count >= len(selection.kept)]
-    titles = [art.title for art in selection.kept]
-    promise = parts.delivery.promise
-    copy = write_copy(brief.theme, brief.style, titles, shared, promise, brief.ai_used, shop)
+def _listing(pack: Pack, copy: Copy, parts: Parts) -> Listing:
+    rooms = (plan.scene for plan in parts.shoot.photos)
+    shows_ai_rooms = any(isinstance(room, OwnScene) and room.ai_made for room in rooms)
+    needs_notice = shows_ai_rooms and ROOMS_NOTICE not in copy.description
     return Listing(
-        title=choices.title or copy.title,
-        description=choices.description or copy.description,
-        tags=choices.tags or copy.tags,
+        title=copy.title,
+        description=f"{copy.description}\n\n{ROOMS_NOTICE}" if needs_notice else copy.description,
+        tags=copy.tags,
         materials=copy.materials,
-        price=float(choices.price or shop.price),
-        ai_used=brief.ai_used,
+        price=float(pack.choices.price or pack.settings.shop.price),
+        ai_used=pack.brief.ai_used,
         photos=tuple(
             ListedPhoto(
                 file=f"photos/{number:02}-{plan.kind.replace('_', '-')}.jpg",
@@ -94,8 +99,12 @@ def _listing(pack: Pack, selection: Selection, parts: Parts) -> Listing:
     )
 
 
-def _answers(pack: Pack, listing: Listing, parts: Parts) -> Iterator[GateAnswer]:
-    delivery = parts.delivery
+def _answers(inputs: Proposing, listing: Listing, parts: Parts) -> Iterator[GateAnswer]:
+    pack, delivery = inputs.pack, parts.delivery
+    subjects = {artwork.number: artwork.subject for artwork in inputs.selection.artworks}
+    for printed in delivery.planned.artworks:
+        named = {"subject": subjects[printed.art.number]}
+        yield from (answer.model_copy(update=named) for answer in printed.prints.answers)
     yield from delivery.answers
     yield from parts.shoot.answers
     texts = texts_of(listing)
@@ -104,7 +113,9 @@ def _answers(pack: Pack, listing: Listing, parts: Parts) -> Iterator[GateAnswer]
         texts[listed.file] = "\n".join((*photo.texts, listed.alt_text))
     yield check_size_claims(texts, delivery.promise, delivery.measured, pack.settings.shop.name)
     yield from check_compliance(listing, pack.settings.denylists)
-    yield NO_PANEL
+    yield check_panel(inputs.advice.opinions, pack.settings.gates)
+    if inputs.spent:
+        yield within_budget(inputs.spent, pack.budget)
 
 
 def _disclosed_in(listing: Listing, parts: Parts) -> tuple[str, ...]:
@@ -117,8 +128,10 @@ def _disclosed_in(listing: Listing, parts: Parts) -> tuple[str, ...]:
     return tuple(place for place, found in zip(DISCLOSURE_PLACES, disclosed, strict=True) if found)
 
 
-def _notes(pack: Pack, selection: Selection, delivery: Delivery) -> Iterator[str]:
-    planned = delivery.planned
+def _notes(inputs: Proposing, delivery: Delivery) -> Iterator[str]:
+    pack, selection, planned = inputs.pack, inputs.selection, delivery.planned
+    if inputs.advice.handoff:
+        yield f"A model's summary: {inputs.advice.handoff}"
     yield from delivery_notes(planned.weighed, planned.plan, pack.choices.link or None, pack.id)
     if any(art.picture.crops for art in selection.kept):
         yield "The kit's review/ folder shows each place where lettering was found."
@@ -126,14 +139,24 @@ def _notes(pack: Pack, selection: Selection, delivery: Delivery) -> Iterator[str
         yield PATTERNS_NOTE
 
 
-def _manifest(listing: Listing, parts: Parts, store: FileStore) -> Iterator[NamedFile]:
+def _documents(
+    inputs: Proposing, listing: Listing, parts: Parts, store: FileStore
+) -> Iterator[NamedFile]:
+    hosted = [file.name for file in parts.delivery.files]
+    texts = {
+        "listing.json": f"{listing.model_dump_json(indent=2)}\n",
+        "listing.txt": write_handoff(listing, parts.delivery.promise, hosted, inputs.advice.pins),
+    }
+    if inputs.takes:
+        texts["authorship.json"] = write_authorship(inputs.pack, inputs.takes, inputs.selection)
+    return (NamedFile(name=name, file=store.put(text.encode())) for name, text in texts.items())
+
+
+def _pictures(listing: Listing, parts: Parts) -> Iterator[NamedFile]:
     def entry(name: str, file: FileRef) -> NamedFile:
         return NamedFile(name=name, file=file)
 
     delivery = parts.delivery
-    handoff = write_handoff(listing, delivery.promise, [file.name for file in delivery.files])
-    yield entry("listing.json", store.put(f"{listing.model_dump_json(indent=2)}\n".encode()))
-    yield entry("listing.txt", store.put(handoff.encode()))
     yield entry("video.mp4", parts.video)
     for listed, photo in zip(listing.photos, parts.photos, strict=True):
         yield entry(listed.file, photo.file)

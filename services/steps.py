@@ -20,6 +20,7 @@ from shopforge.store import FileStore
 
 Inputs = TypeVar("Inputs", bound=Message)
 Result = TypeVar("Result", bound=Message)
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,16 @@ class Steps:
         async with self._database.transaction() as transaction:
             await transaction.steps.save(receipt.key, step.name, result)
         return receipt, result
+
+    async def keep(self, result: Message) -> Receipt:
+        """Stores what was put together from remembered parts, under its own hash."""
+        receipt = Receipt(key=result.digest())
+        async with self._database.transaction() as transaction:
+            await transaction.steps.save(receipt.key, type(result).__name__, result)
+        return receipt
+
+    async def on_image_thread(self, work: Callable[[FileRef], Made], file: FileRef) -> Made:
+        return await asyncio.get_running_loop().run_in_executor(self._image_threads, work, file)
 
     async def result(self, kind: type[Result], receipt: Receipt) -> Result:
         return (await self.results(kind, [receipt]))[0]

@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Iterator
+from datetime import datetime
 
 from pydantic import ValidationError
 
 from shopforge.errors import UnusableInputError
 from shopforge.messages.decisions import ANY_REVISION, Approval, Decision, Edit, Rejection
 from shopforge.messages.gates import Verdict
-from shopforge.messages.pack import ArtSource, Choices, Pack, PackState, Waiver
-from shopforge.messages.reviews import Proposal, Review
+from shopforge.messages.pack import MAX_ARTWORKS, ArtSource, Choices, Pack, PackState, Waiver
+from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from shopforge.messages.text import explain_invalid
 
 KINDS = {kind.signal: kind for kind in (Approval, Edit, Rejection)}
-COPY_FIELDS = ("title", "description", "tags", "price", "link", "hero")
+EDITABLE = ("theme", "title", "description", "tags", "price", "link", "hero", "budget")
 
 
 class RefusedError(UnusableInputError):
@@ -54,45 +55,93 @@ def asks_for_changes(decision: Approval | Edit) -> bool:
     return isinstance(decision, Edit) or bool(decision.drop or decision.redo or decision.waive)
 
 
+def next_review(pack: Pack) -> ReviewKind:
+    if pack.brief.source is not ArtSource.GEMINI or pack.choices.art_approved_at:
+        return ReviewKind.LISTING
+    return ReviewKind.ART if pack.choices.plan else ReviewKind.PLAN
+
+
+def approved(pack: Pack, proposal: Proposal, now: datetime) -> Choices:
+    """The pack's choices once its plan or its art is approved."""
+    if blocks := proposal.open_blocks:
+        raise RefusedError(f"It is still blocked by {blocks[0].name}: {blocks[0].detail}")
+    if proposal.stage is ReviewKind.PLAN:
+        return pack.choices.model_copy(update={"plan": proposal.prompts, "dropped": ()})
+    return pack.choices.model_copy(update={"art_approved_at": now, "is_curating": True})
+
+
 def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit) -> Choices:
     """The pack's choices with the decision's changes, all of them or none."""
     choices = pack.choices
-    restored = decision.keep if isinstance(decision, Edit) else ()
-    _check_artworks(pack, proposal, decision, restored)
-    changes: dict[str, object] = {
-        "dropped": tuple(sorted({*choices.dropped, *decision.drop} - {*restored, *decision.redo})),
-        "takes": choices.takes | {n: choices.takes.get(n, 0) + 1 for n in decision.redo},
-    }
+    edit = decision if isinstance(decision, Edit) else Edit(revision=decision.revision)
+    remade = {*decision.redo, *edit.prompts}
+    _check_numbers(pack, proposal, decision, edit)
+    _check_hero(proposal, edit)
+    waivers = [*choices.waivers, *_overrulings(pack, proposal, edit)]
     if isinstance(decision, Approval):
-        changes["waivers"] = (*choices.waivers, *_waivers(proposal, decision))
-    else:
-        _check_hero(proposal, decision)
-        changes |= decision.model_dump(include=set(COPY_FIELDS), exclude_none=True)
-        changes["framings"] = choices.framings | {
+        waivers += _waivers(proposal, decision)
+    changes: dict[str, object] = {
+        **edit.model_dump(include=set(EDITABLE), exclude_none=True),
+        "dropped": tuple(sorted({*choices.dropped, *decision.drop} - {*edit.keep, *remade})),
+        "waivers": tuple(waivers),
+        "framings": choices.framings
+        | {
             number: choices.framings.get(number, framing).model_copy(
                 update=framing.model_dump(exclude_unset=True)
             )
-            for number, framing in decision.framings.items()
-        }
+            for number, framing in edit.framings.items()
+        },
+    }
+    if pack.brief.source is ArtSource.PATTERNS:
+        changes["takes"] = choices.takes | {n: choices.takes.get(n, 0) + 1 for n in remade}
+    elif proposal.stage is ReviewKind.PLAN:
+        changes["prompts"] = choices.prompts | edit.prompts
+    elif pack.brief.source is ArtSource.GEMINI and not proposal.hold:
+        changes["is_curating"] = True
+        # New art has to be seen before anything is made from it.
+        changes["art_approved_at"] = None if remade else choices.art_approved_at
     return choices.model_copy(update=changes)
 
 
-def _check_artworks(
-    pack: Pack, proposal: Proposal, decision: Approval | Edit, restored: tuple[int, ...]
-) -> None:
-    reframed = decision.framings if isinstance(decision, Edit) else ()
-    for number in (*decision.drop, *decision.redo, *restored, *reframed):
-        if not 1 <= number <= pack.brief.count:
-            raise RefusedError(f"There is no artwork {number}: they run to {pack.brief.count}.")
-    if both := set(decision.drop) & {*restored, *decision.redo}:
+def _check_numbers(pack: Pack, proposal: Proposal, decision: Approval | Edit, edit: Edit) -> None:
+    known = {art.number for art in proposal.artworks} | {p.number for p in proposal.prompts}
+    known |= set() if proposal.hold else set(pack.choices.dropped)
+    returning = {*edit.keep, *decision.redo, *edit.prompts}
+    if unknown := {*decision.drop, *returning, *edit.framings} - known:
+        raise RefusedError(f"There is no artwork {min(unknown)} at this review.")
+    if both := set(decision.drop) & returning:
         raise RefusedError(f"Artwork {min(both)} cannot be dropped and also kept or redone.")
+    if edit.prompts and pack.brief.source is not ArtSource.GEMINI:
+        raise RefusedError("Only generated art has prompts.")
     if decision.redo and pack.brief.source is ArtSource.FOLDER:
         raise RefusedError("Your own art cannot be redone. Drop it, or start a new pack.")
-    if never_dropped := set(restored) - set(pack.choices.dropped):
-        raise RefusedError(f"Artwork {min(never_dropped)} is not one that you dropped.")
+    if decision.redo and proposal.stage is ReviewKind.PLAN:
+        raise RefusedError("Nothing has been made yet. Change a prompt with `edit --prompt`.")
+    spares = {prompt.number for prompt in proposal.prompts if prompt.spare}
     kept = {artwork.number for artwork in proposal.artworks if artwork.kept}
-    if decision.drop and not {*kept, *restored, *decision.redo} - set(decision.drop):
+    after = (kept | returning) - set(decision.drop) - spares
+    if decision.drop and not after:
         raise RefusedError("That would drop every artwork. To end the pack, reject it.")
+    if len(after) > MAX_ARTWORKS:
+        raise RefusedError(f"A pack holds at most {MAX_ARTWORKS} artworks. Drop another as well.")
+
+
+def _overrulings(pack: Pack, proposal: Proposal, edit: Edit) -> Iterator[Waiver]:
+    """To keep an artwork that a gate left out is to waive that gate's block on it."""
+    for artwork in proposal.artworks:
+        if artwork.number in edit.keep and artwork.number not in pack.choices.dropped:
+            blocks = [
+                answer
+                for answer in proposal.answers
+                if answer.subject == artwork.subject and answer.verdict is Verdict.BLOCK
+            ]
+            if not blocks:
+                raise RefusedError(f"Artwork {artwork.number} is already kept.")
+            if firm := [block for block in blocks if not block.waivable]:
+                raise RefusedError(f"Artwork {artwork.number} cannot be used: {firm[0].reason}")
+            if not edit.note:
+                raise RefusedError(f"To overrule {blocks[0].name}, give your reason as a note.")
+            yield from (Waiver(finding=block, reason=edit.note) for block in blocks)
 
 
 def _check_hero(proposal: Proposal, edit: Edit) -> None:
@@ -110,6 +159,10 @@ def _waivers(proposal: Proposal, approval: Approval) -> Iterator[Waiver]:
         firm = [block for block in blocks if not block.waivable]
         if firm and (not waivable or set(firm) & set(proposal.open_blocks)):
             raise RefusedError(f"This block by {gate} cannot be waived: {firm[0].detail}")
+        left_out = {artwork.subject for artwork in proposal.artworks if not artwork.kept}
+        kept = len(proposal.artworks) - len(left_out - {block.subject for block in waivable})
+        if kept > MAX_ARTWORKS:
+            raise RefusedError(f"A pack holds at most {MAX_ARTWORKS} artworks. Use `edit --keep`.")
         if not approval.note:
             raise RefusedError("A waiver needs your reason, as a note.")
         yield from (Waiver(finding=block, reason=approval.note) for block in waivable)

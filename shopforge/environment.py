@@ -19,6 +19,11 @@ class Environment(BaseSettings):
     temporal_ui_url: str | None = None
     database_url: SecretStr | None = None
 
+    gemini_api_key: SecretStr | None = None
+    anthropic_api_key: SecretStr | None = None
+    shopforge_gemini_url: str | None = None
+    shopforge_anthropic_url: str | None = None
+
     shopforge_files_url: str | None = None
     aws_access_key_id: str | None = None
     aws_secret_access_key: SecretStr | None = None

@@ -42,6 +42,10 @@ class Home:
         return self.root / ".env"
 
     @property
+    def personas_file(self) -> Path:
+        return self.root / "personas.toml"
+
+    @property
     def files(self) -> Path:
         return self.root / "files"
 

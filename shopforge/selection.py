@@ -1,10 +1,11 @@
 """Settles which of a pack's artworks go into the listing."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from shopforge.gates.variety import Compared, check_variety
+from shopforge.gates.visual import weighted_score
 from shopforge.gates.waivers import with_waivers
-from shopforge.messages.art import Artwork, KeptArt, Selection
+from shopforge.messages.art import Artwork, PicturedArt, Selection
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.pack import Waiver
 from shopforge.messages.reviews import ListedArtwork
@@ -15,20 +16,25 @@ NOTHING_LEFT = GateAnswer(
     subject="pack",
     verdict=Verdict.BLOCK,
     reason="No artwork is left to sell.",
-    remedy="Reject the pack, and start one with other art.",
+    remedy="Bring some back, or reject the pack.",
     waivable=False,
 )
 
 
 def select(
-    artworks: Sequence[Artwork], dropped: Collection[int], waivers: Sequence[Waiver]
+    artworks: Mapping[int, Artwork], dropped: Collection[int], waivers: Sequence[Waiver]
 ) -> Selection:
     """Leaves out what the owner dropped and what a gate blocks. The pack goes on with the rest."""
     listed = [
-        ListedArtwork(number=number, name=artwork.name, kept=number not in dropped)
-        for number, artwork in enumerate(artworks, start=1)
+        ListedArtwork(
+            number=number,
+            name=artwork.name,
+            kept=number not in dropped,
+            score=round(weighted_score(artwork.scores), 2) if artwork.scores else None,
+        )
+        for number, artwork in sorted(artworks.items())
     ]
-    candidates = [(entry, art) for entry, art in zip(listed, artworks, strict=True) if entry.kept]
+    candidates = [(entry, artworks[entry.number]) for entry in listed if entry.kept]
     answers = with_waivers(
         (
             answer.model_copy(update={"subject": entry.subject})
@@ -53,13 +59,12 @@ def select(
         entry.model_copy(update={"kept": entry.kept and entry.subject not in blocked})
         for entry in listed
     ]
+    kept = {entry.number for entry in listed if entry.kept}
+    pictured = list(_pictured(artworks))
     return Selection(
         artworks=tuple(listed),
-        kept=tuple(
-            KeptArt(number=entry.number, title=art.title, slug=name, picture=art.picture)
-            for entry, art, name in zip(listed, artworks, _slugs(artworks), strict=True)
-            if entry.kept and art.picture
-        ),
+        kept=tuple(art for art in pictured if art.number in kept),
+        left_out=tuple(art for art in pictured if art.number not in kept),
         # Of an artwork that is left out, only the reason matters.
         answers=tuple(a for a in answers if a.subject not in blocked or a.verdict is Verdict.BLOCK),
     )
@@ -69,11 +74,14 @@ def _blocked(answers: Sequence[GateAnswer]) -> set[str]:
     return {answer.subject for answer in answers if answer.verdict is Verdict.BLOCK}
 
 
-def _slugs(artworks: Sequence[Artwork]) -> Iterator[str]:
+def _pictured(artworks: Mapping[int, Artwork]) -> Iterator[PicturedArt]:
     taken: set[str] = set()
-    for number, artwork in enumerate(artworks, start=1):
+    for number, artwork in sorted(artworks.items()):
         name = slug(artwork.title) or f"artwork-{number}"
         while name in taken:
             name = f"{name}-{number}"
         taken.add(name)
-        yield name
+        if artwork.picture:
+            yield PicturedArt(
+                number=number, title=artwork.title, slug=name, picture=artwork.picture
+            )

@@ -33,7 +33,9 @@ def write_example_settings(home: Home) -> None:
 
 def _explain(problem: ErrorDetails) -> str:
     key = ".".join(str(part) for part in problem["loc"])
-    if problem["type"] == "string_pattern_mismatch":
+    if problem["type"] == "missing":
+        return f"{key} is missing."
+    if problem["type"] == "string_pattern_mismatch" and key.startswith("brand."):
         return f"{key} = {problem['input']!r}: write a colour in hex, such as #2B2622."
     if problem["type"] != "extra_forbidden":
         return f"{key} = {problem['input']!r}: {problem['msg']}."

@@ -26,13 +26,12 @@ def an_answer(gate, verdict, subject="listing", reason="It was measured.", **fie
     return GateAnswer(name=gate, subject=subject, verdict=verdict, reason=reason, **fields)
 
 
-def a_kit(files=(), ai_used=False, disclosed_in=DISCLOSURE_PLACES):
+def a_kit(ai_used=False, disclosed_in=DISCLOSURE_PLACES):
     return Kit(
         listing=Listing(
             title="T", description="D", tags=(), materials=(), price=5, ai_used=ai_used, photos=()
         ),
         promise=Promise(artworks=3, orientations=(), sizes=(), zipped=False, by_link=False),
-        files=files,
         hero_scenes=("hall", "study"),
         disclosed_in=disclosed_in,
     )

@@ -12,7 +12,7 @@ from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 from temporalio.client import Client
 
 from apps.operations.shop import open_shop
-from apps.worker.assembly import workers
+from apps.worker.assembly import working
 from shopforge.home import Home
 from tests.owner import Owner, eventually, hashes_in
 
@@ -40,7 +40,7 @@ def owner_in(owner, database_url, tmp_path):
 
 
 @contextmanager
-def working(owner):
+def worker_of(owner):
     worker = owner.spawn("worker.py")
     try:
         yield
@@ -52,11 +52,9 @@ def working(owner):
 async def approve_with_a_worker_that_caches_nothing(machine, owner, pack_id):
     """Such a worker replays the whole history for every task."""
     with patch.dict(os.environ, machine.environment):
-        async with open_shop(print) as shop:
-            with workers(shop, await shop.temporal(), cached_workflows=0) as (main, images):
-                async with main, images:
-                    await asyncio.to_thread(owner.json, "edit", pack_id, "--price", 5)
-                    return await asyncio.to_thread(owner.json, "approve", pack_id)
+        async with open_shop(print) as shop, working(shop, cached_workflows=0):
+            await asyncio.to_thread(owner.json, "edit", pack_id, "--price", 5)
+            return await asyncio.to_thread(owner.json, "approve", pack_id)
 
 
 def test_workers_with_other_homes_take_over_from_each_other(owner, owner_in):
@@ -64,9 +62,9 @@ def test_workers_with_other_homes_take_over_from_each_other(owner, owner_in):
     seller.home.create()
     seller.home.settings_file.write_bytes(owner.home.settings_file.read_bytes())
     pack_id = seller.start("--no-wait")["id"]
-    with working(first):
+    with worker_of(first):
         eventually(lambda: seller.steps_run("make prints"))
-    with working(second):
+    with worker_of(second):
         pack = seller.json("status", pack_id, "--wait")
     assert pack["kit"] == str(seller.home.kits / pack_id)
     assert hashes_in(pack["kit"]) == hashes_in(owner.start()["kit"])

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from temporalio import workflow
 from temporalio.common import RetryPolicy
 
-from workflows.names import IMAGE_QUEUE, MAIN_QUEUE
+from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
@@ -27,6 +27,11 @@ async def call(activity: Activity[Given, Made], order: Given, summary: str) -> M
 async def call_imaging(activity: Activity[Given, Made], order: Given, summary: str) -> Made:
     # A neural upscaler can take an hour over one artwork.
     return await _execute(activity, order, summary, IMAGE_QUEUE, timedelta(hours=6))
+
+
+async def call_vendor(activity: Activity[Given, Made], order: Given, summary: str) -> Made:
+    """Use it through `CallsVendors`, which handles the waits and holds that it raises."""
+    return await _execute(activity, order, summary, VENDOR_QUEUE, timedelta(hours=2))
 
 
 async def _execute(

@@ -4,13 +4,16 @@ from temporalio import workflow
 from temporalio.exceptions import ApplicationError
 
 from workflows.calls import call, call_imaging
-from workflows.progress import ReportsProgress
+from workflows.vendors import CallsVendors
 
 with workflow.unsafe.imports_passed_through():
+    from activities.advice import AdviceActivities
     from activities.delivery import DeliveryActivities
+    from activities.generation import GenerationActivities
     from activities.kit import KitActivities
     from activities.photos import PhotoActivities
     from activities.prints import PrintActivities
+    from activities.wording import WordingActivities
     from shopforge.messages.base import Receipt
     from shopforge.messages.runs import (
         BundleOrder,
@@ -19,6 +22,7 @@ with workflow.unsafe.imports_passed_through():
         KitOrder,
         KitParts,
         Order,
+        PrintOrder,
         ProposalOrder,
         ShootOrder,
     )
@@ -29,35 +33,38 @@ WEIGHT_MARGINS = (1.0, 1.04, 1.1, 1.25, 1.6, 3.0, 10.0)
 
 
 @workflow.defn(name="Kit")
-class KitWorkflow(ReportsProgress):
+class KitWorkflow(CallsVendors):
     @workflow.init
     def __init__(self, order: KitOrder) -> None:
         super().__init__()
         self._pack_id = order.pack_id
         self._selection = order.art.selection
         self._kept = order.art.kept
+        self._advised = order.art.advised
+        self._upscaled = order.art.upscaled
 
     @workflow.run
     async def run(self, order: KitOrder) -> Receipt:
+        proposing = ProposalOrder(pack_id=self._pack_id, selection=self._selection, parts=None)
         if not self._kept:
-            return await self._propose(None)
-        prints = await self._make_prints()
-        delivery = await self._deliver(prints)
-        shoot, video, photos = await self._shoot(delivery)
-        return await self._propose(
-            KitParts(delivery=delivery, shoot=shoot, photos=photos, video=video)
+            return await self._propose(proposing)
+        prints = await self._step_each("Making print files", map(self._print, self._kept))
+        shooting = ShootOrder(
+            pack_id=self._pack_id, selection=self._selection, delivery=await self._deliver(prints)
         )
+        if not self._advised:
+            parts = await self._shoot(shooting)
+            return await self._propose(proposing.model_copy(update={"parts": parts}))
+        direction, wording = await self._direct_and_write(shooting)
+        parts = await self._shoot(shooting.model_copy(update={"direction": direction}))
+        return await self._advise(proposing.model_copy(update={"parts": parts, "wording": wording}))
 
-    async def _make_prints(self) -> tuple[Receipt, ...]:
-        return await self._step_each(
-            "Making print files",
-            (
-                call_imaging(
-                    PrintActivities.make_prints, self._item(self._selection, n), f"Artwork {n}"
-                )
-                for n in self._kept
-            ),
-        )
+    async def _print(self, number: int) -> Receipt:
+        item, name, enlarged = self._item(self._selection, number), f"Artwork {number}", None
+        if self._upscaled:
+            enlarged = await self._call_gemini(GenerationActivities.upscale, item, name)
+        order = PrintOrder(**dict(item), enlarged=enlarged)
+        return await call_imaging(PrintActivities.make_prints, order, name)
 
     async def _deliver(self, prints: tuple[Receipt, ...]) -> Receipt:
         for margin in WEIGHT_MARGINS:
@@ -86,12 +93,18 @@ class KitWorkflow(ReportsProgress):
                 return delivery
         raise ApplicationError("No plan fitted the buyer's files into Etsy's limits.")
 
-    async def _shoot(self, delivery: Receipt) -> tuple[Receipt, Receipt, tuple[Receipt, ...]]:
-        plan = await call(
-            PhotoActivities.plan_shoot,
-            ShootOrder(pack_id=self._pack_id, selection=self._selection, delivery=delivery),
-            "Take a hero scene and plan the photos",
+    async def _direct_and_write(self, shooting: ShootOrder) -> tuple[Receipt | None, ...]:
+        art = self._order(self._selection)
+        return await self._step_each(
+            "Writing the listing",
+            [
+                self._call_claude(PhotoActivities.direct_photos, art, "Lead artworks and rooms"),
+                self._call_claude(WordingActivities.write_listing, shooting, "Write, then check"),
+            ],
         )
+
+    async def _shoot(self, order: ShootOrder) -> KitParts:
+        plan = await call(PhotoActivities.plan_shoot, order, "Take a hero scene, plan the photos")
         # The video takes longest, so it starts first.
         filming = call_imaging(PhotoActivities.make_video, self._order(plan.shoot), "Video")
         photographs = (
@@ -99,16 +112,19 @@ class KitWorkflow(ReportsProgress):
             for n in range(1, plan.photos + 1)
         )
         video, *photos = await self._step_each("Making photos and video", [filming, *photographs])
-        return plan.shoot, video, tuple(photos)
-
-    async def _propose(self, parts: KitParts | None) -> Receipt:
-        order = ProposalOrder(pack_id=self._pack_id, selection=self._selection, parts=parts)
-        proposal = await self._step(
-            "Writing and checking the listing",
-            call(KitActivities.propose_listing, order, "Copy, compliance and claims"),
+        return KitParts(
+            delivery=order.delivery, shoot=plan.shoot, photos=tuple(photos), video=video
         )
-        await call(KitActivities.write_kit, self._order(proposal), "The kit's folder")
-        return proposal
+
+    async def _advise(self, order: ProposalOrder) -> Receipt:
+        draft = self._order(await self._propose(order))
+        advising = self._call_claude(AdviceActivities.advise, draft, "Photos, buyer panel and pins")
+        advice = await self._step("Asking the buyer panel", advising)
+        return await self._propose(order.model_copy(update={"advice": advice}))
+
+    async def _propose(self, order: ProposalOrder) -> Receipt:
+        proposing = call(KitActivities.propose_listing, order, "Copy, compliance and claims")
+        return await self._step("Checking the listing", proposing)
 
     def _order(self, on: Receipt) -> Order:
         return Order(pack_id=self._pack_id, on=on)

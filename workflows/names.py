@@ -1,11 +1,13 @@
 """What things are called in Temporal. Clients import this instead of the workflows."""
 
 PACK_WORKFLOW = "Pack"
+SCENES_WORKFLOW = "Scenes"
 PROGRESS_QUERY = "progress"
 
 MAIN_QUEUE = "shopforge"
-# Apart from the main queue, so that a decision never waits behind a print file.
+# Apart from the main queue, so that a decision never waits behind a print file or a model.
 IMAGE_QUEUE = "shopforge-images"
+VENDOR_QUEUE = "shopforge-vendors"
 
 
 def pack_workflow_id(pack_id: str) -> str:

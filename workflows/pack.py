@@ -17,13 +17,17 @@ from workflows.art import ArtWorkflow
 from workflows.calls import call
 from workflows.kit import KitWorkflow
 from workflows.names import PACK_WORKFLOW, pack_workflow_id
+from workflows.plan import PlanWorkflow
+from workflows.vendors import hold_in
 
 with workflow.unsafe.imports_passed_through():
+    from activities.kit import KitActivities
     from activities.pack import PackActivities
     from shopforge.messages.base import Receipt
+    from shopforge.messages.reviews import ReviewKind
     from shopforge.messages.runs import (
-        ArtOrder,
         Failure,
+        HoldOrder,
         KitOrder,
         Order,
         PackOrder,
@@ -42,7 +46,7 @@ class PackWorkflow:
     def __init__(self, order: PackOrder) -> None:
         self._pack_id = order.pack_id
         self._inbox: deque[tuple[str, tuple[object, ...]]] = deque()
-        self._standing = Standing(stage=Stage.BUILDING, artworks=0)
+        self._standing = Standing(stage=Stage.BUILDING)
 
     @workflow.run
     async def run(self, order: PackOrder) -> Stage:
@@ -84,23 +88,38 @@ class PackWorkflow:
             if self._inbox:
                 await self._rule_on_next()
             else:
-                order = Order(pack_id=self._pack_id, on=building.result())
+                order = self._order(building.result())
                 self._stand(await call(PackActivities.open_review, order, "Open the review"))
         building.cancel()
         with suppress(asyncio.CancelledError, FailureError):
             await building
 
     async def _build(self) -> Receipt:
+        try:
+            proposal = await self._propose(self._standing.review)
+        except ChildWorkflowError as error:
+            if (hold := hold_in(error)) is None:
+                raise
+            held = HoldOrder(pack_id=self._pack_id, hold=hold)
+            return await call(KitActivities.propose_hold, held, "Say what the owner has to mend")
+        await call(KitActivities.write_kit, self._order(proposal), "The kit's folder")
+        return proposal
+
+    async def _propose(self, review: ReviewKind) -> Receipt:
+        order, prefix = PackOrder(pack_id=self._pack_id), workflow.info().workflow_id
+        if review is ReviewKind.PLAN:
+            return await workflow.execute_child_workflow(
+                PlanWorkflow.run, order, id=f"{prefix}.plan", static_summary="Write the prompts"
+            )
         art = await workflow.execute_child_workflow(
-            ArtWorkflow.run,
-            ArtOrder(pack_id=self._pack_id, artworks=self._standing.artworks),
-            id=f"{workflow.info().workflow_id}.art",
-            static_summary="Gather and check the art",
+            ArtWorkflow.run, order, id=f"{prefix}.art", static_summary="Gather and check the art"
         )
+        if review is ReviewKind.ART:
+            return await call(KitActivities.propose_art, self._order(art.selection), "Show the art")
         return await workflow.execute_child_workflow(
             KitWorkflow.run,
             KitOrder(pack_id=self._pack_id, art=art),
-            id=f"{workflow.info().workflow_id}.kit",
+            id=f"{prefix}.kit",
             static_summary="Print files, delivery, photos, video and copy",
         )
 
@@ -124,6 +143,9 @@ class PackWorkflow:
     async def _record_failure(self, error: FailureError) -> None:
         failure = Failure(pack_id=self._pack_id, id=str(workflow.uuid4()), cause=_cause_of(error))
         await call(PackActivities.record_failure, failure, "Record why it failed")
+
+    def _order(self, on: Receipt) -> Order:
+        return Order(pack_id=self._pack_id, on=on)
 
     def _at(self, stage: Stage) -> bool:
         return self._standing.stage is stage
@@ -155,10 +177,10 @@ def _details(pack_id: str, standing: Standing) -> str:
         return f"**{standing.stage.capitalize()}**"
     decision = json.dumps({"revision": standing.revision})
     heading = (
-        f"**Waiting at the `{standing.review_kind}` review**, revision `{standing.revision}`. "
+        f"**Waiting at the `{standing.review}` review**, revision `{standing.revision}`. "
         f"`shopforge status {pack_id}` shows the kit and what to look at."
     )
-    if standing.review_kind == "blocked":
+    if standing.review is ReviewKind.BLOCKED:
         return f"{heading}\n\nSend `edit` or `reject` with `{decision}` and what to change."
     return (
         f"{heading}\n\nSend the signal `approve` or `reject` with `{decision}`, or run:\n\n"

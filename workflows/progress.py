@@ -30,7 +30,12 @@ class ReportsProgress:
         counted = [self._counted(work) for work in works]
         self._progress = Progress(step=name, total=len(counted))
         workflow.set_current_details(name)
-        return tuple(await asyncio.gather(*counted))
+        # Work that is under way may be paid for, so a failure lets it finish.
+        outcomes = await asyncio.gather(*counted, return_exceptions=True)
+        for outcome in outcomes:
+            if isinstance(outcome, BaseException):
+                raise outcome
+        return tuple(made for made in outcomes if not isinstance(made, BaseException))
 
     async def _counted(self, work: Awaitable[Made]) -> Made:
         made = await work

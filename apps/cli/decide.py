@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.output import JsonFlag, say
-from apps.cli.shared import NoWait, PackId, in_shop, validated
+from apps.cli.shared import Budget, NoWait, PackId, in_shop, validated
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def _text(metavar: str, help_text: str) -> typer.models.OptionInfo:
 
 Revision = Annotated[str | None, _text("R", "The revision you looked at. The open one if unset.")]
 Drop = Annotated[list[str] | None, _text("N,N", "Leave these artworks out.")]
-Redo = Annotated[list[str] | None, _text("N,N", "Draw these patterns anew.")]
+Redo = Annotated[list[str] | None, _text("N,N", "Make these anew. A note says what to change.")]
 Note = Annotated[str | None, _text("TEXT", "Why. It is kept with the decision.")]
 
 
@@ -53,13 +53,16 @@ def approve(
 def edit(
     pack_id: PackId,
     revision: Revision = None,
+    theme: Annotated[str | None, _text("TEXT", "Its name in the copy, photos and guide.")] = None,
     title: Annotated[str | None, _text("TEXT", 'The title. "" restores the template\'s.')] = None,
     description: Annotated[str | None, _text("TEXT", "The description.")] = None,
     tags: Annotated[str | None, _text("A,B", "Up to 13 tags, between commas.")] = None,
     price: Annotated[str | None, _text("AMOUNT", "Such as 7.50.")] = None,
     link: Annotated[str | None, _text("URL", "Where buyers find the full set of prints.")] = None,
     drop: Drop = None,
-    keep: Annotated[list[str] | None, _text("N,N", "Bring dropped artworks back.")] = None,
+    keep: Annotated[
+        list[str] | None, _text("N,N", "Bring back what you, or a gate, left out.")
+    ] = None,
     redo: Redo = None,
     focus: Annotated[
         list[str] | None, _text("N:X,Y", "Crop artwork N round this point, each from 0 to 1.")
@@ -67,21 +70,28 @@ def edit(
     fit: Annotated[
         list[str] | None, _text("N:HOW", "Fit artwork N to each ratio by crop, border or auto.")
     ] = None,
+    prompt: Annotated[
+        list[str] | None, _text("N:TEXT", "Rewrite prompt N. Once it has an image, this redoes it.")
+    ] = None,
+    budget: Budget = None,
     hero: Annotated[str | None, _text("SCENE", "The scene of the first photo.")] = None,
     note: Note = None,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Change the listing at its review. Only what depends on the change is made again."""
+    """Change a pack at its review. Only what depends on the change is made again."""
     from shopforge.messages.decisions import Edit
 
     changes: dict[str, object] = {
+        "theme": theme,
         "title": title,
         "description": description,
         "tags": None if tags is None else _items([tags]),
         "price": price,
         "link": link,
         "hero": hero,
+        "budget": budget,
+        "prompts": _prompts(prompt or []) or None,
         "drop": _numbers("--drop", drop),
         "keep": _numbers("--keep", keep),
         "redo": _numbers("--redo", redo),
@@ -150,3 +160,12 @@ def _framings(focuses: list[str], fits: list[str]) -> dict[str, dict[str, object
             raise UnusableInputError("--fit takes 3:crop, 3:border or 3:auto, for artwork 3.")
         framings.setdefault(found[1], {})["fit"] = found[2]
     return framings
+
+
+def _prompts(values: list[str]) -> dict[str, str]:
+    prompts = {}
+    for value in values:
+        if not (found := re.fullmatch(r"([0-9]+):(.+)", value, re.DOTALL)):
+            raise UnusableInputError("--prompt takes a number and its text, such as '3:A fern'.")
+        prompts[found[1]] = found[2]
+    return prompts

@@ -1,16 +1,19 @@
 """The `shopforge` command. Each command imports what it needs when it runs, so help is quick."""
 
 import sys
+from collections.abc import Callable
 
 import typer
 
 from apps.cli.audit import audit
 from apps.cli.check import check
+from apps.cli.costs import costs
 from apps.cli.debug import history, replay, worker
 from apps.cli.decide import approve, edit, reject
 from apps.cli.mockup import mockup
 from apps.cli.output import say, show_json
 from apps.cli.prints import prints
+from apps.cli.scenes import scenes
 from apps.cli.stack import doctor, down, up
 from apps.cli.start import retry, start
 from apps.cli.status import status
@@ -24,17 +27,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-
-for command in (start, status, approve, edit, reject, retry):
-    app.command(rich_help_panel="Packs")(command)
-for command in (history, replay, worker):
-    app.command(rich_help_panel="Temporal")(command)
-app.command(rich_help_panel="Tools that need no stack")(prints)
-app.command(rich_help_panel="Tools that need no stack")(check)
-app.command(rich_help_panel="Tools that need no stack")(audit)
-app.command(rich_help_panel="Tools that need no stack")(mockup)
-for command in (up, down, doctor):
-    app.command(rich_help_panel="The local stack")(command)
+PANELS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Packs": (start, status, approve, edit, reject, retry, costs),
+    "Tools that need no stack": (prints, mockup, check, audit),
+    "The local stack": (up, down, doctor),
+    "Temporal": (history, replay, worker),
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+app.add_typer(scenes, name="scenes", rich_help_panel="Packs")
 
 
 def main(arguments: list[str] | None = None) -> None:

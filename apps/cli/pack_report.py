@@ -11,9 +11,16 @@ from apps.cli.output import gate_json, show, show_gate, show_json
 from apps.cli.progress import showing_progress
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, follow, status_of
+from shopforge.gates.panel import mean_score
 from shopforge.messages.gates import GateAnswer, Verdict
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Kit, Proposal, Review, ReviewKind
+
+USUAL_EDITS = {
+    ReviewKind.PLAN: "[--prompt N:TEXT] [--drop N,N] [--budget USD]",
+    ReviewKind.ART: "[--drop N,N] [--redo N,N --note TEXT] [--keep N,N --note TEXT]",
+    ReviewKind.LISTING: "[--title TEXT] [--drop N,N] [--link URL]",
+}
 
 
 async def watch(shop: Shop, pack_id: str, *, wait: bool) -> PackStatus:
@@ -36,9 +43,10 @@ def report(status: PackStatus, as_json: bool) -> None:
 
 def pack_json(status: PackStatus) -> dict[str, object]:
     pack, review, latest = status.pack, status.open_review, status.latest_review
+    proposal = status.proposal
     return {
         "id": pack.id,
-        "theme": pack.brief.theme,
+        "theme": pack.theme,
         "state": pack.state,
         "review": {"kind": review.kind, "revision": review.revision} if review else None,
         "kit": str(status.kit_path) if status.kit_path else None,
@@ -46,10 +54,16 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         "gates": [gate_json(answer) for answer in latest.answers] if latest else [],
         "to_look_at": list(review.proposal.to_look_at) if review else [],
         "notes": list(latest.proposal.notes) if latest else [],
-        # No step calls a paid vendor or Etsy.
-        "cost_usd": 0.0,
+        "prompts": [prompt.model_dump(mode="json") for prompt in proposal.prompts],
+        "estimate_usd": {k.removesuffix("_usd"): float(v) for k, v in proposal.estimate}
+        if proposal.estimate
+        else None,
+        "buyer_panel": [each.model_dump() for each in proposal.kit.opinions]
+        if proposal.kit
+        else [],
+        "cost_usd": float(status.cost),
         "etsy_listing_id": None,
-        "error": pack.error,
+        "error": _trouble(status),
         "temporal_ui": status.temporal_link,
         "next": next(_next_commands(status), None),
     }
@@ -61,18 +75,28 @@ def headline(status: PackStatus) -> str:
     return status.pack.state
 
 
+def _trouble(status: PackStatus) -> str | None:
+    hold = status.open_review.proposal.hold if status.open_review else None
+    return status.pack.error or (hold.detail if hold else None)
+
+
 def _show_pack(status: PackStatus) -> None:
     pack = status.pack
-    show(f"\nPack {pack.id} ({pack.brief.theme}) is {headline(status)}.", bold=True)
-    if pack.error:
-        show(pack.error, colour="red")
-    if status.kit:
-        _show_listing(status.kit)
-    if review := status.open_review:
+    show(f"\nPack {pack.id} ({pack.theme}) is {headline(status)}.", bold=True)
+    if trouble := _trouble(status):
+        show(trouble, colour="red")
+    if kit := status.proposal.kit:
+        _show_listing(kit)
+    if (review := status.open_review) and not review.proposal.hold:
         _show_review(review)
     show()
+    if status.cost:
+        show(f"Spent:        ${status.cost:.2f} of ${pack.budget:.2f}")
+    if estimate := status.proposal.estimate:
+        least, most = estimate.least_usd, estimate.most_usd
+        show(f"Estimate:     ${least:.2f} more, or up to ${most:.2f} if many images fail")
     if status.kit_path:
-        show(f"Kit:          {status.kit_path}")
+        show(f"{'Kit:' if status.proposal.kit else 'Art:':<14}{status.kit_path}")
     if status.temporal_link:
         show(f"Temporal UI:  {status.temporal_link}")
     if pack.state is PackState.DONE and status.kit_path:
@@ -90,12 +114,30 @@ def _show_listing(kit: Kit) -> None:
 
 
 def _show_review(review: Review) -> None:
-    _show_artworks(review.proposal)
+    proposal = review.proposal
+    if proposal.stage is ReviewKind.PLAN:
+        _show_prompts(proposal)
+    else:
+        _show_artworks(proposal)
     _show_gates(review.answers)
+    if proposal.kit and proposal.kit.opinions:
+        show("\nBuyer panel (a model's opinion)", bold=True)
+        for opinion in proposal.kit.opinions:
+            show(f"  {opinion.persona}, {mean_score(opinion):.1f}: {opinion.reaction}")
+            show(f"    Would change: {opinion.change}")
     if review.proposal.notes:
         show("\nNotes", bold=True)
         for note in review.proposal.notes:
             show(f"  - {note}")
+
+
+def _show_prompts(proposal: Proposal) -> None:
+    show("\nPrompts", bold=True)
+    for prompt in proposal.prompts:
+        show(
+            f"  {prompt.number:>2}  {prompt.title}{'  [spare]' if prompt.spare else ''}", bold=True
+        )
+        show(f"      {prompt.text}")
 
 
 def _show_artworks(proposal: Proposal) -> None:
@@ -103,7 +145,8 @@ def _show_artworks(proposal: Proposal) -> None:
     show("\nArtworks", bold=True)
     for artwork in proposal.artworks:
         mark = "left out" if not artwork.kept else "flagged" if artwork.subject in flagged else ""
-        show(f"  {artwork.number:>2}  {artwork.name}{f'  [{mark}]' if mark else ''}")
+        score = f"  {artwork.score:.2f}" if artwork.score else ""
+        show(f"  {artwork.number:>2}  {artwork.name}{score}{f'  [{mark}]' if mark else ''}")
     if proposal.to_look_at:
         numbers = ", ".join(map(str, proposal.to_look_at))
         show(f"  Flagged or unjudged, so look before you approve: {numbers}.")
@@ -131,12 +174,16 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
         yield command("replay") if pack.error else command("status", "--wait")
     elif pack.state in (PackState.FAILED, PackState.REJECTED):
         yield command("retry")
+    elif review and (hold := review.proposal.hold):
+        is_own_budget = hold.answer is not None and hold.answer.subject == "pack"
+        yield command("edit", "--budget USD") if is_own_budget else command("retry")
+        yield command("reject", "--reason TEXT")
     elif review:
         revision = f"--revision {review.revision}"
         blocks = review.proposal.open_blocks
         if not blocks:
             yield command("approve", revision)
-        yield command("edit", f"{revision} [--title TEXT] [--drop N,N] [--link URL] …")
+        yield command("edit", f"{revision} {USUAL_EDITS[review.proposal.stage]} …")
         if waivable := dict.fromkeys(block.name for block in blocks if block.waivable):
             waivers = " ".join(f"--waive {gate}" for gate in waivable)
             yield command("approve", f"{revision} {waivers} --note REASON")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TextColumn
@@ -21,11 +22,13 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
 
         def show(progress: Progress) -> None:
             nonlocal step
-            bars.reset(
-                bar, description=progress.step, total=progress.total, completed=progress.done
-            )
-            if progress.step != step and not console.is_terminal:
-                say(f"{progress.step}…")
-            step = progress.step
+            text = progress.step
+            if progress.waiting_for:
+                until = datetime.fromtimestamp(progress.until).astimezone()
+                text += f": waiting until {until:%a %H:%M} for {progress.waiting_for}"
+            bars.reset(bar, description=text, total=progress.total, completed=progress.done)
+            if text != step and not console.is_terminal:
+                say(f"{text}…")
+            step = text
 
         yield show

@@ -17,6 +17,9 @@ Result = TypeVar("Result")
 Model = TypeVar("Model", bound="BaseModel")
 
 PackId = Annotated[str, typer.Argument(metavar="ID", help="The pack's id.")]
+Budget = Annotated[
+    str | None, typer.Option(metavar="USD", help="The most that models may cost for this.")
+]
 NoWait = Annotated[bool, typer.Option("--no-wait", help="Return at once; the work goes on.")]
 
 

@@ -1,6 +1,7 @@
 """`up`, `down` and `doctor`."""
 
 from dataclasses import asdict
+from typing import Annotated
 
 import typer
 
@@ -62,13 +63,18 @@ def down() -> None:
         show("The local stack is not running.")
 
 
-def doctor(as_json: JsonFlag = False) -> None:
+def doctor(
+    live: Annotated[
+        bool, typer.Option("--live", help="Try each key with one call, for well under a cent.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
     """Say what works, what is missing and how to get it."""
     from apps.stack.doctor import examine
     from shopforge.home import Home
 
     findings = []
-    for finding in examine(Home.locate()):
+    for finding in examine(Home.locate(), live=live):
         findings.append(finding)
         if not as_json:
             label = f"{finding.status:<8} {finding.name:<9} "

@@ -1,14 +1,21 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from apps.cli.output import JsonFlag, say
-from apps.cli.shared import NoWait, PackId, in_shop, validated
+from apps.cli.shared import Budget, NoWait, PackId, in_shop, validated
 
 if TYPE_CHECKING:
     from apps.operations.shop import Shop
     from apps.operations.status import PackStatus
+
+
+def _for_gemini(metavar: str | None, text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(
+        metavar=metavar, help=text, rich_help_panel="When Gemini makes the art"
+    )
+    return option
 
 
 def start(
@@ -24,7 +31,7 @@ def start(
     ] = False,
     count: Annotated[
         int | None,
-        typer.Option(metavar="N", help="How many artworks: 6 patterns, or all your art, if unset."),
+        typer.Option(metavar="N", help="How many artworks. 6, or all your own, if unset."),
     ] = None,
     style: Annotated[str, typer.Option(metavar="TEXT", help="Such as boho or mid-century.")] = "",
     pack_id: Annotated[
@@ -36,11 +43,26 @@ def start(
     link: Annotated[
         str, typer.Option(metavar="URL", help="Where buyers will find the full set of prints.")
     ] = "",
+    budget: Budget = None,
+    palette: Annotated[str, _for_gemini("TEXT", "Such as 'sage, cream and ochre'.")] = "",
+    orientation: Annotated[
+        Literal["portrait", "landscape", "square"], _for_gemini(None, "The art's shape.")
+    ] = "portrait",
+    occasion: Annotated[str, _for_gemini("TEXT", "Such as Easter or a new baby.")] = "",
+    notes: Annotated[str, _for_gemini("TEXT", "Anything else that you want or do not want.")] = "",
+    prompts: Annotated[Path | None, _for_gemini("FILE", "Your own prompts, one to a line.")] = None,
+    reference: Annotated[
+        list[Path] | None, _for_gemini("IMAGE", "An image of yours whose look to follow.")
+    ] = None,
+    upscale: Annotated[
+        bool, typer.Option("--upscale", help="Have Gemini upscale the kept art, at a cost.")
+    ] = False,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Start a pack, and watch it until it waits for you."""
-    from apps.operations.intake import PackRequest, take_in
+    """Start a pack, and watch it until it waits for you. Gemini makes the art unless you do."""
+    from apps.operations.intake import take_in
+    from apps.operations.request import PackRequest
     from shopforge.home import Home
 
     request = validated(
@@ -54,6 +76,16 @@ def start(
         id=pack_id,
         scenes=scenes,
         link=link,
+        budget=budget,
+        upscale=upscale,
+        direction={
+            "palette": palette,
+            "orientation": orientation,
+            "occasion": occasion,
+            "notes": notes,
+        },
+        prompts=prompts,
+        references=reference,
     )
     # Before the stack starts, so that a refusal is quick.
     intake = take_in(request, Home.locate(), say)
@@ -68,7 +100,7 @@ def start(
 
 
 def retry(pack_id: PackId, no_wait: NoWait = False, as_json: JsonFlag = False) -> None:
-    """Take up a failed or rejected pack again. Finished work and your choices are kept."""
+    """Take up a failed, rejected or held pack again. Finished work and your choices are kept."""
     from apps.cli.pack_report import report, watch
     from apps.operations import retry as operation
 

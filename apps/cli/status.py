@@ -49,7 +49,7 @@ async def _show_shop(shop: "Shop", as_json: bool) -> None:
         return
     width = max((len(each.pack.id) for each in statuses), default=0)
     for each in statuses:
-        show(f"{each.pack.id:<{width}}  {headline(each)}  ({each.pack.brief.theme})")
+        show(f"{each.pack.id:<{width}}  {headline(each)}  ({each.pack.theme})")
     if not statuses:
         show(f'No packs yet. Try: {command_name()} start "Terracotta arches" --patterns')
     show(f"\nHome:         {shop.home.root}")

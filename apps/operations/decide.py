@@ -3,12 +3,13 @@
 import asyncio
 import uuid
 
+from apps.operations.holds import refresh_settings
 from apps.operations.patience import poll
 from apps.operations.shop import Shop, explaining_temporal
 from apps.operations.status import state_of
 from shopforge.decisions import RefusedError, asks_for_changes
 from shopforge.errors import ShopForgeError
-from shopforge.messages.decisions import Approval, Decision, Ruling
+from shopforge.messages.decisions import Approval, Decision, Rejection, Ruling
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review, ReviewKind
 
@@ -27,6 +28,9 @@ async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
     status = await state_of(shop, pack_id)
     if not status.pack.state.is_live:
         raise RefusedError(_why_closed(pack_id, status.pack.state))
+    review = status.open_review
+    if review and review.proposal.hold and not isinstance(decision, Rejection):
+        await refresh_settings(shop, pack_id)
     # A signal gets no answer, so the ruling is looked up by this.
     ticket = str(uuid.uuid4())
     payload = decision.model_dump(mode="json", exclude_unset=True) | {"ticket": ticket}
@@ -49,7 +53,6 @@ async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
         ) from None
     if ruling.outcome is None:
         # Approving a blocked kit is no wrong use: the pack is blocked, and the status says so.
-        review = status.open_review
         is_blocked = review is not None and review.kind is ReviewKind.BLOCKED
         is_bare_approval = isinstance(decision, Approval) and not asks_for_changes(decision)
         raise (ShopForgeError if is_blocked and is_bare_approval else RefusedError)(ruling.detail)

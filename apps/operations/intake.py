@@ -1,56 +1,50 @@
 """Checks what the owner brings to a new pack, then stores it. Checking needs no stack."""
 
 import os
-import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field
+from pydantic import ValidationError
 
+from apps.operations.request import PackRequest, check_request
+from apps.stack.external import load_environment
+from shopforge.agents.panel import load_personas
 from shopforge.brand import read_font
 from shopforge.errors import UnusableInputError
 from shopforge.folders import find_images
 from shopforge.home import Home
-from shopforge.imaging.loading import TooManyPixelsError, UnreadableImageError, measure
+from shopforge.imaging.jpeg import encode_jpeg
+from shopforge.imaging.loading import TooManyPixelsError, UnreadableImageError, load, measure
 from shopforge.imaging.sizes import least_dimensions, supports_wall_size
 from shopforge.listing.wording import counted
-from shopforge.messages.base import Message, NamedFile
+from shopforge.messages.advice import Persona
+from shopforge.messages.base import NamedFile
 from shopforge.messages.pack import (
     MAX_ARTWORKS,
-    PACK_ID_PATTERN,
-    ArtSource,
     Brief,
     Choices,
+    Direction,
     Pack,
     Snapshot,
 )
 from shopforge.messages.scenes import OwnScene, SceneReading
 from shopforge.messages.settings import Settings
-from shopforge.messages.text import Line, Link
+from shopforge.messages.text import explain_invalid
 from shopforge.settings import load_settings
 from shopforge.store import FileStore
+from shopforge.vendors.prices import CLAUDE_IMAGE_PIXELS
 
-DEFAULT_PATTERNS = 6
+DEFAULT_COUNT = 6
+MAX_REFERENCES = 14
+REFERENCE_QUALITY = 90
 MAX_SCENES = 50
 MAX_FILE_BYTES = 1_000_000_000
 UNUSABLE_NAMED = 5
 
 Say = Callable[[str], None]
-
-
-class PackRequest(Message):
-    theme: Annotated[Line, Field(min_length=1, max_length=200)]
-    style: Annotated[Line, Field(max_length=200)] = ""
-    art: Path | None = None
-    ai: bool | None = None
-    patterns: bool = False
-    count: Annotated[int, Field(ge=1, le=MAX_ARTWORKS)] | None = None
-    id: str | None = None
-    scenes: Path | None = None
-    link: Link = ""
 
 
 @dataclass(frozen=True)
@@ -61,16 +55,29 @@ class Intake:
     scenes: dict[Path, SceneReading]
     fonts: tuple[bytes, bytes]
     upscaler: bytes | None
+    prompts: tuple[str, ...]
+    references: list[bytes]
+    # None when Claude has no part in the pack.
+    personas: tuple[Persona, ...] | None
 
-    def store_in(self, store: FileStore) -> Pack:
+    def store_in(self, store: FileStore, library: tuple[OwnScene, ...]) -> Pack:
         """From here on the owner may move or change their files. The id is empty if not chosen."""
         request = self.request
         brief = Brief(
             theme=request.theme,
             style=request.style,
-            source=ArtSource.PATTERNS if request.patterns else ArtSource.FOLDER,
-            count=len(self.art) or request.count or DEFAULT_PATTERNS,
-            ai_used=bool(request.ai),
+            source=request.source,
+            count=len(self.art) or request.count or len(self.prompts) or DEFAULT_COUNT,
+            ai_used=request.ai_used,
+            advised=self.personas is not None,
+            upscaled=request.upscale,
+            started_on=datetime.now().astimezone().date(),
+            direction=request.direction.model_copy(
+                update={
+                    "prompts": self.prompts,
+                    "references": tuple(map(store.put_original, self.references)),
+                }
+            ),
             originals=tuple(
                 NamedFile(name=_name_of(path), file=store.put_original(_read(path)))
                 for path in self.art
@@ -78,7 +85,8 @@ class Intake:
             scenes=tuple(
                 OwnScene(name=_name_of(path), file=store.put_original(_read(path)), **dict(reading))
                 for path, reading in self.scenes.items()
-            ),
+            )
+            or library,
         )
         heading_font, body_font = map(store.put_original, self.fonts)
         snapshot = Snapshot(
@@ -86,40 +94,65 @@ class Intake:
             heading_font=heading_font,
             body_font=body_font,
             upscaler=store.put_original(self.upscaler) if self.upscaler else None,
+            personas=self.personas or (),
         )
-        choices = Choices(link=request.link)
+        choices = Choices(link=request.link, budget=request.budget)
         return Pack(id=request.id or "", brief=brief, snapshot=snapshot, choices=choices)
 
 
 def take_in(request: PackRequest, home: Home, say: Say) -> Intake:
-    _check_options(request)
+    environment = load_environment(home)
+    check_request(request, home, environment)
     settings = load_settings(home)
+    if request.upscale and settings.prints.upscaler:
+        raise UnusableInputError("Use --upscale or the upscaler in shop.toml, not both.")
+    # Patterns are for a first try, which must cost nothing.
+    is_advised = environment.anthropic_api_key is not None and not request.patterns
     look = settings.brand
     return Intake(
         request=request,
         settings=settings,
         fonts=(_font(home, look.heading_font), _font(home, look.body_font)),
         upscaler=_upscaler(home, settings),
+        prompts=_read_prompts(request.prompts, request.count) if request.prompts else (),
+        references=_read_references(request.references),
+        personas=load_personas(home) if is_advised else None,
         art=_find_art(request.art, request.count, settings, say) if request.art else [],
         scenes=_read_scenes(request.scenes, home, say) if request.scenes else {},
     )
 
 
-def _check_options(request: PackRequest) -> None:
-    if request.id is not None and not re.fullmatch(PACK_ID_PATTERN, request.id):
+def _read_prompts(path: Path, count: int | None) -> tuple[str, ...]:
+    """One to a line."""
+    try:
+        lines = [line for line in _read(path).decode("utf-8-sig").splitlines() if line.strip()]
+        prompts = Direction(prompts=tuple(lines[: MAX_ARTWORKS + 1])).prompts
+    except UnicodeDecodeError as error:
+        raise UnusableInputError(f"{path} is not UTF-8 text. Save it as plain text.") from error
+    except ValidationError as error:
+        raise UnusableInputError(f"{path}: {explain_invalid(error)}") from error
+    most = count or MAX_ARTWORKS
+    if not 1 <= len(lines) <= most:
         raise UnusableInputError(
-            f"{request.id[:80]!r} cannot be a pack's id. Use up to 60 lower-case letters, digits, "
-            "hyphens and underscores, starting with a letter or digit."
+            f"{path} holds {counted(len(lines), 'prompt')}, one to a line. It may hold 1 to {most}."
         )
-    if (request.art is None) != request.patterns:
-        raise UnusableInputError("Say where the art comes from: --art DIR or --patterns, not both.")
-    if request.art and request.ai is None:
-        raise UnusableInputError(
-            "Say whether AI was used to make this art, with --ai or --no-ai. "
-            "Etsy requires AI art to be disclosed."
-        )
-    if request.patterns and request.ai is not None:
-        raise UnusableInputError("--ai and --no-ai go with --art. Patterns are drawn without AI.")
+    return prompts
+
+
+def _read_references(paths: tuple[Path, ...]) -> list[bytes]:
+    """Small plain JPEGs, so that no camera's record of a place reaches a vendor."""
+    images = [image for path in paths for image in find_images(path).images]
+    if len(images) > MAX_REFERENCES:
+        raise UnusableInputError(f"Gemini takes at most {MAX_REFERENCES} reference images.")
+    references = []
+    for image in images:
+        try:
+            references.append(
+                encode_jpeg(load(_read(image), CLAUDE_IMAGE_PIXELS), REFERENCE_QUALITY)
+            )
+        except (UnreadableImageError, TooManyPixelsError) as error:
+            raise UnusableInputError(f"{image}: {error}") from error
+    return references
 
 
 def _find_art(folder: Path, count: int | None, settings: Settings, say: Say) -> list[Path]:
@@ -169,7 +202,6 @@ def _read_scenes(folder: Path, home: Home, say: Say) -> dict[Path, SceneReading]
         how_to_confirm,
         read_scene_file,
     )
-    from shopforge.imaging.jpeg import encode_jpeg
 
     found = find_images(folder, SCENE_SUFFIXES)
     if len(found.images) > MAX_SCENES:
@@ -197,9 +229,9 @@ def _font(home: Home, family_or_path: str) -> bytes:
 def _upscaler(home: Home, settings: Settings) -> bytes | None:
     if not settings.prints.upscaler:
         return None
-    from shopforge.imaging.upscale import check_upscaler
+    from shopforge.imaging.upscale import check_upscaler, read_upscaler
 
-    model = _read(home.resolve(settings.prints.upscaler))
+    model = read_upscaler(home.resolve(settings.prints.upscaler))
     check_upscaler(model)
     return model
 

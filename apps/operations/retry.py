@@ -2,22 +2,30 @@
 
 import asyncio
 
+from apps.operations.decide import decide
+from apps.operations.holds import refresh_settings
 from apps.operations.patience import poll
 from apps.operations.runs import health_of, start_run
 from apps.operations.shop import Shop
 from apps.operations.status import state_of
 from services.pack import reopen
 from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.decisions import Edit
 from shopforge.messages.pack import PackState
 
 CLOSING_PATIENCE_SECONDS = 60
 
 
 async def retry(shop: Shop, pack_id: str) -> None:
-    pack = (await state_of(shop, pack_id)).pack
+    status = await state_of(shop, pack_id)
+    pack, review = status.pack, status.open_review
+    if review and review.proposal.hold:
+        await decide(shop, pack_id, Edit(revision=review.revision))
+        return
     if pack.state not in (PackState.FAILED, PackState.REJECTED):
         raise UnusableInputError(
-            f"Pack {pack_id} is {pack.state}. Only a failed or rejected pack can be retried."
+            f"Pack {pack_id} is {pack.state}. `retry` is for a pack that has failed, was rejected, "
+            "or waits for a vendor or a budget."
         )
 
     async def last_run_closed() -> bool | None:
@@ -29,5 +37,6 @@ async def retry(shop: Shop, pack_id: str) -> None:
         await asyncio.wait_for(poll(last_run_closed), CLOSING_PATIENCE_SECONDS)
     except TimeoutError:
         raise ShopForgeError("Its last run needs a worker to end it. See `doctor`.") from None
+    await refresh_settings(shop, pack_id)
     await reopen(shop.database, pack_id)
     await start_run(shop, pack)

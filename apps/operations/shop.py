@@ -9,7 +9,6 @@ from urllib.parse import quote
 from apps.stack.control import ensure_running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import load_environment
-from apps.stack.ports import LOOPBACK
 from db.database import Database
 from shopforge.environment import Environment
 from shopforge.errors import OutageError
@@ -35,21 +34,9 @@ class Shop:
     async def temporal(self) -> "Client":
         """Connects on first use: the SDK takes most of a second to import."""
         if self._client is None:
-            from temporalio.client import Client
-            from temporalio.contrib.pydantic import pydantic_data_converter
+            from apps.stack.temporal_client import connect
 
-            address, key = self.endpoints.temporal_address, self.environment.temporal_api_key
-            # The local server has no login, and a key would switch TLS on.
-            is_local = address.startswith(f"{LOOPBACK}:")
-            try:
-                self._client = await Client.connect(
-                    address,
-                    namespace=self.endpoints.temporal_namespace,
-                    api_key=key.get_secret_value() if key and not is_local else None,
-                    data_converter=pydantic_data_converter,
-                )
-            except (RuntimeError, ValueError) as error:
-                raise OutageError(f"Cannot reach Temporal at {address}: {error}") from error
+            self._client = await connect(self.endpoints, self.environment)
         return self._client
 
     async def workflow_of(self, pack_id: str) -> "WorkflowHandle[Any, Any]":

@@ -9,10 +9,15 @@ from shopforge.errors import UnusableInputError
 from shopforge.messages.pack import Pack
 from shopforge.names import slug
 
+# These may differ between two runs of the very same command.
+CIRCUMSTANCES = {"started_on", "advised", "scenes"}
+
 
 async def start(shop: Shop, intake: Intake, say: Say) -> str:
     """Stores all that the pack needs before it begins, and returns its id."""
-    pack = intake.store_in(shop.store)
+    async with shop.database.snapshot() as reading:
+        library = await reading.scenes.all()
+    pack = intake.store_in(shop.store, library)
     if pack.id:
         if not await _add(shop, pack):
             await _join(shop, pack, say)
@@ -41,7 +46,9 @@ async def _add_under_free_id(shop: Shop, unnamed: Pack) -> Pack:
 async def _join(shop: Shop, asked: Pack, say: Say) -> None:
     async with shop.database.snapshot() as reading:
         existing = await reading.packs.get(asked.id)
-    if existing.brief != asked.brief:
+    if existing.brief.model_dump(exclude=CIRCUMSTANCES) != asked.brief.model_dump(
+        exclude=CIRCUMSTANCES
+    ):
         raise UnusableInputError(
             f"Pack {asked.id} already exists, with another brief or other art "
             f"({existing.brief.theme!r}). Choose another --id."

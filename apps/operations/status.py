@@ -5,14 +5,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from decimal import Decimal
 from pathlib import Path
 
 from apps.operations.patience import poll
 from apps.operations.shop import Shop
+from apps.stack.control import worker_trouble
 from services.kit_folder import KitFolder
-from shopforge.errors import OutageError
+from shopforge.errors import OutageError, ShopForgeError
 from shopforge.messages.pack import Pack, PackState
-from shopforge.messages.reviews import Kit, ListedArtwork, Review
+from shopforge.messages.reviews import ListedArtwork, Proposal, Review
 from shopforge.messages.runs import Progress
 
 # A pack's row is written just before its run starts.
@@ -25,6 +27,7 @@ class PackStatus:
     pack: Pack
     latest_review: Review | None
     temporal_link: str | None
+    cost: Decimal
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
 
@@ -33,15 +36,15 @@ class PackStatus:
         return self.latest_review if self.pack.state is PackState.WAITING else None
 
     @property
-    def kit(self) -> Kit | None:
-        """None while the pack works, when the last one is out of date."""
+    def proposal(self) -> Proposal:
+        """Empty while the pack works, when the last one is out of date."""
         if self.latest_review is None or self.pack.state is PackState.WORKING:
-            return None
-        return self.latest_review.proposal.kit
+            return Proposal()
+        return self.latest_review.proposal
 
     @property
     def artworks(self) -> tuple[ListedArtwork, ...]:
-        if self.latest_review:
+        if self.latest_review and self.latest_review.proposal.artworks:
             return self.latest_review.proposal.artworks
         return tuple(
             ListedArtwork(number=number, name=original.name, kept=True)
@@ -53,13 +56,16 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
     """Writes no kit, and asks Temporal about working packs only, so it stays quick."""
     async with shop.database.snapshot() as reading:
         packs, reviews = await reading.packs.all(), await reading.reviews.latest_by_pack()
+        costs = await reading.ledger.settled_by_account()
     statuses = []
     for pack in packs:
-        status = PackStatus(pack, reviews.get(pack.id), shop.temporal_link(pack.id))
+        status = PackStatus(
+            pack, reviews.get(pack.id), shop.temporal_link(pack.id), costs.get(pack.id, Decimal(0))
+        )
         if pack.state is PackState.WORKING:
             status = await _checked_against_run(shop, status)
         folder = KitFolder(shop.home, pack.id)
-        is_written = status.kit is not None and folder.holds(status.kit)
+        is_written = bool(files := status.proposal.files) and folder.holds(files)
         statuses.append(replace(status, kit_path=folder.path if is_written else None))
     return statuses
 
@@ -72,8 +78,8 @@ async def status_of(shop: Shop, pack_id: str) -> PackStatus:
     # Read under the folder's lock, so that an older kit cannot be written over a newer one.
     async with folder.lock():
         status = await _stored(shop, pack_id)
-        if status.kit:
-            await asyncio.to_thread(folder.write, status.kit, shop.store)
+        if files := status.proposal.files:
+            await asyncio.to_thread(folder.write, files, shop.store)
             status = replace(status, kit_path=folder.path)
     return await _checked_against_run(shop, status)
 
@@ -91,6 +97,8 @@ async def follow(shop: Shop, pack_id: str, on_progress: Callable[[Progress], Non
         nonlocal watching_run
         async with shop.database.snapshot() as reading:
             is_working = (await reading.packs.get(pack_id)).state is PackState.WORKING
+        if is_working and (trouble := worker_trouble(shop.home)):
+            raise ShopForgeError(trouble)
         if is_working and not watching_run.done():
             return None
         status = await status_of(shop, pack_id)
@@ -123,7 +131,8 @@ async def _watch_run(shop: Shop, pack_id: str, report: Callable[[Progress], None
 async def _stored(shop: Shop, pack_id: str) -> PackStatus:
     async with shop.database.snapshot() as reading:
         pack, review = await reading.packs.get(pack_id), await reading.reviews.latest(pack_id)
-    return PackStatus(pack, review, shop.temporal_link(pack_id))
+        cost = (await reading.ledger.spend_of(pack_id)).settled
+    return PackStatus(pack, review, shop.temporal_link(pack_id), cost)
 
 
 async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:

@@ -11,6 +11,7 @@ from temporalio.api.history.v1 import HistoryEvent
 from temporalio.client import WorkflowHistory
 
 from apps.operations.histories import Run
+from shopforge.errors import HoldError, WaitError
 
 SIGNAL_EXCERPT = 200
 ENDINGS = {
@@ -61,6 +62,11 @@ def _describe(event: HistoryEvent, events: dict[int, HistoryEvent]) -> str | Non
             )
         case EventType.EVENT_TYPE_ACTIVITY_TASK_FAILED:
             failed = event.activity_task_failed_event_attributes
+            if failed.failure.application_failure_info.type in (
+                WaitError.__name__,
+                HoldError.__name__,
+            ):
+                return f"{_activity(events[failed.scheduled_event_id])}: {failed.failure.message}"
             return (
                 f"{_activity(events[failed.scheduled_event_id])} FAILED: {failed.failure.message}"
             )

@@ -40,6 +40,8 @@ from shopforge.home import Home
 from shopforge.settings import write_example_settings
 
 START_PATIENCE_SECONDS = 120
+# After this a command goes ahead, while the last worker still waits for its paid replies.
+HANDOVER_PATIENCE_SECONDS = 15
 STOP_PATIENCE_SECONDS = sum(kind.stop_patience for kind in CHILDREN) + 10
 
 
@@ -178,12 +180,14 @@ def _start_afresh(home: Home, request: Request, say: Callable[[str], None]) -> S
 
 def _wait(home: Home, request: Request, supervisor_lives: Callable[[], bool]) -> State | None:
     """Returns the state once the request is met, or nothing if the supervisor ends first."""
-    deadline = time.monotonic() + START_PATIENCE_SECONDS
+    began = time.monotonic()
     while supervisor_lives():
-        late = time.monotonic() > deadline
+        waited = time.monotonic() - began
+        late = waited > START_PATIENCE_SECONDS
         state = State.read(home)
         if state and state.request_id == request.id:
-            if _all_up(home, state):
+            is_handing_over = state.children["worker"].pid and _servers_answer(home, state)
+            if _all_up(home, state) or (is_handing_over and waited > HANDOVER_PATIENCE_SECONDS):
                 return state
             for name, child in state.children.items():
                 broken = child.keeps_dying and name != "worker"

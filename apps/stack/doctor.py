@@ -7,18 +7,18 @@ import shlex
 import shutil
 import stat
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from apps.cli.invocation import command_name
 from apps.stack import probes
 from apps.stack.control import live_state, running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import external_endpoints, load_environment
+from apps.stack.finding import Finding
 from apps.stack.install import POSTGRES_VERSION, servers_folder, servers_installed
 from apps.stack.logs import last_words
 from apps.stack.temporal import RETENTION_DAYS
+from apps.stack.vendor_checks import check_vendors
 from shopforge.brand import read_font
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
@@ -30,16 +30,7 @@ TOO_LITTLE_DISK_GB = 1
 ENOUGH_DISK_GB = 5
 
 
-@dataclass(frozen=True)
-class Finding:
-    name: str
-    # A `note` is worth knowing. A `problem` stops packs from being made, or exposes the shop.
-    status: Literal["ok", "note", "problem"]
-    detail: str
-    remedy: str | None = None
-
-
-def examine(home: Home) -> Iterator[Finding]:
+def examine(home: Home, *, live: bool) -> Iterator[Finding]:
     yield Finding("python", "ok", f"{platform.python_version()} on {platform.system()}")
     yield _home(home)
     yield _disk(home)
@@ -48,6 +39,7 @@ def examine(home: Home) -> Iterator[Finding]:
     yield _file_store(home)
     yield _ocr()
     yield _video()
+    yield from check_vendors(home, live=live)
 
 
 def _home(home: Home) -> Finding:

@@ -17,7 +17,7 @@ from apps.stack.control import live_state, worker_trouble
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import load_environment
 from apps.stack.logs import last_words
-from apps.stack.ports import LOOPBACK
+from apps.stack.temporal_client import connect
 from shopforge.errors import OutageError, ShopForgeError
 from shopforge.home import Home
 from workflows.names import MAIN_QUEUE
@@ -77,17 +77,10 @@ async def wait_for_local_worker(home: Home, endpoints: Endpoints) -> None:
 
 @asynccontextmanager
 async def _temporal(home: Home, endpoints: Endpoints) -> AsyncIterator[Client]:
-    # A server on this machine has no login, and a key would switch TLS on.
-    is_local = endpoints.temporal_address.startswith(f"{LOOPBACK}:")
-    key = None if is_local else load_environment(home).temporal_api_key
     try:
         async with asyncio.timeout(ANSWER_PATIENCE_SECONDS):
-            yield await Client.connect(
-                endpoints.temporal_address,
-                namespace=endpoints.temporal_namespace,
-                api_key=key.get_secret_value() if key else None,
-            )
+            yield await connect(endpoints, load_environment(home))
     except RPCError as error:
         raise OutageError(f"Temporal at {endpoints.temporal_address} says: {error}") from error
-    except (RuntimeError, ValueError, TimeoutError) as error:
+    except TimeoutError as error:
         raise OutageError(f"Cannot reach Temporal at {endpoints.temporal_address}.") from error

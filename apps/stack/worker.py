@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 class Worker(Child):
     name = "worker"
+    # It ends within seconds unless it is waiting for a reply that has been paid for.
+    stop_patience = 330.0
 
     request: Request | None = None
     fingerprint: str | None = None

@@ -1,107 +1,143 @@
 """Joins services, activities and workflows into Temporal workers."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from typing import Any
 
 import cv2
-from temporalio.client import Client
 from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.worker import Replayer, Worker
 
+from activities.advice import AdviceActivities
 from activities.art import ArtActivities
 from activities.delivery import DeliveryActivities
+from activities.generation import GenerationActivities
+from activities.judging import JudgingActivities
 from activities.kit import KitActivities
 from activities.pack import PackActivities
 from activities.photos import PhotoActivities
+from activities.plan import PlanActivities
 from activities.prints import PrintActivities
+from activities.scenes import SceneActivities
+from activities.wording import WordingActivities
 from apps.operations.shop import Shop
+from services.advice import AdviceService
+from services.agents import Agents
 from services.art import ArtService
 from services.delivery import DeliveryService
+from services.generation import GenerationService
+from services.judging import JudgingService
 from services.kit import KitService
 from services.pack import PackService
+from services.painter import Painter
 from services.photos import PhotoService
+from services.plan import PlanService
 from services.prints import PrintService
+from services.purchases import Purchases
+from services.scenes import SceneService
 from services.steps import Steps
+from services.wording import WordingService
+from shopforge.vendors.clients import Clients
 from workflows.art import ArtWorkflow
 from workflows.kit import KitWorkflow
-from workflows.names import IMAGE_QUEUE, MAIN_QUEUE
+from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
 from workflows.pack import PackWorkflow
+from workflows.plan import PlanWorkflow
+from workflows.scenes import ScenesWorkflow
 
-WORKFLOWS = (PackWorkflow, ArtWorkflow, KitWorkflow)
+WORKFLOWS = (PackWorkflow, PlanWorkflow, ArtWorkflow, KitWorkflow, ScenesWorkflow)
 # Each thread may hold half a gigabyte of pixels. More cores are for more workers.
-MAX_IMAGE_THREADS = 3
-MAX_BOOKKEEPING_ACTIVITIES = 10
+IMAGE_THREADS = min(os.cpu_count() or 1, 3)
+SLOTS = {
+    MAIN_QUEUE: 10,
+    # One more than there are threads, so the next job is at hand when one ends.
+    IMAGE_QUEUE: IMAGE_THREADS + 1,
+    VENDOR_QUEUE: 40,
+}
 
-Activities = list[Callable[..., Any]]
 
-
-@contextmanager
-def workers(shop: Shop, client: Client, *, cached_workflows: int = 200) -> Iterator[list[Worker]]:
-    threads = min(os.cpu_count() or 1, MAX_IMAGE_THREADS)
+@asynccontextmanager
+async def working(shop: Shop, *, cached_workflows: int = 200) -> AsyncIterator[None]:
+    """Polls every queue until the block ends, and then lets paid calls finish."""
     # One picture to a core is quicker than every core on each picture in turn.
     cv2.setNumThreads(1)
-    image_threads = ThreadPoolExecutor(threads, thread_name_prefix="images")
-    bookkeeping, imaging = _activities(shop, Steps(shop.database, shop.store, image_threads))
-    heartbeat_throttle = timedelta(seconds=2)
-    try:
-        yield [
-            Worker(
-                client,
-                task_queue=MAIN_QUEUE,
-                workflows=WORKFLOWS,
-                activities=bookkeeping,
-                max_concurrent_activities=MAX_BOOKKEEPING_ACTIVITIES,
+    async with AsyncExitStack() as stack:
+        image_threads = ThreadPoolExecutor(IMAGE_THREADS, thread_name_prefix="images")
+        stack.callback(image_threads.shutdown, wait=False, cancel_futures=True)
+        clients, purchases = Clients(shop.environment), Purchases(shop.database)
+        stack.push_async_callback(clients.close)
+        stack.push_async_callback(purchases.drain)
+        steps = Steps(shop.database, shop.store, image_threads)
+        for queue, activities in _activities(shop, steps, purchases, clients).items():
+            worker = Worker(
+                await shop.temporal(),
+                task_queue=queue,
+                workflows=WORKFLOWS if queue == MAIN_QUEUE else (),
+                activities=activities,
+                max_concurrent_activities=SLOTS[queue],
                 max_cached_workflows=cached_workflows,
-                max_heartbeat_throttle_interval=heartbeat_throttle,
+                max_heartbeat_throttle_interval=timedelta(seconds=2),
                 # How long a run waits for the worker that has it cached, which may be dead.
                 sticky_queue_schedule_to_start_timeout=timedelta(seconds=3),
-            ),
-            Worker(
-                client,
-                task_queue=IMAGE_QUEUE,
-                activities=imaging,
-                # One more than there are threads, so the next job is at hand when one ends.
-                max_concurrent_activities=threads + 1,
-                max_heartbeat_throttle_interval=heartbeat_throttle,
-            ),
-        ]
-    finally:
-        image_threads.shutdown(wait=False, cancel_futures=True)
+            )
+            await stack.enter_async_context(worker)
+        yield
 
 
 def replayer() -> Replayer:
     return Replayer(workflows=WORKFLOWS, data_converter=pydantic_data_converter)
 
 
-def _activities(shop: Shop, steps: Steps) -> tuple[Activities, Activities]:
-    pack = PackActivities(PackService(shop.database, shop.store, steps))
-    art = ArtActivities(ArtService(steps))
-    prints = PrintActivities(PrintService(steps))
+def _activities(
+    shop: Shop, steps: Steps, purchases: Purchases, clients: Clients
+) -> dict[str, list[Callable[..., Any]]]:
+    database, store = shop.database, shop.store
+    agents = Agents(database, store, purchases, clients)
+    painter = Painter(store, purchases, clients)
+    pack = PackActivities(PackService(database, store, steps))
+    art = ArtActivities(ArtService(database, steps))
+    generation = GenerationActivities(GenerationService(database, store, steps, agents, painter))
     delivery = DeliveryActivities(DeliveryService(steps))
-    photos = PhotoActivities(PhotoService(shop.database, steps))
-    kit = KitActivities(KitService(shop.home, shop.store, steps))
-    bookkeeping: Activities = [
-        pack.find_standing,
-        pack.open_review,
-        pack.rule_on,
-        pack.finish,
-        pack.record_failure,
-        art.select_art,
-        delivery.plan_delivery,
-        photos.plan_shoot,
-        kit.propose_listing,
-        kit.write_kit,
-    ]
-    imaging: Activities = [
-        art.prepare_artwork,
-        prints.make_prints,
-        delivery.host_prints,
-        delivery.bundle_files,
-        photos.make_photo,
-        photos.make_video,
-    ]
-    return bookkeeping, imaging
+    photos = PhotoActivities(PhotoService(database, steps, agents))
+    kit = KitActivities(KitService(shop.home, database, store, steps))
+    scenes = SceneActivities(SceneService(database, store, steps, agents, painter))
+    return {
+        MAIN_QUEUE: [
+            pack.find_standing,
+            pack.open_review,
+            pack.rule_on,
+            pack.finish,
+            pack.record_failure,
+            art.list_artworks,
+            art.select_art,
+            delivery.plan_delivery,
+            photos.plan_shoot,
+            kit.propose_art,
+            kit.propose_listing,
+            kit.propose_hold,
+            kit.write_kit,
+        ],
+        IMAGE_QUEUE: [
+            art.prepare_artwork,
+            PrintActivities(PrintService(steps)).make_prints,
+            delivery.host_prints,
+            delivery.bundle_files,
+            photos.make_photo,
+            photos.make_video,
+        ],
+        VENDOR_QUEUE: [
+            PlanActivities(PlanService(database, steps, agents)).propose_plan,
+            generation.generate,
+            generation.make_up_shortfall,
+            generation.upscale,
+            JudgingActivities(JudgingService(database, steps, agents)).judge_artwork,
+            photos.direct_photos,
+            WordingActivities(WordingService(steps, agents)).write_listing,
+            AdviceActivities(AdviceService(steps, agents)).advise,
+            scenes.design_scenes,
+            scenes.make_scene,
+        ],
+    }

@@ -4,8 +4,9 @@ import asyncio
 import logging
 import signal
 
+from apps.operations.holds import resume_for_new_keys
 from apps.operations.shop import open_shop
-from apps.worker.assembly import workers
+from apps.worker.assembly import working
 
 log = logging.getLogger("shopforge.worker")
 
@@ -19,14 +20,10 @@ def serve() -> None:
 async def _serve() -> None:
     stop = asyncio.Event()
     async with open_shop(log.info) as shop:
-        with workers(shop, await shop.temporal()) as (main, images):
-            for number in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
-            async with main, images:
-                log.info(
-                    "Polling %s and %s at %s.",
-                    main.task_queue,
-                    images.task_queue,
-                    shop.endpoints.temporal_address,
-                )
-                await stop.wait()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        await resume_for_new_keys(shop)
+        async with working(shop):
+            log.info("Working for Temporal at %s.", shop.endpoints.temporal_address)
+            await stop.wait()
+            log.info("Stopping, once any paid calls have come back.")

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
 
-SHORTEST_ROTATION = 5
-
 
 def choose_hero_scene(candidates: Sequence[str], recent: Sequence[str], separation: int) -> str:
     """The first candidate that has rested long enough, or else the one that has rested longest.
 
     `recent` holds the shop's earlier heroes, newest first.
     """
-    resting = recent[: max(separation, SHORTEST_ROTATION - 1)]
+    resting = recent[:separation]
     for scene in candidates:
         if scene not in resting:
             return scene
@@ -34,7 +32,7 @@ def check_hero_diversity(scene: str, recent: Sequence[str], settings: GateSettin
     return _answer(
         Verdict.BLOCK,
         reason,
-        "Add scenes of your own with --scenes, or lower hero_separation in shop.toml.",
+        "Choose another with `edit --hero SCENE`, or lower hero_separation for new packs.",
     )
 
 

@@ -47,6 +47,15 @@ def crops_to_read(pixels: Pixels) -> dict[tuple[int, int], Pixels]:
     return {(x, y): pixels[y : y + CROP_SIDE, x : x + CROP_SIDE] for x, y in origins}
 
 
+def corners_of(pixels: Pixels) -> dict[str, Pixels]:
+    """The same crops, each by the name of its place."""
+    height, width = pixels.shape[:2]
+    return {
+        place_of((x + CROP_SIDE / 2) / width, (y + CROP_SIDE / 2) / height): crop
+        for (x, y), crop in crops_to_read(pixels).items()
+    }
+
+
 def place_of(across: float, down: float) -> str:
     side = "left" if across < 1 / 3 else "right" if across > 2 / 3 else "centre"
     return f"{'top' if down < 1 / 2 else 'bottom'}-{side}"

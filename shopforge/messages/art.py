@@ -1,5 +1,6 @@
 """A pack's art, once it has been looked at."""
 
+from shopforge.messages.advice import ArtScores
 from shopforge.messages.base import FileRef, Message, NamedFile
 from shopforge.messages.fingerprint import Fingerprint
 from shopforge.messages.gates import GateAnswer
@@ -18,6 +19,8 @@ class Picture(Message):
     colours: tuple[str, ...]
     # The places where lettering was found, for the owner to look at.
     crops: tuple[NamedFile, ...]
+    # Where a signature would be, at native size, for a judge.
+    corners: tuple[NamedFile, ...] = ()
 
 
 class Artwork(Message):
@@ -28,9 +31,10 @@ class Artwork(Message):
     answers: tuple[GateAnswer, ...]
     # None if its file cannot be read.
     picture: Picture | None
+    scores: ArtScores | None = None
 
 
-class KeptArt(Message):
+class PicturedArt(Message):
     number: int
     title: str
     # Its name among the kit's files, which stays the same when others are dropped.
@@ -51,8 +55,10 @@ class KeptArt(Message):
 
 class Selection(Message):
     artworks: tuple[ListedArtwork, ...]
-    kept: tuple[KeptArt, ...]
+    kept: tuple[PicturedArt, ...]
+    # Dropped or blocked, yet there to be looked at.
+    left_out: tuple[PicturedArt, ...]
     answers: tuple[GateAnswer, ...]
 
-    def numbered(self, number: int) -> KeptArt:
+    def numbered(self, number: int) -> PicturedArt:
         return next(art for art in self.kept if art.number == number)

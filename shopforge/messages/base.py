@@ -18,6 +18,13 @@ class Message(BaseModel):
         return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
 
 
+class Section(Message):
+    """A table in a file that the owner edits."""
+
+    # A misspelt key must not pass as a default.
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+
 class FileRef(Message):
     """Bytes in the file store."""
 

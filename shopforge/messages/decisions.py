@@ -6,10 +6,11 @@ from pydantic import ConfigDict, Field, StrictInt
 
 from shopforge.messages.base import Message
 from shopforge.messages.gates import Gate
+from shopforge.messages.models import Usd
 from shopforge.messages.prints import Framing
 from shopforge.messages.reviews import Outcome
 from shopforge.messages.settings import Price
-from shopforge.messages.text import Line, Link, Paragraphs
+from shopforge.messages.text import Line, Link, Paragraphs, PromptText
 
 # Lets a rejection reach a pack that is working, and so has no revision.
 ANY_REVISION = "any"
@@ -48,12 +49,15 @@ class Edit(Amendment):
     signal = "edit"
 
     keep: Numbers = ()
+    theme: Annotated[Line, Field(max_length=200)] | None = None
     title: Line | None = None
     description: Paragraphs | None = None
     tags: Annotated[tuple[Line, ...], Field(max_length=100)] | None = None
     price: Price | None = None
     link: Link | None = None
     hero: Line | None = None
+    budget: Usd | None = None
+    prompts: Annotated[dict[int, PromptText], Field(max_length=100)] = Field(default_factory=dict)
     framings: dict[int, Framing] = Field(default_factory=dict)
 
 

@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from shopforge.messages.base import Message
 
@@ -19,8 +19,8 @@ class Episode(Message):
     id: str
     type: EpisodeType
     category: str
-    pack_id: str
-    context: dict[str, JsonValue]
+    pack_id: str | None = None
+    context: dict[str, JsonValue] = Field(default_factory=dict)
     outcome: dict[str, JsonValue]
     # False for a pack of built-in patterns, which says nothing about the shop.
-    is_evidence: bool
+    is_evidence: bool = True

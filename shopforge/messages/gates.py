@@ -4,11 +4,16 @@ from enum import StrEnum, auto
 
 from shopforge.messages.base import Message
 
+# The subject of an answer that is stored before its artwork or photo has a number.
+UNNAMED = ""
+
 
 class Gate(StrEnum):
+    PROMPT_LINT = "PROMPT_LINT"
     TECHNICAL_SPEC = "TECHNICAL_SPEC"
     CORNER_SIGNATURE = "CORNER_SIGNATURE"
     VISUAL_SCORE = "VISUAL_SCORE"
+    PACK_PASS_RATE = "PACK_PASS_RATE"
     PACK_VARIETY = "PACK_VARIETY"
     DELIVERY_LIMITS = "DELIVERY_LIMITS"
     LISTING_PHOTO_RESOLUTION = "LISTING_PHOTO_RESOLUTION"
@@ -19,6 +24,7 @@ class Gate(StrEnum):
     SIZE_CLAIMS = "SIZE_CLAIMS"
     ETSY_COMPLIANCE = "ETSY_COMPLIANCE"
     BUYER_PANEL = "BUYER_PANEL"
+    BUDGET = "BUDGET"
     PUBLISH_GATE = "PUBLISH_GATE"
 
 

@@ -1,16 +1,21 @@
 """A pack: what the owner asked for, and what they have chosen since."""
 
+from datetime import date, datetime
+from decimal import Decimal
 from enum import StrEnum, auto
 from typing import Annotated
 
 from pydantic import Field
 
+from shopforge.messages.advice import Persona
 from shopforge.messages.base import FileRef, Message, NamedFile
 from shopforge.messages.gates import GateAnswer
-from shopforge.messages.prints import Framing
+from shopforge.messages.models import Usd
+from shopforge.messages.plan import Prompt
+from shopforge.messages.prints import Framing, Orientation
 from shopforge.messages.scenes import OwnScene
 from shopforge.messages.settings import Price, Settings
-from shopforge.messages.text import Line
+from shopforge.messages.text import Line, Paragraphs, PromptText
 
 MAX_ARTWORKS = 50
 PACK_ID_PATTERN = r"[a-z0-9][a-z0-9_-]{0,59}"
@@ -19,6 +24,7 @@ PACK_ID_PATTERN = r"[a-z0-9][a-z0-9_-]{0,59}"
 class ArtSource(StrEnum):
     FOLDER = auto()
     PATTERNS = auto()
+    GEMINI = auto()
 
 
 class PackState(StrEnum):
@@ -33,6 +39,17 @@ class PackState(StrEnum):
         return self in (PackState.WORKING, PackState.WAITING)
 
 
+class Direction(Message):
+    """The owner's say in art that is generated."""
+
+    palette: Annotated[Line, Field(max_length=200)] = ""
+    occasion: Annotated[Line, Field(max_length=200)] = ""
+    notes: Annotated[Paragraphs, Field(max_length=4000)] = ""
+    orientation: Orientation = Orientation.PORTRAIT
+    prompts: tuple[PromptText, ...] = ()
+    references: tuple[FileRef, ...] = ()
+
+
 class Brief(Message):
     theme: Annotated[Line, Field(min_length=1, max_length=200)]
     style: Annotated[Line, Field(max_length=200)] = ""
@@ -41,6 +58,12 @@ class Brief(Message):
     ai_used: bool = False
     originals: tuple[NamedFile, ...] = ()
     scenes: tuple[OwnScene, ...] = ()
+    # Whether Claude plans, judges and writes for this pack.
+    advised: bool = False
+    # Whether Gemini upscales the kept art.
+    upscaled: bool = False
+    direction: Direction = Direction()
+    started_on: date | None = None
 
 
 class Snapshot(Message):
@@ -50,6 +73,7 @@ class Snapshot(Message):
     heading_font: FileRef
     body_font: FileRef
     upscaler: FileRef | None = None
+    personas: tuple[Persona, ...] = ()
 
 
 class Waiver(Message):
@@ -66,12 +90,21 @@ class Choices(Message):
     takes: dict[int, int] = Field(default_factory=dict)
     framings: dict[int, Framing] = Field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
+    theme: str = ""
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()
     price: Price | None = None
     link: str = ""
     hero: str = ""
+    budget: Usd | None = None
+    # Prompts that the owner rewrote at the plan review.
+    prompts: dict[int, str] = Field(default_factory=dict)
+    # The prompts as approved. Until then no image is paid for.
+    plan: tuple[Prompt, ...] = ()
+    # Once the owner has seen the art, only they order more of it.
+    is_curating: bool = False
+    art_approved_at: datetime | None = None
 
 
 class Pack(Message):
@@ -86,3 +119,13 @@ class Pack(Message):
     @property
     def settings(self) -> Settings:
         return self.snapshot.settings
+
+    @property
+    def budget(self) -> Decimal:
+        chosen = self.choices.budget
+        return self.settings.budget.per_pack_usd if chosen is None else chosen
+
+    @property
+    def theme(self) -> str:
+        """As buyers read it. The art is made and judged by the brief's own."""
+        return self.choices.theme or self.brief.theme

@@ -2,12 +2,17 @@
 
 from enum import StrEnum, auto
 
+from shopforge.messages.advice import Opinion
 from shopforge.messages.base import Message, NamedFile
 from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.holds import Hold
 from shopforge.messages.listing import Listing, Promise
+from shopforge.messages.plan import Estimate, Prompt
 
 
 class ReviewKind(StrEnum):
+    PLAN = auto()
+    ART = auto()
     LISTING = auto()
     BLOCKED = auto()
 
@@ -22,6 +27,8 @@ class ListedArtwork(Message):
     number: int
     name: str
     kept: bool
+    # The judge's weighted score, from 1 to 5.
+    score: float | None = None
 
     @property
     def subject(self) -> str:
@@ -32,22 +39,28 @@ class ListedArtwork(Message):
 class Kit(Message):
     listing: Listing
     promise: Promise
-    # The manifest: each name is a path in the kit's folder.
-    files: tuple[NamedFile, ...]
     hero_scenes: tuple[str, ...]
     # Of the description, a photo and the guide, those that really disclose the use of AI.
     disclosed_in: tuple[str, ...]
+    opinions: tuple[Opinion, ...] = ()
 
 
 class Proposal(Message):
     """All that a review shows. Its hash is part of the revision."""
 
-    artworks: tuple[ListedArtwork, ...]
-    answers: tuple[GateAnswer, ...]
+    # What an approval would settle. With a block or a hold, the review itself is `blocked`.
+    stage: ReviewKind = ReviewKind.LISTING
+    artworks: tuple[ListedArtwork, ...] = ()
+    answers: tuple[GateAnswer, ...] = ()
+    # The manifest: each name is a path in the kit's folder.
+    files: tuple[NamedFile, ...] = ()
+    prompts: tuple[Prompt, ...] = ()
+    estimate: Estimate | None = None
+    hold: Hold | None = None
     # Kept artworks that a gate flagged or that no judge has seen.
     to_look_at: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
-    # None when no artwork is left to make one from.
+    # None before the listing stage, and when no artwork is left to make one from.
     kit: Kit | None = None
 
     @property
@@ -60,6 +73,10 @@ class Proposal(Message):
             if answer.verdict is Verdict.BLOCK and answer.subject not in left_out
         )
 
+    @property
+    def kind(self) -> ReviewKind:
+        return ReviewKind.BLOCKED if self.hold or self.open_blocks else self.stage
+
 
 class Review(Message):
     sequence: int
@@ -70,6 +87,10 @@ class Review(Message):
     outcome: Outcome | None = None
     # PUBLISH_GATE's answer to an approval.
     clearance: GateAnswer | None = None
+
+    @property
+    def is_final_approval(self) -> bool:
+        return self.kind is ReviewKind.LISTING and self.outcome is Outcome.APPROVED
 
     @property
     def answers(self) -> tuple[GateAnswer, ...]:

@@ -3,9 +3,15 @@
 These rest in the histories of paused packs: never rename a field, and give a new one a default.
 """
 
+from decimal import Decimal
 from enum import StrEnum, auto
 
 from shopforge.messages.base import Message, Receipt
+from shopforge.messages.holds import Hold
+from shopforge.messages.plan import Generated
+from shopforge.messages.prints import Orientation
+from shopforge.messages.reviews import ReviewKind
+from shopforge.messages.settings import Settings
 
 
 class Stage(StrEnum):
@@ -24,8 +30,8 @@ class Standing(Message):
     """Where a pack is in its life, by what Postgres holds."""
 
     stage: Stage
-    artworks: int
-    review_kind: str | None = None
+    # The review that it is at or, while it builds, that it is building for.
+    review: ReviewKind = ReviewKind.LISTING
     revision: str | None = None
 
 
@@ -33,10 +39,17 @@ class Progress(Message):
     step: str
     done: int = 0
     total: int = 1
+    waiting_for: str | None = None
+    # When that wait ends, in seconds since 1970.
+    until: float = 0
 
 
-class ArtOrder(PackOrder):
-    artworks: int
+class ArtList(Message):
+    numbers: tuple[int, ...]
+    generated: bool
+    judged: bool
+    # How many takes the pack had when this list was drawn up.
+    takes: int = 0
 
 
 class Order(PackOrder):
@@ -50,12 +63,18 @@ class ArtworkOrder(PackOrder):
 
 
 class SelectionOrder(PackOrder):
-    artworks: tuple[Receipt, ...]
+    artworks: dict[int, Receipt]
 
 
 class Selected(Message):
     selection: Receipt
     kept: tuple[int, ...]
+    advised: bool = False
+    upscaled: bool = False
+
+
+class ShortfallOrder(Order):
+    takes: int
 
 
 class KitOrder(PackOrder):
@@ -66,6 +85,11 @@ class ItemOrder(Order):
     """Work on one artwork or photo of an earlier step's result."""
 
     number: int
+
+
+class PrintOrder(ItemOrder):
+    # What Gemini made of the master, if it was asked to upscale it.
+    enlarged: Generated | None = None
 
 
 class DeliveryOrder(PackOrder):
@@ -81,6 +105,7 @@ class BundleOrder(Order):
 class ShootOrder(PackOrder):
     selection: Receipt
     delivery: Receipt
+    direction: Receipt | None = None
 
 
 class PlannedShoot(Message):
@@ -99,6 +124,12 @@ class ProposalOrder(PackOrder):
     selection: Receipt
     # None when no artwork was kept.
     parts: KitParts | None
+    wording: Receipt | None = None
+    advice: Receipt | None = None
+
+
+class HoldOrder(PackOrder):
+    hold: Hold
 
 
 class Signal(PackOrder):
@@ -112,3 +143,27 @@ class Signal(PackOrder):
 class Failure(PackOrder):
     id: str
     cause: str
+
+
+class ScenesOrder(Message):
+    # Its name in the ledger, where it has no pack.
+    account: str
+    wish: str
+    count: int
+    frame: Orientation
+    advised: bool
+    budget: Decimal
+    settings: Settings
+
+
+class SceneOrder(Message):
+    request: ScenesOrder
+    number: int
+    name: str
+    room: str
+
+
+class MadeScene(Message):
+    name: str
+    # Why it was not added to the library.
+    fault: str = ""

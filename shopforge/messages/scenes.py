@@ -33,3 +33,5 @@ class SceneReading(Message):
 class OwnScene(SceneReading):
     name: str
     file: FileRef
+    # Etsy wants to be told of rooms that a model made.
+    ai_made: bool = False

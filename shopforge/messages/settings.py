@@ -3,9 +3,10 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from shopforge.messages.base import Message
+from shopforge.messages.base import Section
+from shopforge.messages.models import ModelSettings, Usd
 from shopforge.messages.text import Line
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
@@ -13,11 +14,6 @@ Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Price = Annotated[Decimal, Field(ge=Decimal("0.20"), le=50_000, decimal_places=2)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Voice = Literal["warm", "minimal", "playful", "refined"]
-
-
-class Section(Message):
-    # A misspelt key must not pass as a default.
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
 
 class ShopSettings(Section):
@@ -45,6 +41,11 @@ class PrintSettings(Section):
 
 
 class GateSettings(Section):
+    min_visual_score: Annotated[float, Field(ge=1, le=5)] = 3.5
+    min_artifact_score: Annotated[int, Field(ge=1, le=5)] = 3
+    max_failure_share: Share = 0.40
+    acceptable_panel_score: Annotated[float, Field(ge=1, le=5)] = 3.0
+    strong_panel_score: Annotated[float, Field(ge=1, le=5)] = 4.0
     signature_confidence: Share = 0.5
     max_green_bleed: Share = 0.0005
     max_frame_mismatch: Share = 0.15
@@ -60,6 +61,20 @@ class GateSettings(Section):
 class DenylistSettings(Section):
     brands: tuple[Line, ...] = ()
     artists: tuple[Line, ...] = ()
+    prompts: tuple[Line, ...] = ()
+
+
+class BudgetSettings(Section):
+    per_pack_usd: Usd = Decimal(10)
+    # For the whole shop, over any 24 hours.
+    per_day_usd: Usd = Decimal(25)
+    revision_rounds: Annotated[int, Field(ge=0, le=5)] = 2
+
+
+class VendorSettings(Section):
+    timeout_seconds: Annotated[float, Field(gt=0, le=600)] = 300
+    # After a failure. It doubles with each further one.
+    pause_seconds: Annotated[float, Field(gt=0, le=600)] = 5
 
 
 class Settings(Section):
@@ -68,3 +83,6 @@ class Settings(Section):
     prints: PrintSettings = PrintSettings()
     gates: GateSettings = GateSettings()
     denylists: DenylistSettings = DenylistSettings()
+    budget: BudgetSettings = BudgetSettings()
+    vendors: VendorSettings = VendorSettings()
+    models: ModelSettings = ModelSettings()

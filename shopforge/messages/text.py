@@ -27,6 +27,8 @@ def _link(text: str) -> str:
 
 Line = Annotated[str, Field(max_length=1000), AfterValidator(_line)]
 Paragraphs = Annotated[str, Field(max_length=20_000), AfterValidator(_paragraphs)]
+PromptText = Annotated[str, Field(max_length=4000), AfterValidator(_line), Field(min_length=1)]
+Title = Annotated[str, Field(max_length=60), AfterValidator(_line), Field(min_length=1)]
 Link = Annotated[Line, AfterValidator(_link)]
 
 

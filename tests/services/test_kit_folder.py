@@ -3,7 +3,7 @@ import pytest
 from services.kit_folder import KitFolder
 from shopforge.messages.base import NamedFile
 from shopforge.store import LostFileError
-from tests.packs import SOME_FILE, a_kit
+from tests.packs import SOME_FILE
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def folder(home):
 
 
 def kit_of(store, contents):
-    return a_kit(tuple(NamedFile(name=n, file=store.put(t.encode())) for n, t in contents.items()))
+    return tuple(NamedFile(name=n, file=store.put(text.encode())) for n, text in contents.items())
 
 
 def contents_of(folder):
@@ -40,13 +40,13 @@ def test_a_deleted_file_returns_and_a_retouched_one_stays(folder, store):
     (folder.path / "room").unlink()
     folder.write(kit, store)
     assert contents_of(folder) == {"hero": "retouched", "room": "2"}
-    assert store.get(kit.files[0].file) == b"1"
+    assert store.get(kit[0].file) == b"1"
 
 
 def test_an_interrupted_revision_leaves_nothing_behind(folder, store):
     folder.write(kit_of(store, {"a": "1"}), store)
     half = kit_of(store, {"a": "2", "b": "2"})
     with pytest.raises(LostFileError):
-        folder.write(a_kit((*half.files, NamedFile(name="c", file=SOME_FILE))), store)
+        folder.write((*half, NamedFile(name="c", file=SOME_FILE)), store)
     folder.write(kit_of(store, {"a": "1"}), store)
     assert contents_of(folder) == {"a": "1"}

@@ -10,7 +10,7 @@ from shopforge.messages.base import NamedFile
 from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.reviews import Proposal
 from shopforge.messages.runs import Failure, Order, PackOrder, Signal, Stage
-from tests.packs import SOME_FILE, a_kit, a_pack, a_proposal
+from tests.packs import SOME_FILE, a_pack, a_proposal
 
 ECHO = Step("echo", 1, Proposal, lambda proposal, _: proposal, holds_images=False)
 
@@ -61,7 +61,7 @@ async def test_a_rejected_pack_opens_no_review_and_cannot_fail(service, steps):
 
 
 async def test_a_kit_with_a_lost_file_is_rebuilt_and_not_approved(service, steps):
-    lost = a_proposal(kit=a_kit((NamedFile(name="video.mp4", file=SOME_FILE),)))
+    lost = a_proposal(files=(NamedFile(name="video.mp4", file=SOME_FILE),))
     opened = await show(service, steps, lost)
     standing = await service.rule_on(signal("approve", revision=opened.revision))
     assert standing.stage is Stage.BUILDING

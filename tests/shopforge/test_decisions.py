@@ -107,9 +107,10 @@ def test_a_redo_raises_the_take_and_brings_a_dropped_pattern_back():
         ({"drop": (0,)}, "no artwork 0"),
         ({"drop": (1, 2, 3)}, "every artwork"),
         ({"drop": (1,), "keep": (1,)}, "dropped and also kept"),
-        ({"keep": (1,)}, "not one that you dropped"),
+        ({"keep": (1,)}, "already kept"),
         ({"redo": (1,)}, "own art cannot be redone"),
         ({"framings": {9: {}}}, "no artwork 9"),
+        ({"prompts": {1: "A fern"}}, "Only generated art"),
         ({"hero": "attic"}, "hall, study"),
     ],
 )

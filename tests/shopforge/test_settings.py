@@ -20,7 +20,9 @@ def test_the_example_shows_every_setting_at_its_default(home):
     uncommented = re.sub(r"(?m)^# (\w+ = )", r"\1", home.settings_file.read_text())
     assert load(home, uncommented) == Settings()
     shown = {section: set(keys) for section, keys in tomllib.loads(uncommented).items()}
-    assert shown == {section: set(keys) for section, keys in Settings().model_dump().items()}
+    known = {section: set(keys) for section, keys in Settings().model_dump().items()}
+    # Model ids stand in one place only.
+    assert shown == known | {"models": set()}
 
 
 def test_a_file_from_notepad_is_read(home):

@@ -12,19 +12,21 @@ from pathlib import Path
 import pytest
 
 from apps.operations import histories
+from tests.vendors.gemini import rate_limit
 
 SAVED = Path(__file__).with_name("histories")
-SCENARIOS = ("paused-at-listing", "paused-at-blocked", "approved", "rejected-at-work", "failed")
+WITH_KEYS = ("paused-at-plan", "paused-at-art", "paused-at-budget", "generated")
+WITHOUT_KEYS = ("paused-at-listing", "paused-at-blocked", "approved", "rejected-at-work", "failed")
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", WITH_KEYS + WITHOUT_KEYS)
 async def test_a_saved_history_replays(scenario):
     replayed = await histories.replay(histories.load(SAVED / scenario))
     assert [each.error for each in replayed] == [None] * len(replayed)
 
 
 @pytest.mark.record_histories
-def test_record_the_histories(owner, tmp_path):
+def test_record_the_histories_of_own_art(owner, tmp_path):
     def start(pack_id, *options, theme="Quiet circles", status=0):
         arguments = (theme, "--art", owner.art, "--no-ai", "--count", 2, "--id", pack_id, *options)
         owner.json("start", *arguments, status=status)
@@ -40,8 +42,25 @@ def test_record_the_histories(owner, tmp_path):
     owner.workflow("rejected-at-work", lambda run: run.result())
     (owner.home.kits / "failed").write_text("in the way of the kit")
     start("failed", status=1)
+    save(owner, WITHOUT_KEYS, tmp_path)
 
-    for scenario in SCENARIOS:
+
+@pytest.mark.record_histories
+def test_record_the_histories_of_generated_art(studio, gemini, tmp_path):
+    for pack_id in WITH_KEYS:
+        studio.json("start", "Ferns", "--count", 1, "--upscale", "--id", pack_id)
+    studio.json("edit", "paused-at-art", "--prompt", "1:A flawed fern")
+    gemini.faults.append(rate_limit("0.1s"))
+    studio.json("approve", "paused-at-art")
+    studio.json("edit", "paused-at-budget", "--budget", 0)
+    studio.json("approve", "paused-at-budget", status=1)
+    for _ in ("plan", "art", "listing"):
+        studio.json("approve", "generated")
+    save(studio, WITH_KEYS, tmp_path)
+
+
+def save(owner, scenarios, tmp_path):
+    for scenario in scenarios:
         assert owner.run("history", scenario, "--out", tmp_path / scenario).status == 0
         (SAVED / scenario).mkdir(parents=True, exist_ok=True)
         for old in (SAVED / scenario).iterdir():

@@ -46,12 +46,17 @@ def plan_photos(
     hero_scene: str,
     own_scenes: Sequence[OwnScene],
     settings: GateSettings,
+    leads: Sequence[ShownArt] = (),
 ) -> tuple[PhotoPlan, ...]:
-    """In the order that a buyer swipes. `hero_scene` is one of `hero_candidates`."""
+    """In the order that a buyer swipes. `hero_scene` is one of `hero_candidates`.
+
+    The hero shows the `leads` if there are any, and otherwise the first artworks.
+    """
     # As in the copy: a theme such as "Set of 3 arches" must not state a count of its own.
     theme = subject_of(theme, ai_used)
     usable = [scene for scene in own_scenes if not _unfilled(scene, artworks, settings)]
-    hero, *rooms = _staged(theme, artworks, _scenes(hero_scene, usable, len(artworks)), settings)
+    led = [*leads, *(art for art in artworks if art not in leads)]
+    hero, *rooms = _staged(theme, led, _scenes(hero_scene, usable, len(artworks)), settings)
     download = DownloadCard(zipped=promise.zipped, by_link=promise.by_link, ai_used=ai_used)
     return (
         hero,

@@ -151,3 +151,9 @@ def test_wrong_use_is_explained(owner):
     ]:
         result = owner.run(*arguments)
         assert (result.status, cause in result.err) == (2, True), result.err
+
+
+def test_a_brand_in_the_theme_is_mended_everywhere_by_a_new_theme(owner):
+    pack = owner.start(theme="Disney circles", status=1)
+    mended = owner.json("edit", pack["id"], "--theme", "Quiet circles")
+    assert hashes_in(mended["kit"]) == hashes_in(owner.start()["kit"])

@@ -16,9 +16,9 @@ def heroes(candidates, separation, packs):
 
 
 @given(st.integers(5, 25), st.integers(0, 20))
-def test_heroes_rotate_through_five_scenes_and_keep_what_separation_they_can(count, separation):
+def test_heroes_keep_what_separation_they_can(count, separation):
     chosen = heroes([f"scene {number}" for number in range(count)], separation, 60)
-    run = min(count, max(5, separation + 1))
+    run = min(count, separation + 1)
     assert all(len(set(chosen[start : start + run])) == run for start in range(60 - run))
 
 

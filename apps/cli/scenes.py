@@ -1,0 +1,64 @@
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.shared import Budget, in_shop, validated
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+scenes = typer.Typer(help="Rooms that Gemini makes, for every new pack.", no_args_is_help=True)
+
+
+@scenes.command()
+def make(
+    wish: Annotated[str, typer.Argument(metavar="ROOM", help="Such as 'a sunlit nursery'.")],
+    count: Annotated[int, typer.Option(min=1, max=10, metavar="N", help="How many.")] = 1,
+    frame: Annotated[
+        Literal["portrait", "landscape", "square"], typer.Option(help="The frame's shape.")
+    ] = "portrait",
+    budget: Budget = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Have Gemini make green-screen rooms, and add the usable ones to the library."""
+    from apps.operations import scenes as library
+
+    request = validated(library.RoomsRequest, wish=wish, count=count, frame=frame, budget=budget)
+    say("Making the rooms…")
+    made = in_shop(lambda shop: library.make_scenes(shop, request))
+    paths = in_shop(library.export_library)
+    faults = [scene for scene in made if scene.fault]
+    for scene in faults:
+        say(f"Left out {scene.name}: {scene.fault}")
+    _show({scene.name: paths[scene.name] for scene in made if not scene.fault}, as_json)
+    if len(faults) == len(made):
+        raise typer.Exit(1)
+
+
+@scenes.command("list")
+def list_scenes(as_json: JsonFlag = False) -> None:
+    """List the library, with a file of each scene to look at."""
+    from apps.operations.scenes import export_library
+
+    paths = in_shop(export_library)
+    if not paths:
+        say("The library is empty, so packs use the built-in rooms.")
+    _show(paths, as_json)
+
+
+@scenes.command()
+def remove(name: Annotated[str, typer.Argument(help="As `scenes list` shows it.")]) -> None:
+    """Take a scene out of the library."""
+    from apps.operations.scenes import remove_scene
+
+    in_shop(lambda shop: remove_scene(shop, name))
+    show(f"Removed {name}. New packs will not use it.")
+
+
+def _show(paths: dict[str, "Path"], as_json: bool) -> None:
+    if as_json:
+        show_json([{"name": name, "file": str(path)} for name, path in paths.items()])
+    else:
+        for name, path in paths.items():
+            show(f"{name}  {path}")

@@ -1,0 +1,47 @@
+"""Sets packs going again once what held them may have been mended."""
+
+from contextlib import suppress
+
+from temporalio.service import RPCError
+
+from apps.operations.shop import Shop
+from shopforge.messages.decisions import Edit
+from shopforge.messages.holds import Vendor
+from shopforge.settings import load_settings
+from shopforge.vendors.clients import Clients
+
+# What the owner may have had to correct. The rest stays as the pack began.
+REFRESHED_SETTINGS = ("budget", "vendors", "models")
+
+
+async def refresh_settings(shop: Shop, pack_id: str) -> None:
+    current = load_settings(shop.home)
+    async with shop.database.transaction() as transaction:
+        snapshot = (await transaction.packs.get(pack_id, lock=True)).snapshot
+        settings = snapshot.settings.model_copy(
+            update={name: getattr(current, name) for name in REFRESHED_SETTINGS}
+        )
+        await transaction.packs.set_snapshot(
+            pack_id, snapshot.model_copy(update={"settings": settings})
+        )
+
+
+async def resume_for_new_keys(shop: Shop) -> None:
+    """A worker is replaced when a key changes, so its start is the moment to look."""
+    clients = Clients(shop.environment)
+    async with shop.database.transaction() as transaction:
+        changed = [
+            vendor
+            for vendor in Vendor
+            if await transaction.vendors.change_key(vendor, clients.key_digest(vendor))
+            and clients.key_digest(vendor)
+        ]
+        reviews = await transaction.reviews.latest_by_pack() if changed else {}
+    for pack_id, review in reviews.items():
+        hold = review.proposal.hold
+        if review.outcome is None and hold and hold.vendor in changed:
+            resume = Edit(revision=review.revision, note=f"The {hold.vendor} key was changed.")
+            # A pack whose run has been terminated waits for `retry`.
+            with suppress(RPCError):
+                run = await shop.workflow_of(pack_id)
+                await run.signal(resume.signal, resume.model_dump(exclude_unset=True))

@@ -1,0 +1,83 @@
+"""The scene library: rooms that every new pack may use."""
+
+import uuid
+from pathlib import Path
+
+from temporalio.client import WorkflowFailureError
+
+from apps.operations.shop import Shop, explaining_temporal
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.gates.prompts import prompt_faults
+from shopforge.imaging.loading import measure
+from shopforge.messages.base import Message
+from shopforge.messages.models import Usd
+from shopforge.messages.prints import Orientation
+from shopforge.messages.runs import MadeScene, ScenesOrder
+from shopforge.messages.text import PromptText
+from shopforge.settings import load_settings
+from workflows.names import MAIN_QUEUE, SCENES_WORKFLOW
+
+
+class RoomsRequest(Message):
+    wish: PromptText
+    count: int
+    frame: Orientation
+    budget: Usd | None = None
+
+
+async def make_scenes(shop: Shop, request: RoomsRequest) -> tuple[MadeScene, ...]:
+    settings = load_settings(shop.home)
+    if not shop.environment.gemini_api_key:
+        raise UnusableInputError(f"Making rooms needs GEMINI_API_KEY, in {shop.home.keys_file}.")
+    if fault := next(prompt_faults(request.wish, settings.denylists), None):
+        raise UnusableInputError(f"PROMPT_LINT blocks that description. {fault}")
+    order = ScenesOrder(
+        # No pack's id has a dot.
+        account=f"scenes.{uuid.uuid4().hex[:8]}",
+        wish=request.wish,
+        count=request.count,
+        frame=request.frame,
+        advised=shop.environment.anthropic_api_key is not None,
+        budget=settings.budget.per_pack_usd if request.budget is None else request.budget,
+        settings=settings,
+    )
+    client = await shop.temporal()
+    try:
+        with explaining_temporal():
+            made: tuple[MadeScene, ...] = await client.execute_workflow(
+                SCENES_WORKFLOW,
+                order,
+                id=order.account,
+                task_queue=MAIN_QUEUE,
+                result_type=tuple[MadeScene, ...],
+            )
+    except WorkflowFailureError as error:
+        from workflows.vendors import hold_in
+
+        hold = hold_in(error.cause)
+        cause = hold.reason if hold else f"The run {order.account} failed: {error.cause}."
+        raise ShopForgeError(f"{cause} Rooms that were finished are in the library.") from error
+    return made
+
+
+async def export_library(shop: Shop) -> dict[str, Path]:
+    """Writes each scene where the owner can look at it."""
+    async with shop.database.snapshot() as reading:
+        scenes = await reading.scenes.all()
+    folder = shop.home.root / "scene-library"
+    folder.mkdir(exist_ok=True)
+    paths = {}
+    for scene in scenes:
+        data = shop.store.get(scene.file)
+        paths[scene.name] = folder / f"{scene.name}{measure(data).suffix}"
+        paths[scene.name].write_bytes(data)
+    return paths
+
+
+async def remove_scene(shop: Shop, name: str) -> None:
+    """Packs that already use it keep it."""
+    async with shop.database.transaction() as transaction:
+        if not await transaction.scenes.remove(name):
+            raise UnusableInputError(
+                f"The library has no scene {name!r}. `scenes list` names them."
+            )

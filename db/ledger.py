@@ -1,0 +1,77 @@
+from datetime import timedelta
+from decimal import Decimal
+
+import sqlalchemy as sa
+
+from db.repository import NOW, Repository
+from db.tables import ledger
+from shopforge.messages.base import Message
+from shopforge.messages.money import Attempt, Call, CallState, CostLine, Spend
+
+_UNDER_WAY = sa.and_(ledger.c.state == CallState.RESERVED, ledger.c.leased_until > NOW)
+
+
+class Ledger(Repository):
+    async def lock(self) -> None:
+        """Makes checking the budget and reserving from it one act, across every worker."""
+        await self._take_lock("ledger")
+
+    async def attempts(self, purpose: str) -> list[Attempt]:
+        query = sa.select(ledger).where(ledger.c.purpose == purpose).order_by(ledger.c.id)
+        rows = await self._connection.execute(query)
+        return [Attempt.model_validate(row) for row in rows.mappings()]
+
+    async def reserve(self, call: Call, holder: str, lease: timedelta) -> int:
+        row = {**dict(call), "state": CallState.RESERVED, "holder": holder}
+        added = sa.insert(ledger).values(**row, leased_until=NOW + lease).returning(ledger.c.id)
+        attempt_id: int = (await self._connection.execute(added)).scalar_one()
+        return attempt_id
+
+    async def mark_paid(self, attempt_id: int, usd: Decimal, result: Message) -> None:
+        document = result.model_dump(mode="json")
+        await self._update(attempt_id, state=CallState.PAID, usd=usd, result=document)
+
+    async def mark_refused(self, attempt_id: int) -> None:
+        await self._update(attempt_id, state=CallState.REFUSED, usd=0)
+
+    async def mark_lost(self, attempt_id: int) -> None:
+        await self._update(attempt_id, state=CallState.LOST)
+
+    async def spend_of(self, account: str) -> Spend:
+        return await self._spend(ledger.c.account == account)
+
+    async def spend_of_last_day(self) -> Spend:
+        return await self._spend(ledger.c.created_at > sa.func.now() - timedelta(days=1))
+
+    async def settled_by_account(self) -> dict[str, Decimal]:
+        query = sa.select(ledger.c.account, sa.func.sum(ledger.c.usd)).where(~_UNDER_WAY)
+        rows = await self._connection.execute(query.group_by(ledger.c.account))
+        return {row[0]: row[1] for row in rows}
+
+    async def lines(self, account: str | None) -> list[CostLine]:
+        group = (ledger.c.account, ledger.c.step, ledger.c.model)
+        query = (
+            sa.select(
+                *group,
+                sa.func.count().label("calls"),
+                sa.func.count().filter(ledger.c.state != CallState.PAID).label("lost"),
+                sa.func.sum(ledger.c.usd).label("usd"),
+            )
+            .where(~_UNDER_WAY, ledger.c.state != CallState.REFUSED)
+            .where(sa.true() if account is None else ledger.c.account == account)
+            .group_by(*group)
+            .order_by(sa.func.min(ledger.c.id))
+        )
+        rows = await self._connection.execute(query)
+        return [CostLine.model_validate(row) for row in rows.mappings()]
+
+    async def _spend(self, condition: sa.ColumnElement[bool]) -> Spend:
+        usd = sa.func.sum(ledger.c.usd)
+        query = sa.select(usd.filter(~_UNDER_WAY), usd.filter(_UNDER_WAY)).where(condition)
+        settled, reserved = (await self._connection.execute(query)).one()
+        return Spend(settled=settled or Decimal(0), reserved=reserved or Decimal(0))
+
+    async def _update(self, attempt_id: int, **values: object) -> None:
+        await self._connection.execute(
+            sa.update(ledger).where(ledger.c.id == attempt_id).values(**values)
+        )

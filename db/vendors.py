@@ -1,0 +1,48 @@
+from datetime import timedelta
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from db.repository import NOW, Repository
+from db.tables import vendors
+from shopforge.messages.holds import Vendor, Wait
+
+
+class Vendors(Repository):
+    """How each vendor has been answering. Every pack and every worker goes by this."""
+
+    async def pause_of(self, vendor: Vendor) -> Wait | None:
+        query = sa.select((vendors.c.paused_until - NOW).label("left"), vendors.c.pause_reason)
+        row = (await self._connection.execute(query.where(vendors.c.name == vendor))).first()
+        if row is None or row.left is None or row.left <= timedelta(0):
+            return None
+        return Wait(seconds=row.left.total_seconds(), reason=row.pause_reason)
+
+    async def failures_of(self, vendor: Vendor) -> int:
+        query = sa.select(vendors.c.failures).where(vendors.c.name == vendor)
+        return await self._connection.scalar(query) or 0
+
+    async def pause(self, vendor: Vendor, wait: Wait) -> None:
+        """Never shortens a pause that is already in force."""
+        current = await self.pause_of(vendor)
+        if current is None or current.seconds < wait.seconds:
+            until = NOW + timedelta(seconds=wait.seconds)
+            await self._set(vendor, paused_until=until, pause_reason=wait.reason)
+
+    async def set_failures(self, vendor: Vendor, failures: int) -> None:
+        await self._set(vendor, failures=failures)
+
+    async def change_key(self, vendor: Vendor, digest: str) -> bool:
+        """Says whether the key is new. A new key starts with a clean record."""
+        query = sa.select(vendors.c.key_digest).where(vendors.c.name == vendor)
+        if await self._connection.scalar(query) == digest:
+            return False
+        await self._set(vendor, key_digest=digest, failures=0, paused_until=None)
+        return True
+
+    async def _set(self, vendor: Vendor, **values: object) -> None:
+        await self._connection.execute(
+            insert(vendors)
+            .values(name=vendor, **values)
+            .on_conflict_do_update(index_elements=["name"], set_=values)
+        )

@@ -1,0 +1,97 @@
+"""From the owner's brief to the prompts that they review."""
+
+import asyncio
+
+from db.database import Database
+from services.agents import Agents
+from services.purchases import Payer
+from services.steps import Steps
+from shopforge.agents import planning
+from shopforge.gates.budget import check_estimate
+from shopforge.gates.prompts import lint_prompt
+from shopforge.gates.waivers import with_waivers
+from shopforge.generation.forecast import estimate_cost, forecast_delivery
+from shopforge.generation.prompts import numbered, open_numbers, owners_prompts, template_prompt
+from shopforge.messages.base import Receipt
+from shopforge.messages.pack import Pack
+from shopforge.messages.plan import Author, Prompt
+from shopforge.messages.reviews import ListedArtwork, Proposal, ReviewKind
+from shopforge.messages.runs import PackOrder
+
+# Few enough that a reply is never cut off, and that a large pack is written side by side.
+PROMPTS_PER_CALL = 9
+FROM_TEMPLATE = "Claude gave no usable prompt for some artworks, so theirs come from the brief."
+NO_JUDGE = "With no ANTHROPIC_API_KEY, the prompts come from the brief and you are the judge."
+
+
+class PlanService:
+    def __init__(self, database: Database, steps: Steps, agents: Agents) -> None:
+        self._database = database
+        self._steps = steps
+        self._agents = agents
+
+    async def propose_plan(self, order: PackOrder) -> Receipt:
+        pack = await self._steps.pack(order.pack_id)
+        brief, choices = pack.brief, pack.choices
+        written, notes = await self._written(pack) if brief.advised else ({}, [NO_JUDGE])
+        drafted = [
+            *owners_prompts(brief),
+            *(written.get(n) or template_prompt(brief, n) for n in open_numbers(brief)),
+        ]
+        prompts = [
+            prompt.model_copy(update={"text": text, "author": Author.OWNER})
+            if (text := choices.prompts.get(prompt.number))
+            else prompt
+            for prompt in drafted
+            if prompt.number not in choices.dropped
+        ]
+        estimate = estimate_cost(pack, prompts)
+        async with self._database.snapshot() as reading:
+            spent = (await reading.ledger.spend_of(pack.id)).total
+        wanted = sum(not prompt.spare for prompt in prompts)
+        notes.append(await asyncio.to_thread(forecast_delivery, pack, wanted))
+        linted = await asyncio.to_thread(
+            lambda: [lint_prompt(prompt, pack.settings.denylists) for prompt in prompts]
+        )
+        return await self._steps.keep(
+            Proposal(
+                stage=ReviewKind.PLAN,
+                artworks=tuple(
+                    ListedArtwork(
+                        number=p.number, name=p.title, kept=p.number not in choices.dropped
+                    )
+                    for p in drafted
+                    if not p.spare
+                ),
+                prompts=tuple(prompts),
+                estimate=estimate,
+                answers=(
+                    *with_waivers(linted, choices.waivers),
+                    check_estimate(spent, estimate, pack.budget),
+                ),
+                notes=tuple(notes),
+            )
+        )
+
+    async def _written(self, pack: Pack) -> tuple[dict[int, Prompt], list[str]]:
+        payer, numbers = Payer.of(pack), open_numbers(pack.brief)
+        concept = await self._agents.ask(payer, planning.plan_pack(pack, len(numbers)))
+        if concept is None:
+            return {}, [FROM_TEMPLATE]
+        subjects = dict(zip(numbers, concept.subjects, strict=True))
+        batches = (
+            {number: subjects[number] for number in numbers[start : start + PROMPTS_PER_CALL]}
+            for start in range(0, len(numbers), PROMPTS_PER_CALL)
+        )
+        replies = await asyncio.gather(
+            *(self._agents.ask(payer, planning.write_prompts(pack, concept, b)) for b in batches)
+        )
+        written = {
+            each.number: numbered(
+                pack.brief, each.number, subjects[each.number].title, each.prompt, Author.MODEL
+            )
+            for reply in replies
+            for each in (reply.prompts if reply else ())
+        }
+        notes = [f"The model's art direction: {concept.art_direction}"]
+        return written, notes if len(written) == len(numbers) else [*notes, FROM_TEMPLATE]

@@ -1,0 +1,120 @@
+"""A listing's words: from the template, or by a model with a second one checking them."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from services.agents import Agents
+from services.delivery import Delivery
+from services.purchases import Payer
+from services.steps import Steps
+from shopforge.agents import writing
+from shopforge.gates.claims import check_size_claims, texts_of
+from shopforge.gates.compliance import check_compliance
+from shopforge.listing.copywriter import write_copy
+from shopforge.listing.wording import quoted
+from shopforge.messages.art import Selection
+from shopforge.messages.base import Message, Receipt
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.listing import Copy, Listing
+from shopforge.messages.pack import Pack
+from shopforge.messages.runs import ShootOrder
+
+DRAFTS = 3
+FROM_TEMPLATE = "Claude gave no usable copy, so it comes from the template."
+
+
+class Wording(Message):
+    words: Copy
+    answers: tuple[GateAnswer, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def template_copy(pack: Pack, selection: Selection, delivery: Delivery) -> Copy:
+    brief = pack.brief
+    colours = Counter(colour for art in selection.kept for colour in art.picture.colours)
+    # A colour describes the pack only if half of its artworks show it.
+    shared = [name for name, count in colours.most_common(3) if 2 * count >= len(selection.kept)]
+    titles = [art.title for art in selection.kept]
+    shop = pack.settings.shop
+    return write_copy(
+        pack.theme, brief.style, titles, shared, delivery.promise, brief.ai_used, shop
+    )
+
+
+def with_owners_edits(copy: Copy, pack: Pack) -> Copy:
+    edits = pack.choices.model_dump(include={"title", "description", "tags"})
+    return copy.model_copy(update={field: text for field, text in edits.items() if text})
+
+
+class WordingService:
+    def __init__(self, steps: Steps, agents: Agents) -> None:
+        self._steps = steps
+        self._agents = agents
+
+    async def write_listing(self, order: ShootOrder) -> Receipt:
+        pack = await self._steps.pack(order.pack_id)
+        selection = await self._steps.result(Selection, order.selection)
+        delivery = await self._steps.result(Delivery, order.delivery)
+        template = template_copy(pack, selection, delivery)
+        drafted = await self._draft(pack, selection, delivery, template)
+        words = with_owners_edits(drafted or template, pack)
+        # Costs nothing more unless the owner has changed the words.
+        objections = await self._objections(pack, words)
+        return await self._steps.keep(
+            Wording(
+                words=words,
+                answers=tuple(_answers(objections)),
+                notes=() if drafted else (FROM_TEMPLATE,),
+            )
+        )
+
+    async def _draft(
+        self, pack: Pack, selection: Selection, delivery: Delivery, template: Copy
+    ) -> Copy | None:
+        def gate_faults(draft: writing.Draft) -> Iterator[str]:
+            # What the template's own lines trip is not the writer's to mend.
+            anyway = {answer.reason for answer in _blocks(pack, delivery, template)}
+            blocks = _blocks(pack, delivery, draft.over(template))
+            return (f"{a.subject}: {a.reason}" for a in blocks if a.reason not in anyway)
+
+        copy, blocking = None, list[writing.Objection]()
+        for _ in range(DRAFTS):
+            task = writing.write_listing(pack, selection, delivery.promise, blocking, gate_faults)
+            if (draft := await self._agents.ask(Payer.of(pack), task)) is None:
+                break
+            copy = draft.over(template)
+            blocking = [each for each in await self._objections(pack, copy) or () if each.blocks]
+            if not blocking:
+                break
+        return copy
+
+    async def _objections(self, pack: Pack, copy: Copy) -> tuple[writing.Objection, ...] | None:
+        task = writing.check_listing(copy, pack.brief.ai_used)
+        reply = await self._agents.ask(Payer.of(pack), task)
+        return reply.objections if reply else None
+
+
+def _blocks(pack: Pack, delivery: Delivery, copy: Copy) -> list[GateAnswer]:
+    settings = pack.settings
+    price = float(settings.shop.price)
+    listing = Listing(**dict(copy), price=price, ai_used=pack.brief.ai_used, photos=())
+    answers = [
+        *check_compliance(listing, settings.denylists),
+        check_size_claims(texts_of(copy), delivery.promise, delivery.measured, settings.shop.name),
+    ]
+    return [answer for answer in answers if answer.verdict is Verdict.BLOCK]
+
+
+def _answers(objections: tuple[writing.Objection, ...] | None) -> Iterator[GateAnswer]:
+    def answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
+        gate = Gate.ETSY_COMPLIANCE
+        return GateAnswer(name=gate, subject="copy", verdict=verdict, reason=reason, remedy=remedy)
+
+    if objections is None:
+        yield answer(Verdict.NOT_RUN, "The second model gave no usable check of the copy.")
+    elif not objections:
+        yield answer(Verdict.PASS, "A second model read the copy and had no objection.")
+    for each in objections or ():
+        verdict = Verdict.BLOCK if each.blocks else Verdict.FLAG
+        reason = f"A model objects to {quoted(each.quote)}: {each.problem}"
+        yield answer(verdict, reason, "Reword it with `edit`.")

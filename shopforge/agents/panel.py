@@ -1,0 +1,58 @@
+"""The buyer panel: who sits on it, and what each of them is asked."""
+
+import tomllib
+from importlib.resources import files
+from typing import Annotated
+
+from pydantic import Field, ValidationError
+
+from shopforge.agents.task import Task
+from shopforge.errors import UnusableInputError
+from shopforge.home import Home
+from shopforge.messages.advice import BuyerScores, Persona
+from shopforge.messages.base import Message, NamedFile, Section
+from shopforge.messages.listing import Listing
+from shopforge.messages.text import Line, explain_invalid
+
+ONE_PERSONA_FROM = 0.85
+TWO_PERSONAS_FROM = 0.60
+
+
+class _PersonaFile(Section):
+    persona: Annotated[tuple[Persona, ...], Field(min_length=3, max_length=3)]
+
+
+class BuyerReply(Message):
+    reaction: Line
+    scores: BuyerScores
+    change: Line
+
+
+def load_personas(home: Home) -> tuple[Persona, ...]:
+    """The first use leaves the shipped profiles in the home, for the owner to edit."""
+    path = home.personas_file
+    try:
+        if not path.exists():
+            home.create()
+            path.write_bytes((files("shopforge.agents") / "personas.toml").read_bytes())
+        return _PersonaFile.model_validate(tomllib.loads(path.read_text("utf-8-sig"))).persona
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise UnusableInputError(f"Cannot read {path} as UTF-8 TOML: {error}.") from error
+    except ValidationError as error:
+        raise UnusableInputError(f"{path}: {explain_invalid(error)}") from error
+
+
+def panel_size(confidence: float | None) -> int:
+    """The surer the shop's rules are of a listing like this, the fewer opinions it buys."""
+    if confidence is None or confidence < TWO_PERSONAS_FROM:
+        return 3
+    return 1 if confidence >= ONE_PERSONA_FROM else 2
+
+
+def ask_buyer(
+    persona: Persona, listing: Listing, photos: tuple[NamedFile, ...]
+) -> Task[BuyerReply]:
+    shown = listing.model_dump(include={"title", "description", "price"})
+    return Task(
+        "buyer-panel", BuyerReply, {"persona": persona.model_dump(), "listing": shown}, photos
+    )

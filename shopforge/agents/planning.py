@@ -1,0 +1,109 @@
+"""The tasks that turn a brief into prompts, and failed prompts into better ones."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from shopforge.agents.task import Task, numbering_faults
+from shopforge.gates.prompts import prompt_faults
+from shopforge.messages.base import Message, NamedFile
+from shopforge.messages.pack import Brief, Pack
+from shopforge.messages.plan import Prompt
+from shopforge.messages.text import Line, PromptText, Title
+
+
+class Subject(Message):
+    title: Title
+    subject: Line
+
+
+class Concept(Message):
+    art_direction: Line
+    palette: tuple[Line, ...]
+    buyer: Line
+    subjects: tuple[Subject, ...]
+
+
+class WrittenPrompt(Message):
+    number: int
+    prompt: PromptText
+
+
+class WrittenPrompts(Message):
+    prompts: tuple[WrittenPrompt, ...]
+
+
+class RevisedPrompt(WrittenPrompt):
+    change: Annotated[Line, Field(min_length=1)]
+
+
+class Revision(Message):
+    diagnosis: Line
+    prompts: tuple[RevisedPrompt, ...]
+
+
+def brief_data(brief: Brief) -> dict[str, object]:
+    said = brief.direction.model_dump(mode="json", exclude={"prompts", "references"})
+    return {"theme": brief.theme, "style": brief.style, **said}
+
+
+def plan_pack(pack: Pack, subjects: int) -> Task[Concept]:
+    brief = pack.brief
+
+    def faults(concept: Concept) -> Iterator[str]:
+        titles = [subject.title.casefold() for subject in concept.subjects]
+        if len(titles) != subjects:
+            yield f"Give exactly {subjects} subjects, not {len(titles)}."
+        if len(set(titles)) < len(titles):
+            yield "Give each subject a title of its own."
+        for subject in concept.subjects:
+            yield from prompt_faults(subject.title, pack.settings.denylists)
+
+    data = {
+        "brief": brief_data(brief),
+        "today": str(brief.started_on),
+        "subjects_wanted": subjects,
+        "owners_prompts": brief.direction.prompts,
+    }
+    references = tuple(
+        NamedFile(name=f"Reference {number}", file=file)
+        for number, file in enumerate(brief.direction.references, start=1)
+    )
+    return Task("plan-pack", Concept, data, references, faults)
+
+
+def write_prompts(
+    pack: Pack, concept: Concept, batch: Mapping[int, Subject]
+) -> Task[WrittenPrompts]:
+    data = {
+        "brief": brief_data(pack.brief),
+        "concept": concept.model_dump(exclude={"subjects"}),
+        "subjects": [{"number": n, **subject.model_dump()} for n, subject in batch.items()],
+    }
+    return Task(
+        "write-prompts", WrittenPrompts, data, (), lambda r: _faults(pack, r.prompts, [*batch])
+    )
+
+
+def revise_prompts(
+    pack: Pack, failed: Sequence[tuple[Prompt, int, str]], passed: Sequence[Prompt]
+) -> Task[Revision]:
+    """Each failure is a prompt, how often it has been tried and what was found."""
+    numbers = [prompt.number for prompt, _, _ in failed]
+    data = {
+        "brief": brief_data(pack.brief),
+        "failed": [
+            {"number": prompt.number, "prompt": prompt.text, "tries": tries, "findings": findings}
+            for prompt, tries, findings in failed
+        ],
+        "passed": [prompt.text for prompt in passed[:5]],
+    }
+    return Task("revise-prompts", Revision, data, (), lambda r: _faults(pack, r.prompts, numbers))
+
+
+def _faults(pack: Pack, written: Sequence[WrittenPrompt], numbers: list[int]) -> Iterator[str]:
+    yield from numbering_faults((each.number for each in written), numbers)
+    for each in written:
+        for fault in prompt_faults(each.prompt, pack.settings.denylists):
+            yield f"Prompt {each.number}: {fault}"

@@ -1,0 +1,63 @@
+"""A job for a sub-agent: a skill, data and images in; one validated object out."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from shopforge.messages.base import Message, NamedFile
+from shopforge.vendors.requests import Answer
+
+Reply = TypeVar("Reply", bound=Message)
+
+FAULTS_NAMED = 8
+
+
+class ContractError(Exception):
+    """The reply cannot be used. The message goes back to the model."""
+
+
+class DeclinedError(ContractError):
+    """The model will not do the job, so asking again would only cost more."""
+
+
+def _no_faults(_: Message) -> Iterable[str]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Task(Generic[Reply]):
+    skill: str
+    reply: type[Reply]
+    data: Mapping[str, object]
+    # Each name is a label that the code chose, never the owner's words.
+    images: tuple[NamedFile, ...] = ()
+    # What a schema cannot say: counts, limits and the gates.
+    faults: Callable[[Reply], Iterable[str]] = _no_faults
+
+    def text(self, correction: Mapping[str, str]) -> str:
+        # With its angle brackets escaped, no text in the data can pose as markup of ours.
+        return json.dumps({**self.data, **correction}, ensure_ascii=False).replace("<", "\\u003c")
+
+    def read(self, answer: Answer) -> Reply:
+        if answer.stop_reason == "refusal":
+            raise DeclinedError("The model declined the request.")
+        if answer.stop_reason == "max_tokens":
+            raise ContractError("The reply was cut off at the token limit. Be briefer.")
+        if answer.stop_reason != "end_turn":
+            raise ContractError(f"The reply stopped early, with {answer.stop_reason!r}.")
+        try:
+            reply = self.reply.model_validate_json(answer.text)
+        except ValidationError as error:
+            faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors()]
+            raise ContractError(" ".join(faults[:FAULTS_NAMED])) from error
+        if faults := list(self.faults(reply)):
+            raise ContractError(" ".join(faults[:FAULTS_NAMED]))
+        return reply
+
+
+def numbering_faults(given: Iterable[int], wanted: Iterable[int]) -> Iterable[str]:
+    if sorted(given) != sorted(wanted := list(wanted)):
+        yield f"Give exactly one entry for each of these numbers: {wanted}."

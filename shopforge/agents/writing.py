@@ -1,0 +1,140 @@
+"""The tasks that write or check a listing's words."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from shopforge.agents.planning import brief_data
+from shopforge.agents.task import Task
+from shopforge.listing.denylist import find_names
+from shopforge.listing.etsy_rules import MAX_TAGS
+from shopforge.listing.statements import handmade_claims
+from shopforge.messages.advice import PinCopy
+from shopforge.messages.art import Selection
+from shopforge.messages.base import Message, NamedFile
+from shopforge.messages.gates import Verdict
+from shopforge.messages.listing import Copy, Listing, Promise
+from shopforge.messages.pack import Pack
+from shopforge.messages.reviews import Proposal
+from shopforge.messages.text import Line, Paragraphs
+
+ARTWORKS_SHOWN = 12
+PINS = 3
+
+
+class Draft(Message):
+    title: Line
+    opening: Annotated[Paragraphs, Field(min_length=1, max_length=1200)]
+    tags: tuple[Line, ...]
+
+    def over(self, template: Copy) -> Copy:
+        """The sizes, notices and disclosure stay the code's own, whatever a model writes."""
+        facts = template.description.partition("\n\n")[2]
+        description = f"{self.opening}\n\n{facts}"
+        return template.model_copy(
+            update={"title": self.title, "description": description, "tags": self.tags}
+        )
+
+
+class Objection(Message):
+    quote: Line
+    problem: Line
+    blocks: bool
+
+
+class Objections(Message):
+    objections: tuple[Objection, ...]
+
+
+class Pins(Message):
+    pins: tuple[PinCopy, ...]
+
+
+class Handoff(Message):
+    note: Annotated[Line, Field(min_length=1, max_length=700)]
+
+
+def thumbnails(selection: Selection, most: int = ARTWORKS_SHOWN) -> tuple[NamedFile, ...]:
+    return tuple(
+        NamedFile(name=f"Artwork {art.number}", file=art.picture.thumbnail)
+        for art in selection.kept[:most]
+    )
+
+
+def write_listing(
+    pack: Pack,
+    selection: Selection,
+    promise: Promise,
+    objections: Sequence[Objection],
+    gate_faults: Callable[[Draft], Iterable[str]],
+) -> Task[Draft]:
+    def faults(draft: Draft) -> Iterator[str]:
+        if len(draft.tags) != MAX_TAGS:
+            yield f"Give exactly {MAX_TAGS} tags, not {len(draft.tags)}."
+        yield from gate_faults(draft)
+
+    shop = pack.settings.shop
+    data = {
+        "brief": brief_data(pack.brief) | {"theme": pack.theme},
+        "shop": {"name": shop.name, "voice": shop.voice},
+        "ai_used": pack.brief.ai_used,
+        "artworks": promise.artworks,
+        "titles": [art.title for art in selection.kept],
+        "largest_sizes": [size.label for size in promise.sizes],
+        "objections_to_last_draft": [each.model_dump() for each in objections],
+    }
+    return Task("write-listing", Draft, data, thumbnails(selection), faults)
+
+
+def check_listing(copy: Copy, ai_used: bool) -> Task[Objections]:
+    def faults(reply: Objections) -> Iterator[str]:
+        said = " ".join(" ".join((copy.title, copy.description, *copy.tags)).casefold().split())
+        for objection in reply.objections:
+            if not objection.quote or objection.quote.casefold() not in said:
+                yield f"{objection.quote!r} is not a quotation from the listing."
+
+    words = copy.model_dump(include={"title", "description", "tags"})
+    return Task("check-compliance", Objections, {"listing": words, "ai_used": ai_used}, (), faults)
+
+
+def write_pins(pack: Pack, listing: Listing) -> Task[Pins]:
+    def faults(reply: Pins) -> Iterator[str]:
+        if len(reply.pins) != PINS:
+            yield f"Give exactly {PINS} pins."
+        lists = pack.settings.denylists
+        for pin in reply.pins:
+            if not 1 <= pin.photo <= len(listing.photos):
+                yield f"There is no photo {pin.photo}."
+            text = f"{pin.title}\n{pin.description}"
+            barred = find_names(text, "brands", lists.brands)
+            if listing.ai_used:
+                barred += find_names(text, "artists", lists.artists)
+                barred += [text[start:end] for start, end in handmade_claims(text)]
+            yield from (f"Leave out {words!r}." for words in barred)
+
+    data = {
+        "brief": brief_data(pack.brief) | {"theme": pack.theme},
+        "voice": pack.settings.shop.voice,
+        "ai_used": listing.ai_used,
+        "photos": [
+            {"number": number, "kind": photo.kind, "shows": photo.alt_text}
+            for number, photo in enumerate(listing.photos, start=1)
+        ],
+    }
+    return Task("write-pins", Pins, data, (), faults)
+
+
+def hand_off(proposal: Proposal, listing: Listing) -> Task[Handoff]:
+    data = {
+        "title": listing.title,
+        "ai_used": listing.ai_used,
+        "artworks": [artwork.model_dump() for artwork in proposal.artworks],
+        "findings": [
+            {"gate": answer.name, "subject": answer.subject, "detail": answer.detail}
+            for answer in proposal.answers
+            if answer.verdict in (Verdict.FLAG, Verdict.BLOCK)
+        ],
+        "notes": proposal.notes,
+    }
+    return Task("publish-handoff", Handoff, data)

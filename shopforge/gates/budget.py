@@ -1,0 +1,47 @@
+"""BUDGET: no call is made that could take a pack or the day past its limit."""
+
+from decimal import Decimal
+
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.plan import Estimate
+
+PACK_REMEDY = "Raise it with `edit --budget USD`, or reject the pack."
+DAY_REMEDY = "Run `retry` later, or after raising per_day_usd in shop.toml."
+
+
+def over_pack_budget(spent: Decimal, wanted: Decimal, limit: Decimal) -> GateAnswer:
+    reason = f"${spent:.2f} of its ${limit:.2f} is spent, and the next call may cost ${wanted:.2f}."
+    return _answer("pack", Verdict.BLOCK, f"The pack is at its budget: {reason}", PACK_REMEDY)
+
+
+def over_day_budget(spent: Decimal, wanted: Decimal, limit: Decimal) -> GateAnswer:
+    reason = (
+        f"The shop is at its daily budget: ${spent:.2f} of ${limit:.2f} was spent in the last "
+        f"24 hours, and the next call may cost ${wanted:.2f}."
+    )
+    return _answer("day", Verdict.BLOCK, reason, DAY_REMEDY)
+
+
+def check_estimate(spent: Decimal, estimate: Estimate, limit: Decimal) -> GateAnswer:
+    total = spent + estimate.least_usd
+    reason = f"With no failures the pack will cost about ${total:.2f} of its ${limit:.2f}."
+    if total <= limit:
+        return _answer("pack", Verdict.PASS, reason)
+    remedy = "It will stop at the limit and wait. Drop prompts, or use `edit --budget USD`."
+    return _answer("pack", Verdict.FLAG, reason, remedy)
+
+
+def within_budget(spent: Decimal, limit: Decimal) -> GateAnswer:
+    return _answer("pack", Verdict.PASS, f"The pack has cost ${spent:.2f} of its ${limit:.2f}.")
+
+
+def _answer(subject: str, verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
+    # The way past a budget is a higher budget, which is still a limit.
+    return GateAnswer(
+        name=Gate.BUDGET,
+        subject=subject,
+        verdict=verdict,
+        reason=reason,
+        remedy=remedy,
+        waivable=False,
+    )

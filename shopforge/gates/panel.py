@@ -1,0 +1,35 @@
+"""BUYER_PANEL: a model's opinion, so it may flag a listing and never blocks one."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from shopforge.listing.wording import counted
+from shopforge.messages.advice import Opinion
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.settings import GateSettings
+
+
+def mean_score(opinion: Opinion) -> float:
+    return fmean(score for _, score in opinion.scores)
+
+
+def check_panel(opinions: Sequence[Opinion], settings: GateSettings) -> GateAnswer:
+    if not opinions:
+        return _answer(Verdict.NOT_RUN, "No model has read the listing as a buyer would.")
+    score = fmean(map(mean_score, opinions))
+    is_weak = score < settings.acceptable_panel_score
+    grade = (
+        "weak" if is_weak else "strong" if score >= settings.strong_panel_score else "acceptable"
+    )
+    reason = (
+        f"A model's opinion, playing {counted(len(opinions), 'buyer')}: {grade}, {score:.2f} of 5."
+    )
+    if is_weak:
+        return _answer(Verdict.FLAG, reason, min(opinions, key=mean_score).change)
+    return _answer(Verdict.PASS, reason)
+
+
+def _answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
+    return GateAnswer(
+        name=Gate.BUYER_PANEL, subject="listing", verdict=verdict, reason=reason, remedy=remedy
+    )

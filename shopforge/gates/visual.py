@@ -1,0 +1,86 @@
+"""VISUAL_SCORE, PACK_PASS_RATE and a judge's word on CORNER_SIGNATURE. Code does the sums."""
+
+from collections.abc import Sequence
+
+from shopforge.messages.advice import ArtScores
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.settings import GateSettings
+
+WEIGHTS = {
+    "artifact_free": 2.0,
+    "technical_quality": 1.5,
+    "style_match": 1.5,
+    "composition": 1.0,
+    "color_harmony": 1.0,
+    "theme_fit": 1.0,
+    "wall_appeal": 1.0,
+}
+FINDINGS_SHOWN = 3
+
+
+def weighted_score(scores: ArtScores) -> float:
+    total: float = sum(WEIGHTS[name] * score for name, score in scores)
+    return total / sum(WEIGHTS.values())
+
+
+def check_visual(
+    subject: str,
+    scores: ArtScores,
+    findings: Sequence[str],
+    settings: GateSettings,
+    failing: Verdict,
+) -> GateAnswer:
+    """`failing` is a block for generated art, and only a flag for art that the owner brought."""
+    score = weighted_score(scores)
+    reason = f"A model scored it {score:.2f} of 5, with {scores.artifact_free} for being clean."
+    if score >= settings.min_visual_score and scores.artifact_free >= settings.min_artifact_score:
+        return GateAnswer(
+            name=Gate.VISUAL_SCORE, subject=subject, verdict=Verdict.PASS, reason=reason
+        )
+    needs = f"It needs {settings.min_visual_score:g} and {settings.min_artifact_score}."
+    return GateAnswer(
+        name=Gate.VISUAL_SCORE,
+        subject=subject,
+        verdict=failing,
+        reason=" ".join((reason, needs, *findings[:FINDINGS_SHOWN])),
+        remedy=_remedy(failing),
+    )
+
+
+def unjudged(subject: str, cause: str) -> GateAnswer:
+    return GateAnswer(
+        name=Gate.VISUAL_SCORE,
+        subject=subject,
+        verdict=Verdict.NOT_RUN,
+        reason=cause,
+        remedy="Look at it before you approve.",
+    )
+
+
+def marked_corners(subject: str, marks: Sequence[tuple[str, str]], failing: Verdict) -> GateAnswer:
+    """Each mark is a place and what a judge saw there."""
+    seen = "; ".join(f"{place}: {what}" for place, what in marks)
+    return GateAnswer(
+        name=Gate.CORNER_SIGNATURE,
+        subject=subject,
+        verdict=failing,
+        reason=f"A model saw a signature or watermark ({seen}).",
+        remedy=_remedy(failing),
+    )
+
+
+def check_pass_rate(passed: int, judged: int, wanted: int, settings: GateSettings) -> GateAnswer:
+    is_low = judged - passed > settings.max_failure_share * judged
+    return GateAnswer(
+        name=Gate.PACK_PASS_RATE,
+        subject="pack",
+        verdict=Verdict.FLAG if is_low or passed < wanted else Verdict.PASS,
+        reason=f"{passed} of {judged} artworks passed their gates, and {wanted} were wanted.",
+        remedy="Redo some with new prompts, or sell fewer." if passed < wanted else "",
+    )
+
+
+def _remedy(failing: Verdict) -> str:
+    if failing is Verdict.BLOCK:
+        return "Redo it, or overrule the model with `edit --keep N --note REASON`."
+    return "Look at it, and drop it if you agree."

@@ -1,0 +1,33 @@
+"""Why work on a pack stands still."""
+
+from enum import StrEnum
+
+from shopforge.messages.base import Message
+from shopforge.messages.gates import GateAnswer
+
+
+class Vendor(StrEnum):
+    GEMINI = "Gemini"
+    ANTHROPIC = "Anthropic"
+
+
+class Hold(Message):
+    """Something that only the owner can mend. It opens a `blocked` review."""
+
+    reason: str
+    remedy: str
+    # Set when a new key for this vendor may mend it.
+    vendor: Vendor | None = None
+    # Set when a gate is the cause.
+    answer: GateAnswer | None = None
+
+    @property
+    def detail(self) -> str:
+        return f"{self.reason} {self.remedy}"
+
+
+class Wait(Message):
+    """Something that time will mend. The workflow sleeps on a durable timer."""
+
+    seconds: float
+    reason: str

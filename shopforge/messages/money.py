@@ -1,0 +1,55 @@
+"""The ledger of paid calls."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum, auto
+
+from pydantic import JsonValue
+
+from shopforge.messages.base import Message
+from shopforge.messages.holds import Vendor
+
+
+class CallState(StrEnum):
+    RESERVED = auto()
+    PAID = auto()
+    # Turned away at no charge.
+    REFUSED = auto()
+    # With no reply to say what it cost, it counts as all that was reserved.
+    LOST = auto()
+
+
+class Call(Message):
+    purpose: str
+    account: str
+    step: str
+    vendor: Vendor
+    model: str
+    usd: Decimal
+
+
+class Attempt(Call):
+    id: int
+    state: CallState
+    holder: str
+    leased_until: datetime
+    result: JsonValue
+
+
+class Spend(Message):
+    settled: Decimal
+    # Reserved for calls that are still under way, most of which will come back.
+    reserved: Decimal
+
+    @property
+    def total(self) -> Decimal:
+        return self.settled + self.reserved
+
+
+class CostLine(Message):
+    account: str
+    step: str
+    model: str
+    calls: int
+    lost: int
+    usd: Decimal

@@ -1,0 +1,67 @@
+"""What is to be generated, and the record of each attempt at it."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum, auto
+
+from shopforge.messages.base import FileRef, Message
+
+
+class Author(StrEnum):
+    OWNER = auto()
+    MODEL = auto()
+    TEMPLATE = auto()
+
+
+class Prompt(Message):
+    number: int
+    title: str
+    text: str
+    author: Author
+    # Generated only to replace a failure.
+    spare: bool = False
+
+    @property
+    def subject(self) -> str:
+        return f"prompt {self.number}"
+
+
+class Estimate(Message):
+    # With no failure, and with every spare and every round of revision used.
+    least_usd: Decimal
+    most_usd: Decimal
+
+
+class Cause(StrEnum):
+    PLAN = auto()
+    SPARE = auto()
+    REFLEXION = auto()
+    REDO = auto()
+
+
+class Generated(Message):
+    """An image, or the reason that there is none."""
+
+    model: str
+    ordered_pixels: int
+    image: FileRef | None = None
+    refusal: str = ""
+
+
+class Take(Message):
+    """One attempt at one artwork. Together they are its authorship record."""
+
+    prompt: Prompt
+    take: int = 1
+    cause: Cause
+    # Which round of revision it belongs to, if its cause is reflexion.
+    round: int = 0
+    # What was changed from the take before, and why.
+    change: str = ""
+    score_before: float | None = None
+    ordered_at: datetime | None = None
+    generated: Generated | None = None
+
+    @property
+    def number(self) -> int:
+        return self.prompt.number

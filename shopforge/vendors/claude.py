@@ -1,0 +1,132 @@
+"""One single-turn call to Claude. It never retries: that is for the workflow to decide."""
+
+import asyncio
+import base64
+from decimal import Decimal
+
+import anthropic
+import httpx2
+from anthropic.types import ImageBlockParam, TextBlockParam, Usage
+
+from shopforge.messages.models import ClaudeModel
+from shopforge.vendors.errors import (
+    RateLimitedError,
+    ReplyLostError,
+    SetupError,
+    VendorDownError,
+    VendorError,
+    seconds_in,
+    vendors_words,
+)
+from shopforge.vendors.prices import CLAUDE_MAX_TOKENS, claude_cost
+from shopforge.vendors.requests import Answer, Question
+
+URL = "https://api.anthropic.com"
+
+
+class Claude:
+    def __init__(self, key: str, url: str | None) -> None:
+        self._key = key
+        self._client = anthropic.AsyncAnthropic(api_key=key, base_url=url or URL, max_retries=0)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def ask(
+        self, model: ClaudeModel, question: Question, timeout: float
+    ) -> tuple[Answer, Decimal]:
+        try:
+            # Not `messages.parse`, which hides the stop reason and the usage of a cut-off reply.
+            request = self._client.messages.create(
+                model=model.id,
+                max_tokens=CLAUDE_MAX_TOKENS,
+                system=[
+                    {
+                        "type": "text",
+                        "text": question.instructions,
+                        "cache_control": {"type": "ephemeral"},
+                    }
+                ],
+                messages=[{"role": "user", "content": _content(question)}],
+                output_config={
+                    "effort": question.effort,
+                    "format": {
+                        "type": "json_schema",
+                        "schema": anthropic.transform_schema(question.reply),
+                    },
+                },
+                timeout=timeout,
+            )
+            # The SDK's timeout bounds each read, and a lease has to outlast the whole call.
+            message = await asyncio.wait_for(request, timeout)
+        except (anthropic.APIError, TimeoutError, ValueError) as error:
+            raise self._sorted(error, model) from None
+        if not isinstance(message, anthropic.types.Message) or message.usage is None:
+            raise ReplyLostError("Anthropic's reply could not be read.")
+        text = "".join(block.text for block in message.content if block.type == "text")
+        return Answer(stop_reason=message.stop_reason, text=text), _cost(model, message.usage)
+
+    async def check(self, model: ClaudeModel) -> None:
+        """The smallest call that proves the key, the credit and the model's id."""
+        try:
+            await self._client.messages.create(
+                model=model.id,
+                max_tokens=1,
+                messages=[{"role": "user", "content": "Hi"}],
+                timeout=60,
+            )
+        except anthropic.APIError as error:
+            raise self._sorted(error, model) from None
+
+    def _sorted(self, error: Exception, model: ClaudeModel) -> VendorError:
+        if not isinstance(error, anthropic.APIStatusError):
+            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+                return VendorDownError("Anthropic cannot be reached.")
+            return ReplyLostError("Anthropic's reply was lost.")
+        words = vendors_words(error.api_message or error.message, self._key)
+        status = error.status_code
+        if status == 429:
+            seconds = seconds_in(error.response.headers.get("retry-after"))
+            return RateLimitedError("Anthropic's rate limit", seconds)
+        if status in (401, 403):
+            return SetupError(
+                f"Anthropic refused the key: {words}", "Put a working ANTHROPIC_API_KEY in .env."
+            )
+        if status == 402 or error.type == "billing_error" or "credit balance" in words:
+            return SetupError(f"Anthropic has no credit left: {words}", "Add credit there.")
+        if status == 404:
+            return SetupError(
+                f"Anthropic does not know the model {model.id}.",
+                "Name a current one under [models] in shop.toml.",
+            )
+        if status == 504:
+            return ReplyLostError("Anthropic's reply was lost at a gateway.")
+        if status >= 500 or status in (408, 409):
+            return VendorDownError(f"Anthropic answered {status}: {words}")
+        return SetupError(
+            f"Anthropic refused the request ({status}): {words}", "Check [models] in shop.toml."
+        )
+
+
+def _cost(model: ClaudeModel, usage: Usage) -> Decimal:
+    return claude_cost(
+        model,
+        read=usage.input_tokens,
+        written=usage.output_tokens,
+        to_cache=usage.cache_creation_input_tokens or 0,
+        from_cache=usage.cache_read_input_tokens or 0,
+    )
+
+
+def _content(question: Question) -> list[TextBlockParam | ImageBlockParam]:
+    blocks: list[TextBlockParam | ImageBlockParam] = []
+    for label, jpeg in question.images:
+        data = base64.b64encode(jpeg).decode()
+        blocks.append({"type": "text", "text": label})
+        blocks.append(
+            {
+                "type": "image",
+                "source": {"type": "base64", "media_type": "image/jpeg", "data": data},
+            }
+        )
+    return [*blocks, {"type": "text", "text": question.text}]

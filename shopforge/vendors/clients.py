@@ -1,0 +1,74 @@
+"""The vendors that a worker has keys for. Each SDK is slow to import, so it loads on first use."""
+
+import asyncio
+import hashlib
+from typing import TYPE_CHECKING
+
+from pydantic import SecretStr
+
+from shopforge.environment import Environment
+from shopforge.messages.holds import Vendor
+from shopforge.vendors.errors import SetupError
+
+if TYPE_CHECKING:
+    from shopforge.vendors.claude import Claude
+    from shopforge.vendors.gemini import Gemini
+
+
+class Clients:
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+        self._claude: Claude | None = None
+        self._gemini: Gemini | None = None
+
+    async def claude(self) -> "Claude":
+        def connect() -> "Claude":
+            from shopforge.vendors.claude import Claude
+
+            return Claude(self._key(Vendor.ANTHROPIC), self._environment.shopforge_anthropic_url)
+
+        if self._claude is None:
+            # In a thread, so that the import does not hold up heartbeats.
+            connected = await asyncio.to_thread(connect)
+            self._claude = self._claude or connected
+        return self._claude
+
+    async def gemini(self) -> "Gemini":
+        def connect() -> "Gemini":
+            from shopforge.vendors.gemini import Gemini
+
+            return Gemini(self._key(Vendor.GEMINI), self._environment.shopforge_gemini_url)
+
+        if self._gemini is None:
+            connected = await asyncio.to_thread(connect)
+            self._gemini = self._gemini or connected
+        return self._gemini
+
+    def key_digest(self, vendor: Vendor) -> str:
+        """Tells one key from another without keeping either. Empty if there is none."""
+        key = self._secret(vendor)
+        return hashlib.sha256(key.get_secret_value().encode()).hexdigest()[:16] if key else ""
+
+    async def close(self) -> None:
+        for client in (self._claude, self._gemini):
+            if client:
+                await client.close()
+
+    def _secret(self, vendor: Vendor) -> SecretStr | None:
+        keys = self._environment
+        return {Vendor.GEMINI: keys.gemini_api_key, Vendor.ANTHROPIC: keys.anthropic_api_key}[
+            vendor
+        ]
+
+    def _key(self, vendor: Vendor) -> str:
+        name = f"{vendor.name}_API_KEY"
+        secret = self._secret(vendor)
+        key = secret.get_secret_value().strip() if secret else ""
+        if not key:
+            raise SetupError(f"The worker has no {name}.", "Put it in .env.")
+        # An HTTP library would refuse it with an error that quotes it.
+        if not (key.isascii() and key.isprintable()):
+            raise SetupError(
+                f"{name} holds a character that no key has.", "Copy it into .env again."
+            )
+        return key

@@ -1,0 +1,47 @@
+"""How a call to a vendor can go wrong, sorted by what to do about it."""
+
+from shopforge.errors import ShopForgeError
+
+EXCERPT = 300
+
+
+class VendorError(ShopForgeError):
+    pass
+
+
+class RateLimitedError(VendorError):
+    """Nothing was charged. `seconds` is how long the vendor asks for, if it says."""
+
+    def __init__(self, message: str, seconds: float | None) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+class VendorDownError(VendorError):
+    """The call failed before any work was done, so nothing was charged."""
+
+
+class ReplyLostError(VendorError):
+    """The call may have been carried out, and charged for."""
+
+
+class SetupError(VendorError):
+    """A key, the credit or a setting is wrong. No call will work until the owner mends it."""
+
+    def __init__(self, message: str, remedy: str) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+
+def vendors_words(text: object, key: str) -> str:
+    """Some errors quote the key that was sent."""
+    words = " ".join(str(text).replace(key, "[key]").split())
+    return "".join(filter(str.isprintable, words))[:EXCERPT]
+
+
+def seconds_in(value: object) -> float | None:
+    try:
+        seconds = float(str(value).removesuffix("s"))
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds < float("inf") else None

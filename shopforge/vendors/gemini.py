@@ -1,0 +1,149 @@
+"""One image from Gemini. It never retries: that is for the workflow to decide."""
+
+import asyncio
+import json
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import httpx2
+from google import genai
+from google.genai import errors, types
+
+from shopforge.messages.models import ImageModel
+from shopforge.vendors.errors import (
+    RateLimitedError,
+    ReplyLostError,
+    SetupError,
+    VendorDownError,
+    VendorError,
+    seconds_in,
+    vendors_words,
+)
+from shopforge.vendors.prices import gemini_cost
+from shopforge.vendors.requests import Commission, Drawn
+
+URL = "https://generativelanguage.googleapis.com"
+# v1, the SDK's default, refuses the field that asks for upscaling.
+API_VERSION = "v1beta"
+QUOTA_ZONE = ZoneInfo("America/Los_Angeles")
+
+
+class Gemini:
+    def __init__(self, key: str, url: str | None) -> None:
+        self._key = key
+        self._http = httpx2.AsyncClient()
+        options = types.HttpOptions(
+            base_url=url or URL,
+            api_version=API_VERSION,
+            retry_options=types.HttpRetryOptions(attempts=1),
+            httpx_async_client=self._http,
+        )
+        self._models = genai.Client(api_key=key, vertexai=False, http_options=options).aio.models
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def draw(self, model: ImageModel, commission: Commission, timeout: float) -> Drawn:
+        images = [
+            types.Part.from_bytes(data=jpeg, mime_type="image/jpeg") for jpeg in commission.jpegs
+        ]
+        parts = [*images, types.Part.from_text(text=commission.prompt)]
+        config = types.GenerateContentConfig(
+            response_modalities=["IMAGE"],
+            image_config=types.ImageConfig(
+                aspect_ratio=commission.aspect_ratio,
+                image_size=model.size,
+                task=None if commission.aspect_ratio else types.ImageTask.UPSCALE,
+            ),
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            http_options=types.HttpOptions(timeout=round(timeout * 1000)),
+        )
+        try:
+            # The SDK's timeout bounds each read, and a lease has to outlast the whole call.
+            async with asyncio.timeout(timeout):
+                reply = await self._models.generate_content(
+                    model=model.id, contents=types.Content(role="user", parts=parts), config=config
+                )
+        except (errors.APIError, httpx2.HTTPError, TimeoutError, ValueError) as error:
+            raise self._sorted(error, model) from None
+        return self._read(reply, model)
+
+    async def check(self, model: ImageModel) -> None:
+        """Proves the key and the model's id, at no charge."""
+        config = types.GetModelConfig(http_options=types.HttpOptions(timeout=60_000))
+        try:
+            await self._models.get(model=model.id, config=config)
+        except (errors.APIError, httpx2.HTTPError, ValueError) as error:
+            raise self._sorted(error, model) from None
+
+    def _read(self, reply: types.GenerateContentResponse, model: ImageModel) -> Drawn:
+        usage = reply.usage_metadata or types.GenerateContentResponseUsageMetadata()
+        # Small drafts, marked as thoughts, may come before the real image.
+        final = [part for part in reply.parts or () if not part.thought]
+        images = [part.inline_data.data for part in final if part.inline_data]
+        usd = gemini_cost(
+            model,
+            images=len(images),
+            read=usage.prompt_token_count or 0,
+            thought=usage.thoughts_token_count or 0,
+        )
+        if images:
+            return Drawn(usd, image=images[-1] or b"")
+        blocked = reply.prompt_feedback.block_reason if reply.prompt_feedback else None
+        finished = reply.candidates[0].finish_reason if reply.candidates else None
+        reason = blocked or finished
+        if reason and reason.value == "PUP_LIMITED_DISABLED":
+            raise SetupError("Google has restricted this account.", "See its console.")
+        said = vendors_words(" ".join(part.text or "" for part in final), self._key)
+        code = vendors_words(reason.value if reason else "NO_IMAGE", self._key)
+        return Drawn(usd, refusal=f"{code}: {said}" if said else code)
+
+    def _sorted(self, error: Exception, model: ImageModel) -> VendorError:
+        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+            return VendorDownError("Gemini cannot be reached.")
+        if not isinstance(error, errors.APIError) or error.code == 504:
+            return ReplyLostError("Gemini's reply was lost.")
+        words, details = vendors_words(error.message, self._key), json.dumps(error.details)
+        if error.code == 402 or "prepayment" in words.lower():
+            return SetupError(f"Gemini has no credit left: {words}", "Add credit in AI Studio.")
+        if error.code == 429:
+            if "limit: 0" in words:
+                return SetupError(
+                    f"This key's project has no quota for {model.id}, which has no free tier.",
+                    "Turn on billing for it in AI Studio.",
+                )
+            # A spent daily quota still suggests a wait of seconds.
+            if "PerDay" in details:
+                return RateLimitedError(
+                    "Gemini's daily quota", seconds_to_new_quota(datetime.now(UTC))
+                )
+            return RateLimitedError("Gemini's rate limit", _retry_delay(error.details))
+        if error.code in (401, 403) or "API_KEY_INVALID" in details:
+            return SetupError(
+                f"Gemini refused the key: {words}", "Put a working GEMINI_API_KEY in .env."
+            )
+        if error.code == 404:
+            return SetupError(
+                f"Gemini does not know the model {model.id}.",
+                "Name a current one under [models] in shop.toml.",
+            )
+        if error.code >= 500 or error.code == 408:
+            return VendorDownError(f"Gemini answered {error.code}: {words}")
+        return SetupError(
+            f"Gemini refused the request ({error.code}): {words}", "Check [models] in shop.toml."
+        )
+
+
+def seconds_to_new_quota(now: datetime) -> float:
+    tomorrow = now.astimezone(QUOTA_ZONE).date() + timedelta(days=1)
+    return datetime.combine(tomorrow, time(), QUOTA_ZONE).timestamp() - now.timestamp()
+
+
+def _retry_delay(body: object) -> float | None:
+    match body:
+        case {"error": {"details": list(details)}}:
+            for detail in details:
+                match detail:
+                    case {"retryDelay": delay}:
+                        return seconds_in(delay)
+    return None

@@ -1,0 +1,47 @@
+"""What is asked of the models, and what comes back, free of their SDKs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel
+
+from shopforge.messages.base import Message
+
+Effort = Literal["low", "medium", "high"]
+
+
+@dataclass(frozen=True)
+class Question:
+    # Cached, so it must be the same for every call of a skill.
+    instructions: str
+    text: str
+    # Each JPEG with the label that stands before it.
+    images: Sequence[tuple[str, bytes]] = field(repr=False)
+    reply: type[BaseModel]
+    effort: Effort
+
+
+class Answer(Message):
+    """As it came. Nothing here has been checked."""
+
+    stop_reason: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Commission:
+    prompt: str
+    # Such as "2:3". None upscales the one input image.
+    aspect_ratio: str | None
+    jpegs: Sequence[bytes] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Gemini refuses with HTTP 200, so a refusal is a result too."""
+
+    usd: Decimal
+    image: bytes | None = field(default=None, repr=False)
+    refusal: str = ""

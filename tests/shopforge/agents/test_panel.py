@@ -1,0 +1,47 @@
+import pytest
+
+from shopforge.agents.panel import load_personas, panel_size
+from shopforge.errors import UnusableInputError
+from shopforge.gates.panel import check_panel
+from shopforge.messages.advice import BuyerScores, Opinion
+from shopforge.messages.settings import GateSettings
+
+
+@pytest.mark.parametrize(
+    ("confidence", "size"), [(None, 3), (0.59, 3), (0.6, 2), (0.84, 2), (0.85, 1)]
+)
+def test_the_panel_shrinks_as_the_rules_grow_sure(confidence, size):
+    assert panel_size(confidence) == size
+
+
+def test_the_owner_can_edit_the_personas(home):
+    assert [persona.name for persona in load_personas(home)] == [
+        "The intentional decorator",
+        "The gift-giver",
+        "The power shopper",
+    ]
+    text = home.personas_file.read_text()
+    home.personas_file.write_text(text.replace("The gift-giver", "The new parent"))
+    assert load_personas(home)[1].name == "The new parent"
+    home.personas_file.write_text(text.replace("profile =", "bio =", 1))
+    with pytest.raises(UnusableInputError, match=r"personas\.toml.*persona\.0"):
+        load_personas(home)
+
+
+@pytest.mark.parametrize(
+    ("marks", "grade", "verdict"),
+    [((4, 4), "strong", "pass"), ((4, 2), "acceptable", "pass"), ((3, 2), "weak", "flag")],
+)
+def test_the_panel_is_advice_and_says_whose(marks, grade, verdict):
+    opinions = [
+        Opinion(
+            persona="A",
+            scores=dict.fromkeys(BuyerScores.model_fields, mark),
+            reaction="",
+            change=f"Try {mark}",
+        )
+        for mark in marks
+    ]
+    answer = check_panel(opinions, GateSettings())
+    assert answer.verdict == verdict
+    assert f"A model's opinion, playing 2 buyers: {grade}" in answer.reason

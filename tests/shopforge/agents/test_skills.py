@@ -1,0 +1,30 @@
+import re
+
+import pytest
+import yaml
+
+from shopforge.agents.skills import DATA_RULE, load_skill
+from tests.owner import ROOT
+from tests.vendors.claude import SKILLS
+
+# These judge one picture, and are told nothing of what it is for.
+FAR_FROM_PUBLISHING = {"inspect-art", "inspect-corners"}
+
+
+@pytest.mark.parametrize("name", SKILLS)
+def test_a_skill_is_well_formed(name):
+    skill = load_skill(name)
+    front = yaml.safe_load((ROOT / "skills" / name / "SKILL.md").read_text().split("---\n")[1])
+    assert skill.name == name
+    assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name)
+    assert re.fullmatch(r"[^<>]{1,1024}", front["description"])
+    headings = re.findall(r"(?m)^## (.*)", skill.instructions)
+    assert headings[:5] == ["Purpose", "Inputs", "Rubric", "Gates", "Output"]
+    assert skill.instructions.endswith(DATA_RULE)
+    restates_the_wall = "drafts only; the owner publishes" in skill.instructions
+    assert restates_the_wall == (name not in FAR_FROM_PUBLISHING)
+
+
+def test_every_skill_is_used_and_every_used_skill_exists():
+    source = "".join(path.read_text() for path in (ROOT / "shopforge" / "agents").glob("*.py"))
+    assert sorted(set(re.findall(r'Task\(\s*"([a-z-]+)"', source))) == SKILLS

@@ -1,0 +1,141 @@
+"""A sound reply for each skill, worked out from what was sent."""
+
+import math
+
+from shopforge.messages.advice import ArtScores, BuyerScores
+from tests.vendors.gemini import FLAW
+
+TAGS = [
+    f"{word} print"
+    for word in [
+        "fern",
+        "moss",
+        "leaf",
+        "herb",
+        "seed",
+        "reed",
+        "vine",
+        "root",
+        "stem",
+        "bark",
+        "bud",
+    ]
+]
+TAGS += ["botanical wall art", "herbarium decor"]
+
+
+def to(asked):
+    return globals()[asked.skill.replace("-", "_")](asked.data, asked.images)
+
+
+def is_flawed(image, x, y):
+    return math.dist(image.getpixel((x, y)), FLAW) < 30
+
+
+def plan_pack(data, _):
+    subjects = [
+        {"title": f"Fern {word}", "subject": f"A fern, {word}."}
+        for word in words(data["subjects_wanted"])
+    ]
+    return {
+        "art_direction": "Ink on cream.",
+        "palette": ["sage"],
+        "buyer": "Gardeners",
+        "subjects": subjects,
+    }
+
+
+def words(count):
+    return [f"study {chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(count)]
+
+
+def write_prompts(data, _):
+    return {
+        "prompts": [
+            {"number": s["number"], "prompt": f"Ink on cream. {s['subject']}"}
+            for s in data["subjects"]
+        ]
+    }
+
+
+def revise_prompts(data, _):
+    """Mends a flawed prompt, unless it is also stubborn."""
+    prompts = [
+        {
+            "number": case["number"],
+            "prompt": f"{case['prompt']} Again."
+            if "stubborn" in case["prompt"]
+            else case["prompt"].replace("flawed", "simple"),
+            "change": "Fewer parts.",
+        }
+        for case in data["failed"]
+    ]
+    return {"diagnosis": "Too intricate.", "prompts": prompts}
+
+
+def inspect_art(_, images):
+    (image,) = images
+    if is_flawed(image, image.width // 2, image.height // 2):
+        scores = dict.fromkeys(ArtScores.model_fields, 3) | {"artifact_free": 1}
+        return {"findings": ["Centre: two stems merge."], "scores": scores}
+    return {"findings": [], "scores": dict.fromkeys(ArtScores.model_fields, 4)}
+
+
+def inspect_corners(_, images):
+    marks = [is_flawed(image, image.width - 20, image.height - 20) for image in images]
+    return {
+        "crops": [
+            {"number": n, "marked": marked, "seen": "a monogram" * marked}
+            for n, marked in enumerate(marks, 1)
+        ]
+    }
+
+
+def direct_photos(data, _):
+    leads = data["artworks"][::-1][: data["lead_artworks_wanted"]]
+    return {"lead_artworks": leads, "scenes": [scene["name"] for scene in data["scenes"]]}
+
+
+def write_listing(data, _):
+    opening = f"Printable ferns in ink, from {data['shop']['name']}."
+    return {"title": "Fern Herbarium Printable Wall Art", "opening": opening, "tags": TAGS}
+
+
+def check_compliance(data, _):
+    said = json_text(data["listing"])
+    found = [{"quote": "my sketchbook", "problem": "It implies handwork.", "blocks": True}]
+    return {"objections": found * ("my sketchbook" in said)}
+
+
+def json_text(listing):
+    return f"{listing['title']} {listing['description']}"
+
+
+def inspect_photos(*_):
+    return {"faults": []}
+
+
+def buyer_panel(*_):
+    scores = dict.fromkeys(BuyerScores.model_fields, 4)
+    return {"reaction": "I would save this.", "scores": scores, "change": "Show a bedroom."}
+
+
+def write_pins(*_):
+    pins = [
+        {"photo": n, "title": f"Fern wall idea {n}", "description": "Printable ferns."}
+        for n in (1, 2, 3)
+    ]
+    return {"pins": pins}
+
+
+def publish_handoff(data, _):
+    return {"note": f"The gates made {len(data['findings'])} findings."}
+
+
+def design_scenes(data, _):
+    return {
+        "rooms": [
+            {"name": f"Oak {word}", "room": f"A calm wall, {word}."}
+            for word in words(data["rooms_wanted"])
+        ]
+    }
