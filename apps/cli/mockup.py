@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 _OUT_SUFFIXES = (".jpg", ".jpeg", ".png")
 _QUALITY = 92
 _ROOM_SIZE = (3000, 2250)
-_MOST_IN_A_ROOM = 3
 
 
 def mockup(
@@ -80,7 +79,7 @@ def mockup(
 def _in_room(name: str, paths: list[Path], *, has_corners: bool) -> "Mockup":
     from shopforge.imaging.compositor.compose import Mockup
     from shopforge.imaging.rooms.catalogue import ROOMS
-    from shopforge.imaging.rooms.render import stage_room
+    from shopforge.imaging.rooms.render import LARGEST_SET, stage_room
 
     if name not in ROOMS:
         raise UnusableInputError(
@@ -88,7 +87,7 @@ def _in_room(name: str, paths: list[Path], *, has_corners: bool) -> "Mockup":
         )
     if has_corners:
         raise UnusableInputError("A built-in room makes its own frames. Leave out --corners.")
-    return Mockup(stage_room(name, _load_arts(paths, _MOST_IN_A_ROOM, max(_ROOM_SIZE)), _ROOM_SIZE))
+    return Mockup(stage_room(name, _load_arts(paths, LARGEST_SET, max(_ROOM_SIZE)), _ROOM_SIZE))
 
 
 def _load_arts(paths: list[Path], places: int, long_side: int) -> list["Pixels"]:

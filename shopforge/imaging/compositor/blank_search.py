@@ -45,7 +45,7 @@ def find_blank_frames(photo: Array) -> list[Outline]:
     smooth = cv2.GaussianBlur(small, (0, 0), 0.8)
     blanks = [
         outline
-        for outline in _four_sided(smooth)
+        for outline in _distinct(_four_sided(smooth))
         if _is_paper(smooth, outline.corners) and _has_cut_edges(small, outline.corners)
     ]
     windows = [_inside_mat(small, outline) for outline in _innermost(blanks)]
@@ -113,6 +113,15 @@ def _four_sided(smooth: Array) -> list[Outline]:
     return found + _pieced_together(pale, 0) + _pieced_together(pale & (regions > 0), 1.5)
 
 
+def _distinct(outlines: list[Outline]) -> list[Outline]:
+    """Most are found at several strengths, and need judging only once."""
+    kept: list[Outline] = []
+    for outline in outlines:
+        if all(np.abs(outline.corners - other.corners).max() > 1 for other in kept):
+            kept.append(outline)
+    return kept
+
+
 def _pieced_together(pale: Array, lost: float) -> list[Outline]:
     """Pale sheets, also those that a stem or a lamp's pole cuts into pieces."""
     return [
@@ -159,7 +168,7 @@ def _is_paper(smooth: Array, corners: Array) -> bool:
     inside = distance_outside(corners, box) < -3
     if inside.sum() < 100:
         return False
-    colour = np.median(box.of(smooth)[inside][::7], axis=0)
+    colour = np.median(box.of(smooth)[::3, ::3][inside[::3, ::3]], axis=0)
     grey = cv2.cvtColor(box.of(smooth), cv2.COLOR_RGB2GRAY)
     detail = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))[inside]
     is_plain = np.mean(detail > 5) < 0.2

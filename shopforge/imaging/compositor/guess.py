@@ -23,7 +23,7 @@ def outlined(photo: Pixels, openings: Sequence[Opening]) -> Pixels:
         _label(draw, image.size, str(number), (centre[0], centre[1]), 20 * unit)
         # Inside if there is room, where a neighbour's labels cannot cover them.
         is_roomy = np.ptp(opening.corners, axis=0).min() > 130 * unit
-        offset = np.multiply((-34, -12) if is_roomy else (26, 12), unit)
+        offset = np.multiply((-34, -12) if is_roomy else (34, -7), unit)
         for x, y in opening.corners:
             draw.circle((x, y), 3 * unit, outline=_INK, width=unit)
             away = np.sign(np.subtract((x, y), centre)) * offset

@@ -5,7 +5,7 @@ import numpy as np
 
 from shopforge.imaging.compositor.greens import green_excess, green_lead
 from shopforge.imaging.compositor.outlines import usual_profile
-from shopforge.imaging.compositor.plate import nearest, shrunk
+from shopforge.imaging.compositor.plate import grown, nearest, shrunk
 from shopforge.imaging.compositor.quads import Array, side_lengths
 
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
@@ -43,11 +43,13 @@ def despilled(rgb: Array, corners: Array, screen: Array, key: Array, blur: int) 
     own = np.full_like(excess, np.median([baseline for _, baseline in glows]))
 
     # Where there is little spill, green is a plant. Nearer the screen, so is whatever is like it.
-    plants = shrunk((green_lead(rgb) > 10) & (away >= np.count_nonzero(expected > 8)), 1)
+    heavy = np.count_nonzero(expected > 8)
+    plants = shrunk((green_lead(rgb) > 14) & (away >= heavy), 1)
     if plants.any():
         leaves = rgb[nearest(plants, ring)].astype(np.float32)
         extra = np.maximum(excess - green_excess(leaves), 0)
         is_leaf = np.abs(without_green(colours, extra, key) - leaves).max(axis=1) < 22 + glow / 4
+        is_leaf &= grown(plants, 2 * int(heavy) + 6)[ring]
         own[is_leaf] = green_excess(leaves)[is_leaf]
     cleaned = rgb.copy()
     spill = np.clip(excess - own, 0, 2 * glow)

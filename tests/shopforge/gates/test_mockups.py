@@ -52,7 +52,9 @@ def placed(art_aspect, opening_aspect):
 
 
 @pytest.mark.parametrize("has_plant", [False, True])
-@pytest.mark.parametrize(("moulding", "mat"), [(BLACK, None), (BLACK, WHITE)])
+@pytest.mark.parametrize(
+    ("moulding", "mat"), [pytest.param(BLACK, None, marks=pytest.mark.slow), (BLACK, WHITE)]
+)
 def test_a_poor_key_is_blocked_where_ours_passes(moulding, mat, has_plant):
     scene = Scene().frame(moulding=moulding, mat=mat)
     if has_plant:
@@ -90,7 +92,15 @@ def test_a_png_cut_badly_from_a_green_screen_is_blocked():
     assert verdict(mock_up(png(rgba), plain(PINK))) == "block"
 
 
-@pytest.mark.parametrize("colour", [GREEN, CHROMA, (0, 0, 0), (255, 255, 255)])
+@pytest.mark.parametrize(
+    "colour",
+    [
+        GREEN,
+        pytest.param(CHROMA, marks=pytest.mark.slow),
+        pytest.param((0, 0, 0), marks=pytest.mark.slow),
+        pytest.param((255, 255, 255), marks=pytest.mark.slow),
+    ],
+)
 def test_art_of_any_colour_passes_beside_a_plant(colour):
     data = jpeg(Scene().frame().plant(CORNER, 200).showing(GREEN, blur=0.7), 85)
     assert verdict(mock_up(data, plain(colour))) == "pass"
@@ -102,6 +112,7 @@ def test_a_plant_over_a_transparent_opening_passes():
     )
 
 
+@pytest.mark.slow
 def test_no_sample_painting_is_taken_for_fringe(samples):
     data = jpeg(Scene().frame(mat=WHITE).showing(GREEN, blur=0.7))
     reading = read_scene(data)

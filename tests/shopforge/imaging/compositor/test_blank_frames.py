@@ -33,7 +33,12 @@ def is_refused_or_doubted(data):
 
 @pytest.mark.parametrize(
     ("paper", "moulding", "mat"),
-    [(WHITE, BLACK, None), (GREY, WHITE, None), (WHITE, OAK, WHITE), (GREY, BLACK, WHITE)],
+    [
+        pytest.param(WHITE, BLACK, None, marks=pytest.mark.slow),
+        (GREY, WHITE, None),
+        (WHITE, OAK, WHITE),
+        pytest.param(GREY, BLACK, WHITE, marks=pytest.mark.slow),
+    ],
 )
 def test_the_paper_is_found_inside_its_frame_or_mat(paper, moulding, mat):
     scene = Scene().frame(moulding=moulding, mat=mat)
@@ -42,7 +47,7 @@ def test_the_paper_is_found_inside_its_frame_or_mat(paper, moulding, mat):
     assert corner_error(reading.openings[0], UPRIGHT) < 2
 
 
-@pytest.mark.parametrize("softness", [2, 6])
+@pytest.mark.parametrize("softness", [2, pytest.param(6, marks=pytest.mark.slow)])
 def test_a_shadow_across_mat_and_paper_is_no_edge_and_falls_on_the_art(softness):
     scene = Scene().frame(mat=WHITE).shade(rectangle(200, 50, 200, 600), softness=softness)
     photo = mock_up(jpeg(scene.showing(WHITE), 92), plain(BLUE)).staged.pixels
@@ -55,7 +60,14 @@ def test_no_line_of_paper_is_left_beside_dark_art():
     assert mock_up(data, plain(BLACK)).staged.pixels[140:560, 290:610].max() < 55
 
 
-@pytest.mark.parametrize("colour", [(228, 226, 222), (180, 100, 70), BLACK])
+@pytest.mark.parametrize(
+    "colour",
+    [
+        (228, 226, 222),
+        pytest.param((180, 100, 70), marks=pytest.mark.slow),
+        pytest.param(BLACK, marks=pytest.mark.slow),
+    ],
+)
 def test_a_vase_of_any_colour_stays_in_front(colour):
     scene = Scene().frame().paint(oval((590, 540), (60, 110)), colour)
     data = jpeg(scene.showing(WHITE, blur=0.5), 92)
@@ -70,7 +82,9 @@ def test_a_plant_stays_in_front_without_a_halo():
     assert np.count_nonzero(difference(photo, scene.showing(BLACK)) > 50) < 80
 
 
-@pytest.mark.parametrize("ink", [(40, 40, 40), (170, 170, 170)])
+@pytest.mark.parametrize(
+    "ink", [pytest.param((40, 40, 40), marks=pytest.mark.slow), (170, 170, 170)]
+)
 def test_words_printed_on_the_sheet_do_not_show_through(ink):
     empty = Scene().frame().showing(WHITE)
     cv2.putText(empty, "8x10", (380, 360), cv2.FONT_HERSHEY_SIMPLEX, 1.5, ink, 3)

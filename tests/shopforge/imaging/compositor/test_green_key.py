@@ -54,7 +54,7 @@ def test_the_detectors_outvote_each_others_blind_spots(colour, is_screen):
     assert is_green(plain(colour, 1, 1))[0, 0] == is_screen
 
 
-@pytest.mark.parametrize("screen", [GREEN, CHROMA, DULL])
+@pytest.mark.parametrize("screen", [GREEN, pytest.param(CHROMA, marks=pytest.mark.slow), DULL])
 @pytest.mark.parametrize(("moulding", "mat"), [(BLACK, None), (OAK, WHITE)])
 def test_a_compressed_screen_leaves_no_fringe(screen, moulding, mat):
     scene = Scene().frame(moulding=moulding, mat=mat)
@@ -98,6 +98,13 @@ def test_spill_comes_off_the_mat_and_the_frame(mat):
     assert green_excess(photo[200:500, 602:618]).max() <= 10
 
 
+def test_spill_is_not_spared_for_having_the_colour_of_a_distant_leaf():
+    scene = Scene().frame(mat=(190, 190, 188)).paint(oval((620, 540), (40, 60)), (150, 180, 150))
+    photo = mock_up(png(scene.showing(CHROMA, spill=0.2)), plain(PINK)).staged.pixels
+    assert green_excess(photo[180:300, 602:618]).max() <= 6
+    assert difference(photo[540, 640], (150, 180, 150)) <= 1
+
+
 @pytest.mark.parametrize("moulding", [(200, 170, 70), (48, 84, 62)], ids=["gilt", "green"])
 def test_a_frames_own_colour_is_not_taken_for_spill(moulding):
     scene = Scene().frame(moulding=moulding)
@@ -105,7 +112,7 @@ def test_a_frames_own_colour_is_not_taken_for_spill(moulding):
     assert difference(photo[200:500, 602:618], moulding).max() <= 3
 
 
-@pytest.mark.parametrize("screen", [GREEN, CHROMA, DULL])
+@pytest.mark.parametrize("screen", [GREEN, pytest.param(CHROMA, marks=pytest.mark.slow), DULL])
 def test_a_plant_before_the_screen_stays_and_the_corner_behind_it_is_found(screen):
     scene = Scene().frame().plant(CORNER, 200)
     data = png(scene.showing(screen))
