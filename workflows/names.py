@@ -1,6 +1,7 @@
 """What things are called in Temporal. Clients import this instead of the workflows."""
 
 PACK_WORKFLOW = "Pack"
+PINS_WORKFLOW = "Pins"
 SCENES_WORKFLOW = "Scenes"
 PROGRESS_QUERY = "progress"
 
@@ -12,3 +13,7 @@ VENDOR_QUEUE = "shopforge-vendors"
 
 def pack_workflow_id(pack_id: str) -> str:
     return f"pack-{pack_id}"
+
+
+def pins_workflow_id(pack_id: str) -> str:
+    return f"pins-{pack_id}"
