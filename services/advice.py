@@ -36,17 +36,15 @@ class AdviceService:
             NamedFile(name=f"Photo {number}", file=files[photo.file])
             for number, photo in enumerate(listing.photos, start=1)
         )
-        faults, opinions, pins, handoff = await asyncio.gather(
+        faults, opinions, handoff = await asyncio.gather(
             self._agents.ask(payer, judging.inspect_photos(listing.photos, photos)),
             self._convene_panel(pack, listing, photos),
-            self._agents.ask(payer, writing.write_pins(pack, listing)),
             self._agents.ask(payer, writing.hand_off(proposal, listing)),
         )
         return await self._steps.keep(
             Advice(
                 answers=tuple(_photo_answers(listing, faults)),
                 opinions=opinions,
-                pins=pins.pins if pins else (),
                 handoff=handoff.note if handoff else "",
             )
         )

@@ -145,7 +145,7 @@ def _documents(
     hosted = [file.name for file in parts.delivery.files]
     texts = {
         "listing.json": f"{listing.model_dump_json(indent=2)}\n",
-        "listing.txt": write_handoff(listing, parts.delivery.promise, hosted, inputs.advice.pins),
+        "listing.txt": write_handoff(listing, parts.delivery.promise, hosted),
     }
     if inputs.takes:
         texts["authorship.json"] = write_authorship(inputs.pack, inputs.takes, inputs.selection)

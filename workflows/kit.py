@@ -118,7 +118,7 @@ class KitWorkflow(CallsVendors):
 
     async def _advise(self, order: ProposalOrder) -> Receipt:
         draft = self._order(await self._propose(order))
-        advising = self._call_claude(AdviceActivities.advise, draft, "Photos, buyer panel and pins")
+        advising = self._call_claude(AdviceActivities.advise, draft, "Photos and buyer panel")
         advice = await self._step("Asking the buyer panel", advising)
         return await self._propose(order.model_copy(update={"advice": advice}))
 

@@ -7,10 +7,7 @@ from pydantic import Field
 
 from shopforge.agents.planning import brief_data
 from shopforge.agents.task import Task
-from shopforge.listing.denylist import find_names
 from shopforge.listing.etsy_rules import MAX_TAGS
-from shopforge.listing.statements import handmade_claims
-from shopforge.messages.advice import PinCopy
 from shopforge.messages.art import Selection
 from shopforge.messages.base import Message, NamedFile
 from shopforge.messages.gates import Verdict
@@ -20,7 +17,6 @@ from shopforge.messages.reviews import Proposal
 from shopforge.messages.text import Line, Paragraphs
 
 ARTWORKS_SHOWN = 12
-PINS = 3
 
 
 class Draft(Message):
@@ -45,10 +41,6 @@ class Objection(Message):
 
 class Objections(Message):
     objections: tuple[Objection, ...]
-
-
-class Pins(Message):
-    pins: tuple[PinCopy, ...]
 
 
 class Handoff(Message):
@@ -96,33 +88,6 @@ def check_listing(copy: Copy, ai_used: bool) -> Task[Objections]:
 
     words = copy.model_dump(include={"title", "description", "tags"})
     return Task("check-compliance", Objections, {"listing": words, "ai_used": ai_used}, (), faults)
-
-
-def write_pins(pack: Pack, listing: Listing) -> Task[Pins]:
-    def faults(reply: Pins) -> Iterator[str]:
-        if len(reply.pins) != PINS:
-            yield f"Give exactly {PINS} pins."
-        lists = pack.settings.denylists
-        for pin in reply.pins:
-            if not 1 <= pin.photo <= len(listing.photos):
-                yield f"There is no photo {pin.photo}."
-            text = f"{pin.title}\n{pin.description}"
-            barred = find_names(text, "brands", lists.brands)
-            if listing.ai_used:
-                barred += find_names(text, "artists", lists.artists)
-                barred += [text[start:end] for start, end in handmade_claims(text)]
-            yield from (f"Leave out {words!r}." for words in barred)
-
-    data = {
-        "brief": brief_data(pack.brief) | {"theme": pack.theme},
-        "voice": pack.settings.shop.voice,
-        "ai_used": listing.ai_used,
-        "photos": [
-            {"number": number, "kind": photo.kind, "shows": photo.alt_text}
-            for number, photo in enumerate(listing.photos, start=1)
-        ],
-    }
-    return Task("write-pins", Pins, data, (), faults)
 
 
 def hand_off(proposal: Proposal, listing: Listing) -> Task[Handoff]:

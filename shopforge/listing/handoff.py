@@ -5,13 +5,10 @@ from importlib.resources import files
 
 from jinja2 import StrictUndefined, Template
 
-from shopforge.messages.advice import PinCopy
 from shopforge.messages.listing import Listing, Promise
 
 
-def write_handoff(
-    listing: Listing, promise: Promise, hosted_files: Sequence[str], pins: Sequence[PinCopy]
-) -> str:
+def write_handoff(listing: Listing, promise: Promise, hosted_files: Sequence[str]) -> str:
     source = (files("shopforge.listing") / "data" / "handoff.txt.jinja").read_text(encoding="utf-8")
     template: Template = Template(source, undefined=StrictUndefined, trim_blocks=True)
-    return template.render(listing=listing, promise=promise, hosted_files=hosted_files, pins=pins)
+    return template.render(listing=listing, promise=promise, hosted_files=hosted_files)

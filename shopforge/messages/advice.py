@@ -44,16 +44,9 @@ class Opinion(Message):
     change: str
 
 
-class PinCopy(Message):
-    photo: int = Field(description="The number of the listing photo that the pin shows.")
-    title: Annotated[Line, Field(min_length=1, max_length=100)]
-    description: Annotated[Line, Field(min_length=1, max_length=500)]
-
-
 class Advice(Message):
     """All that the models add to a finished listing."""
 
     answers: tuple[GateAnswer, ...] = ()
     opinions: tuple[Opinion, ...] = ()
-    pins: tuple[PinCopy, ...] = ()
     handoff: str = ""

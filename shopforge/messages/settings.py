@@ -7,6 +7,7 @@ from pydantic import Field
 
 from shopforge.messages.base import Section
 from shopforge.messages.models import ModelSettings, Usd
+from shopforge.messages.pin_settings import PinSettings
 from shopforge.messages.text import Line
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
@@ -86,3 +87,4 @@ class Settings(Section):
     budget: BudgetSettings = BudgetSettings()
     vendors: VendorSettings = VendorSettings()
     models: ModelSettings = ModelSettings()
+    pins: PinSettings = PinSettings()

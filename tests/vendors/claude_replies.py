@@ -120,10 +120,15 @@ def buyer_panel(*_):
     return {"reaction": "I would save this.", "scores": scores, "change": "Show a bedroom."}
 
 
-def write_pins(*_):
+def write_pins(data, _):
     pins = [
-        {"photo": n, "title": f"Fern wall idea {n}", "description": "Printable ferns."}
-        for n in (1, 2, 3)
+        {
+            "number": pin["number"],
+            "headline": f"Ferns, {word}",
+            "title": f"Fern wall idea, {word}",
+            "description": f"Printable ferns, {word}.",
+        }
+        for pin, word in zip(data["pins"], words(len(data["pins"])), strict=True)
     ]
     return {"pins": pins}
 

@@ -96,7 +96,6 @@ def test_from_a_theme_to_an_approved_kit(studio, gemini, claude, tmp_path):
     ]
     assert len({opinion["persona"] for opinion in pack["buyer_panel"]}) == 3
     assert "strong" in gates_of(pack, "BUYER_PANEL", "pass")[0]["detail"]
-    assert "Fern wall idea 1" in (Path(pack["kit"]) / "listing.txt").read_text()
     first, second = kit_file(pack, "authorship.json")["artworks"]
     assert [(t["cause"], t["prompt_written_by"]) for t in first["takes"]] == [
         ("plan", "model"),

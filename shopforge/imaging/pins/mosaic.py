@@ -1,0 +1,52 @@
+"""Fills an area with artworks in rows, cropping each as little as the area allows."""
+
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+from math import log
+
+from shopforge.imaging.photos.layout import Box
+from shopforge.imaging.pixels import Pixels
+
+_MOST_ROWS = 5
+# A panorama or a bookmark is cropped to these, or it would starve its neighbours.
+_NARROWEST, _WIDEST = 0.5, 2.0
+
+
+def tiles(aspects: Sequence[float], area: Box, gutter: float) -> list[Box]:
+    """One box for each artwork, in order, on whole pixels."""
+    shapes = [min(max(aspect, _NARROWEST), _WIDEST) for aspect in aspects]
+    splits = (
+        [shapes[start:end] for start, end in pairwise((0, *cuts, len(shapes)))]
+        for rows in range(min(len(shapes), _MOST_ROWS))
+        for cuts in combinations(range(1, len(shapes)), rows)
+    )
+    rows = min(splits, key=lambda rows: _cost(rows, area))
+    bands = _parts([1 / sum(row) for row in rows], area.top, area.height, gutter)
+    return [
+        Box(left, top, width, height)
+        for row, (top, height) in zip(rows, bands, strict=True)
+        for left, width in _parts(row, area.left, area.width, gutter)
+    ]
+
+
+def covering(art: Pixels, box: Box) -> Pixels:
+    """The largest middle part of the art that has the shape of `box`."""
+    height, width = art.shape[:2]
+    scale = min(width / box.width, height / box.height)
+    window = Box.centred(width / 2, height / 2, box.width * scale, box.height * scale)
+    return art[window.scaled(1).slices]
+
+
+def _cost(rows: Sequence[Sequence[float]], area: Box) -> float:
+    """The crop that filling the area takes and, less so, how much the rows differ."""
+    heights = [area.width / sum(row) for row in rows]
+    return abs(log(sum(heights) / area.height)) + 0.3 * log(max(heights) / min(heights))
+
+
+def _parts(
+    shares: Sequence[float], start: float, length: float, gutter: float
+) -> list[tuple[float, float]]:
+    """Each share's start and length."""
+    scale = (length + gutter) / sum(shares)
+    edges = [round(start + scale * sum(shares[:index])) for index in range(len(shares) + 1)]
+    return [(first, second - first - gutter) for first, second in pairwise(edges)]

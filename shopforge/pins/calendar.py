@@ -1,0 +1,34 @@
+"""When a pin may go out: apart from every other, and within the cap for any 24 hours."""
+
+from bisect import bisect_left, insort
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from shopforge.messages.pin_settings import PinSettings
+
+DAY = timedelta(days=1)
+
+
+class Calendar:
+    def __init__(self, taken: Iterable[datetime], settings: PinSettings) -> None:
+        self._taken = sorted(taken)
+        self._spacing = timedelta(minutes=settings.spacing_minutes)
+        self._cap = settings.per_day
+
+    def take(self, earliest: datetime) -> datetime:
+        """Takes the first free slot from then on."""
+        slot = earliest
+        while (later := self._past_obstacles(slot)) > slot:
+            slot = later
+        insort(self._taken, slot)
+        return slot
+
+    def _past_obstacles(self, slot: datetime) -> datetime:
+        taken, at = self._taken, bisect_left(self._taken, slot)
+        neighbours = taken[max(0, at - 1) : at + 1]
+        ends = [other + self._spacing for other in neighbours if abs(other - slot) < self._spacing]
+        for start in range(max(0, at - self._cap), min(at, len(taken) - self._cap) + 1):
+            first, last = taken[start], taken[start + self._cap - 1]
+            if max(last, slot) - min(first, slot) < DAY:
+                ends.append(first + DAY)
+        return max(ends, default=slot)

@@ -1,0 +1,85 @@
+"""Decides what each of a pack's pins shows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+
+from shopforge.gates.mockups import frame_mismatch
+from shopforge.imaging.photos.layout import Box
+from shopforge.imaging.pins.designs import PHOTO
+from shopforge.imaging.pins.rooms import window_on
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.messages.pin_settings import PinMix
+from shopforge.messages.pins import PinArt, PinKind, Shot
+from shopforge.messages.scenes import OwnScene
+
+# More than this would each be too small to see in a feed.
+MOST_ARTWORKS = 12
+MOST_ON_A_WALL = 6
+ARTWORK_DESIGNS = 3
+
+
+def featured(count: int, take: int) -> list[int]:
+    """Which of a pack's artworks the pins draw on: a spread, which each redo moves along."""
+    shown = min(count, MOST_ARTWORKS)
+    return [(take - 1 + index * count // shown) % count for index in range(shown)]
+
+
+def plan_shots(
+    artworks: Sequence[PinArt],
+    mix: PinMix,
+    take: int,
+    own_scenes: Sequence[OwnScene],
+    max_mismatch: float,
+) -> tuple[Shot, ...]:
+    """The kinds take turns, so that pins that go out together differ."""
+    counts = {kind: getattr(mix, kind) for kind in PinKind}
+    if len(artworks) == 1:
+        counts[PinKind.ROOM] = min(mix.room + mix.collection, len(ROOMS))
+        counts[PinKind.COLLECTION] = 0
+    counts[PinKind.ARTWORK] = min(mix.artwork, len(artworks) * ARTWORK_DESIGNS)
+    turns = zip_longest(*([(kind, n) for n in range(count)] for kind, count in counts.items()))
+    staged = list(_in_own_scenes(artworks, own_scenes, max_mismatch))
+    built_in = list(ROOMS)
+    shots: list[Shot] = []
+    for kind, index in filter(None, chain.from_iterable(turns)):
+        variant = (take - 1) * counts[kind] + index
+        # Going by its kind's own count, no artwork returns in a design that it already had.
+        lead = (index + sum(counts[k] for k in PinKind if k > kind)) % len(artworks)
+        shown: Sequence[PinArt] = [*artworks[lead:], *artworks[:lead]]
+        scene: str | OwnScene | None = None
+        if kind is PinKind.ROOM:
+            place = variant % (len(staged) + len(built_in))
+            if place < len(staged):
+                scene, shown = staged[place]
+            else:
+                scene, shown = built_in[place - len(staged)], shown[:1]
+        elif kind is PinKind.TIP:
+            scene, shown = built_in[-1 - variant % len(built_in)], _pair(shown)
+        elif kind is PinKind.ARTWORK:
+            shown = shown[:1]
+        elif variant % 2 == 0:
+            shown = shown[:MOST_ON_A_WALL]
+        shots.append(Shot(kind=kind, artworks=tuple(shown), variant=variant, scene=scene))
+    return tuple(shots)
+
+
+def _pair(artworks: Sequence[PinArt]) -> Sequence[PinArt]:
+    """A tip's photo is wide, which two upright artworks fill better than one."""
+    return artworks[:2] if all(art.aspect < 1 for art in artworks[:2]) else artworks[:1]
+
+
+def _in_own_scenes(
+    artworks: Sequence[PinArt], scenes: Sequence[OwnScene], max_mismatch: float
+) -> Iterator[tuple[OwnScene, list[PinArt]]]:
+    """Those of the owner's scenes whose frames survive a pin's crop, and suit the art."""
+    used: list[PinArt] = []
+    for scene in scenes:
+        frames = Box.around(corner for opening in scene.openings for corner in opening.corners)
+        choices = [
+            [art for art in artworks if frame_mismatch(art.aspect, opening.aspect) <= max_mismatch]
+            for opening in scene.openings
+        ]
+        if all(choices) and window_on(frames, (scene.width, scene.height), PHOTO):
+            for fitting in choices:
+                used.append(min(fitting, key=used.count))
+            yield scene, used[-len(choices) :]

@@ -1,0 +1,108 @@
+"""A pin's words from templates, and the rules that any pin's words are held to."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from shopforge.imaging.rooms.catalogue import GALLERY, ROOMS
+from shopforge.listing.denylist import find_names
+from shopforge.listing.disclosure import AI_DISCLOSURE
+from shopforge.listing.statements import ai_denials, handmade_claims
+from shopforge.listing.subject import subject_of, title_case
+from shopforge.listing.word_lists import data_file
+from shopforge.listing.wording import clipped, series
+from shopforge.messages.pack import Pack
+from shopforge.messages.pins import MAX_TITLE, PinArt, PinKind, PinWords, Shot
+from shopforge.messages.scenes import OwnScene
+
+# With the longest template, this fills a title.
+LONGEST_NAME = 52
+UNNAMED = "New"
+AI_ROOM_NOTICE = "The room is a mockup made with AI."
+
+
+@dataclass(frozen=True)
+class Copywriter:
+    pack: Pack
+    # How many artworks the buyer gets.
+    count: int
+
+    def write(self, shot: Shot) -> PinWords:
+        templates = data_file("pins")[shot.kind]
+        template = templates[shot.variant % len(templates)]
+        piece = self._piece(shot.artworks[0]) if shot.kind is PinKind.ARTWORK else self.subject
+        hues = series(_shared_colours(shot.artworks))
+        facts = {"name": self.subject, "piece": piece, "count": self.count}
+        in_hues = f" in {hues}" if hues else ""
+        title = template["title"].format(**facts, hues=f" in {title_case(hues)}" if hues else "")
+        steps = tuple(template.get("steps", ()))
+        if steps:
+            description = f"{' '.join(steps)} Shown: {self.subject} printable wall art{in_hues}."
+        else:
+            closing = data_file("pins")["closings"][self.pack.settings.shop.voice]
+            description = f"{template['description'].format(**facts, hues=in_hues)} {closing}"
+        return PinWords(
+            eyebrow=self._eyebrow(shot),
+            headline=template.get("headline", piece),
+            steps=steps,
+            title=clipped(title, MAX_TITLE),
+            description=self.with_notices(description, shot),
+            alt_text=_alt_text(shot, f"“{piece}”{in_hues}", steps),
+            keywords=(template["keyword"], f"{self.subject.lower()} art", "printable wall art"),
+        )
+
+    @property
+    def subject(self) -> str:
+        return _short(subject_of(self.pack.theme, self.pack.brief.ai_used)) or UNNAMED
+
+    def with_notices(self, description: str, shot: Shot) -> str:
+        """The bulk CSV has no column for an AI label, so the description says it too."""
+        notices = [AI_DISCLOSURE] * self.pack.brief.ai_used + [AI_ROOM_NOTICE] * _is_ai_room(shot)
+        return " ".join([description, *notices])
+
+    def needs_ai_label(self, shot: Shot) -> bool:
+        return self.pack.brief.ai_used or _is_ai_room(shot)
+
+    def barred_words(self, text: str) -> Iterator[str]:
+        """What the listing's own gate would block."""
+        lists = self.pack.settings.denylists
+        yield from find_names(text, "brands", lists.brands)
+        if self.pack.brief.ai_used:
+            yield from find_names(text, "artists", lists.artists)
+            spans = (*handmade_claims(text), *ai_denials(text))
+            yield from (text[start:end] for start, end in spans)
+
+    def _piece(self, art: PinArt) -> str:
+        # No gate has read a title that the listing left out.
+        is_usable = art.title and self.count > 1 and not any(self.barred_words(art.title))
+        return _short(art.title) if is_usable else self.subject
+
+    def _eyebrow(self, shot: Shot) -> str:
+        if shot.kind is PinKind.TIP:
+            return "Wall art tips"
+        if shot.kind is PinKind.COLLECTION:
+            return f"Set of {self.count} printables"
+        return "Printable wall art"
+
+
+def _short(name: str) -> str:
+    return clipped(name, LONGEST_NAME).rstrip(" ,:;-")
+
+
+def _is_ai_room(shot: Shot) -> bool:
+    return isinstance(shot.scene, OwnScene) and shot.scene.ai_made
+
+
+def _shared_colours(artworks: Sequence[PinArt]) -> list[str]:
+    colours = Counter(colour for art in artworks for colour in art.colours)
+    return [name for name, count in colours.most_common(2) if 2 * count >= len(artworks)]
+
+
+def _alt_text(shot: Shot, art: str, steps: Sequence[str]) -> str:
+    if shot.kind is PinKind.ARTWORK:
+        return f"The printable artwork {art}."
+    if shot.kind is PinKind.COLLECTION:
+        where = "side by side" if shot.variant % 2 else GALLERY.description
+    else:
+        where = ROOMS[shot.scene].description if isinstance(shot.scene, str) else "framed in a room"
+    return " ".join([f"Printable wall art from {art}, shown {where}.", *steps])
