@@ -9,10 +9,13 @@ import asyncpg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from db.connections import StoredConnections
 from db.decisions import Decisions
+from db.drafts import Drafts, EtsyWrites
 from db.episodes import Episodes
 from db.heroes import Heroes
 from db.ledger import Ledger
+from db.listings import Listings
 from db.packs import Packs
 from db.reviews import Reviews
 from db.scenes import Scenes
@@ -37,6 +40,10 @@ class Transaction:
         self.ledger = Ledger(connection)
         self.vendors = Vendors(connection)
         self.scenes = Scenes(connection)
+        self.connections = StoredConnections(connection)
+        self.listings = Listings(connection)
+        self.drafts = Drafts(connection)
+        self.etsy_writes = EtsyWrites(connection)
         self.schema = Schema(connection)
 
 

@@ -15,7 +15,7 @@ metadata = sa.MetaData(
 )
 
 
-def _stamp(name: str) -> sa.Column[datetime]:
+def stamp(name: str) -> sa.Column[datetime]:
     return sa.Column(name, sa.DateTime(timezone=True), nullable=False, server_default=sa.func.now())
 
 
@@ -28,8 +28,8 @@ packs = sa.Table(
     sa.Column("choices", JSONB, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("error", sa.Text),
-    _stamp("created_at"),
-    _stamp("updated_at"),
+    stamp("created_at"),
+    stamp("updated_at"),
 )
 
 reviews = sa.Table(
@@ -42,7 +42,7 @@ reviews = sa.Table(
     # Without its answers, which are rows of gate_answers.
     sa.Column("proposal", JSONB, nullable=False),
     sa.Column("outcome", sa.Text),
-    _stamp("opened_at"),
+    stamp("opened_at"),
     sa.Column("closed_at", sa.DateTime(timezone=True)),
 )
 
@@ -75,7 +75,7 @@ decisions = sa.Table(
     sa.Column("arguments", sa.Text, nullable=False),
     sa.Column("outcome", sa.Text),
     sa.Column("detail", sa.Text, nullable=False),
-    _stamp("decided_at"),
+    stamp("decided_at"),
 )
 
 episodes = sa.Table(
@@ -88,7 +88,7 @@ episodes = sa.Table(
     sa.Column("context", JSONB, nullable=False),
     sa.Column("outcome", JSONB, nullable=False),
     sa.Column("is_evidence", sa.Boolean, nullable=False),
-    _stamp("created_at"),
+    stamp("created_at"),
 )
 
 step_results = sa.Table(
@@ -98,7 +98,7 @@ step_results = sa.Table(
     sa.Column("step", sa.Text, nullable=False),
     # Not JSONB, which refuses the NUL that text read back from a PDF can hold.
     sa.Column("result", sa.JSON, nullable=False),
-    _stamp("created_at"),
+    stamp("created_at"),
 )
 
 heroes = sa.Table(
@@ -118,7 +118,7 @@ takes = sa.Table(
     sa.Column("take", sa.Integer, nullable=False),
     sa.Column("ordered", JSONB, nullable=False),
     sa.Column("generated", JSONB),
-    _stamp("ordered_at"),
+    stamp("ordered_at"),
     sa.UniqueConstraint("pack_id", "number", "take"),
 )
 
@@ -140,7 +140,7 @@ ledger = sa.Table(
     sa.Column("holder", sa.Text, nullable=False),
     sa.Column("leased_until", sa.DateTime(timezone=True), nullable=False),
     sa.Column("result", sa.JSON),
-    _stamp("created_at"),
+    stamp("created_at"),
     sa.Index(None, "created_at"),
 )
 
@@ -159,5 +159,5 @@ scenes = sa.Table(
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("scene", JSONB, nullable=False),
-    _stamp("created_at"),
+    stamp("created_at"),
 )

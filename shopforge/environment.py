@@ -24,6 +24,17 @@ class Environment(BaseSettings):
     shopforge_gemini_url: str | None = None
     shopforge_anthropic_url: str | None = None
 
+    etsy_api_key: SecretStr | None = None
+    etsy_shared_secret: SecretStr | None = None
+    etsy_refresh_token: SecretStr | None = None
+    shopforge_etsy_url: str | None = None
+    pinterest_app_id: SecretStr | None = None
+    pinterest_app_secret: SecretStr | None = None
+    pinterest_refresh_token: SecretStr | None = None
+    shopforge_pinterest_url: str | None = None
+
+    shopforge_pause_schedules: bool = False
+
     shopforge_files_url: str | None = None
     aws_access_key_id: str | None = None
     aws_secret_access_key: SecretStr | None = None

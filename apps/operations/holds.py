@@ -9,6 +9,7 @@ from shopforge.messages.decisions import Edit
 from shopforge.messages.holds import Vendor
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
+from shopforge.vendors.oauth import PROVIDERS, keys_digest
 
 # What the owner may have had to correct. The rest stays as the pack began.
 REFRESHED_SETTINGS = ("budget", "vendors", "models")
@@ -28,20 +29,29 @@ async def refresh_settings(shop: Shop, pack_id: str) -> None:
 
 async def resume_for_new_keys(shop: Shop) -> None:
     """A worker is replaced when a key changes, so its start is the moment to look."""
-    clients = Clients(shop.environment)
-    async with shop.database.transaction() as transaction:
-        changed = [
-            vendor
-            for vendor in Vendor
-            if await transaction.vendors.change_key(vendor, clients.key_digest(vendor))
-            and clients.key_digest(vendor)
-        ]
-        reviews = await transaction.reviews.latest_by_pack() if changed else {}
+    for vendor in Vendor:
+        if vendor in PROVIDERS:
+            digest = keys_digest(vendor, shop.environment)
+        else:
+            digest = Clients(shop.environment).key_digest(vendor)
+        async with shop.database.transaction() as transaction:
+            is_new = await transaction.vendors.change_key(vendor, digest)
+        if is_new and digest:
+            await resume_held_by(shop, vendor, f"The {vendor} key was changed.")
+
+
+async def resume_held_by(shop: Shop, vendor: Vendor, note: str) -> list[str]:
+    """Returns the ids of the packs that it set going."""
+    async with shop.database.snapshot() as reading:
+        reviews = await reading.reviews.latest_by_pack()
+    resumed = []
     for pack_id, review in reviews.items():
         hold = review.proposal.hold
-        if review.outcome is None and hold and hold.vendor in changed:
-            resume = Edit(revision=review.revision, note=f"The {hold.vendor} key was changed.")
+        if review.outcome is None and hold and hold.vendor is vendor:
+            resume = Edit(revision=review.revision, note=note)
             # A pack whose run has been terminated waits for `retry`.
             with suppress(RPCError):
                 run = await shop.workflow_of(pack_id)
                 await run.signal(resume.signal, resume.model_dump(exclude_unset=True))
+                resumed.append(pack_id)
+    return resumed

@@ -7,6 +7,7 @@ import signal
 from apps.operations.holds import resume_for_new_keys
 from apps.operations.shop import open_shop
 from apps.worker.assembly import working
+from apps.worker.schedules import ensure_schedules
 
 log = logging.getLogger("shopforge.worker")
 
@@ -23,6 +24,7 @@ async def _serve() -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await resume_for_new_keys(shop)
+        await ensure_schedules(shop)
         async with working(shop):
             log.info("Working for Temporal at %s.", shop.endpoints.temporal_address)
             await stop.wait()

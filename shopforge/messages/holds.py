@@ -9,6 +9,8 @@ from shopforge.messages.gates import GateAnswer
 class Vendor(StrEnum):
     GEMINI = "Gemini"
     ANTHROPIC = "Anthropic"
+    ETSY = "Etsy"
+    PINTEREST = "Pinterest"
 
 
 class Hold(Message):

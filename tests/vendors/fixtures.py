@@ -10,6 +10,7 @@ from shopforge.home import Home
 from tests.owner import SHOP_TOML, Owner
 from tests.vendors import claude as claude_api
 from tests.vendors import gemini as gemini_api
+from tests.vendors.etsy import EtsyStandIn
 
 KEYS = f"GEMINI_API_KEY={gemini_api.KEY}\nANTHROPIC_API_KEY={claude_api.KEY}\n"
 # Smaller images, which also shows that a model can be replaced.
@@ -31,6 +32,8 @@ def _no_vendor_can_be_reached(_without_the_developers_servers_and_keys):
         for name in Environment.model_fields:
             if name.startswith("shopforge_") and name.endswith("_url") and "files" not in name:
                 patch.setenv(name.upper(), f"http://127.0.0.1:{nowhere.getsockname()[1]}")
+        # No Schedule fires unless a test triggers it, so none follows a link that a test made up.
+        patch.setenv("SHOPFORGE_PAUSE_SCHEDULES", "true")
         yield
 
 
@@ -52,6 +55,20 @@ def claude(_stand_ins):
     _stand_ins[1].reset()
     yield _stand_ins[1]
     _stand_ins[1].answering.set()
+
+
+@pytest.fixture(scope="session")
+def _etsy_stand_in():
+    with EtsyStandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def etsy(_etsy_stand_in):
+    _etsy_stand_in.reset()
+    yield _etsy_stand_in
+    _etsy_stand_in.answering.set()
+    assert _etsy_stand_in.breaches == []
 
 
 @pytest.fixture(scope="session")

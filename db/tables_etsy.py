@@ -1,0 +1,85 @@
+"""The tables of connections, Etsy drafts and delivery links."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
+
+from db.tables import metadata, stamp
+
+connections = sa.Table(
+    "connections",
+    metadata,
+    sa.Column("vendor", sa.Text, primary_key=True),
+    # These three are null once the vendor has revoked them.
+    sa.Column("access_token", sa.Text),
+    sa.Column("refresh_token", sa.Text),
+    sa.Column("expires_at", sa.DateTime(timezone=True)),
+    sa.Column("account", JSONB(none_as_null=True)),
+    # Hashes of the refresh tokens from the environment that must not be used again.
+    sa.Column("used_seeds", JSONB, nullable=False),
+)
+
+# A consent that has been asked for and not yet given.
+consents = sa.Table(
+    "consents",
+    metadata,
+    sa.Column("state", sa.Text, primary_key=True),
+    sa.Column("vendor", sa.Text, nullable=False),
+    sa.Column("verifier", sa.Text, nullable=False),
+    sa.Column("redirect_uri", sa.Text, nullable=False),
+    stamp("created_at"),
+)
+
+# Each pack's listing, whoever made it. Only one that is also in `drafts` may be written to.
+listings = sa.Table(
+    "listings",
+    metadata,
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
+    sa.Column("listing_id", sa.BigInteger, nullable=False, unique=True),
+    stamp("created_at"),
+)
+
+drafts = sa.Table(
+    "drafts",
+    metadata,
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("marker", sa.Text, nullable=False),
+    sa.Column("listing_id", sa.BigInteger, unique=True),
+    sa.Column("notes", JSONB, nullable=False),
+    stamp("created_at"),
+)
+
+# One row for each change at Etsy, written before the change is tried.
+etsy_writes = sa.Table(
+    "etsy_writes",
+    metadata,
+    # A pack's id, or a name for what all packs share.
+    sa.Column("subject", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("holder", sa.Text, nullable=False),
+    sa.Column("tries", sa.Integer, nullable=False),
+    sa.Column("losses", sa.Integer, nullable=False),
+    sa.Column("until", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("etsy_id", sa.BigInteger),
+)
+
+downloads = sa.Table(
+    "downloads",
+    metadata,
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
+    # The unguessable part of the address.
+    sa.Column("secret", sa.Text, nullable=False),
+    stamp("created_at"),
+)
+
+link_checks = sa.Table(
+    "link_checks",
+    metadata,
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
+    sa.Column("link", sa.Text, nullable=False),
+    sa.Column("problem", sa.Text),
+    sa.Column("failures", sa.Integer, nullable=False),
+    sa.Column("is_dead", sa.Boolean, nullable=False),
+    stamp("checked_at"),
+)

@@ -1,0 +1,36 @@
+"""The owner's consent to use a marketplace. None of this is ever passed to Temporal."""
+
+from datetime import datetime
+
+from pydantic import SecretStr
+
+from shopforge.messages.base import Message
+from shopforge.messages.holds import Vendor
+
+
+class Tokens(Message):
+    access_token: SecretStr
+    refresh_token: SecretStr
+    expires_at: datetime
+
+
+class Account(Message):
+    id: int
+    name: str
+
+
+class Connection(Message):
+    vendor: Vendor
+    # None once the vendor has revoked them.
+    tokens: Tokens | None = None
+    account: Account | None = None
+    used_seeds: tuple[str, ...] = ()
+
+
+class Consent(Message):
+    """What is needed to turn the vendor's redirect into tokens."""
+
+    vendor: Vendor
+    state: str
+    verifier: SecretStr
+    redirect_uri: str

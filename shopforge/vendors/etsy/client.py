@@ -1,0 +1,141 @@
+"""One shop at Etsy."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from shopforge.vendors.etsy.gateway import Gateway, NotFoundError, Upload
+from shopforge.vendors.etsy.replies import (
+    Attribute,
+    EtsyListing,
+    EtsyReceipt,
+    File,
+    Image,
+    Page,
+    Property,
+    Section,
+    Video,
+)
+from shopforge.vendors.etsy.wall import Call, Value
+
+Item = TypeVar("Item")
+
+PAGE_SIZE = 100
+# Etsy refuses a larger one, though it does not say so.
+MAX_OFFSET = 12_000
+
+
+@dataclass(frozen=True)
+class Scan(Generic[Item]):
+    items: tuple[Item, ...]
+    # Pages can overlap and so skip others. Only a whole scan shows that something is absent.
+    is_whole: bool
+
+
+class Etsy:
+    def __init__(self, gateway: Gateway, shop_id: int) -> None:
+        self._call = gateway.call
+        self._shop = {"shop_id": shop_id}
+
+    async def listing(self, listing_id: int) -> EtsyListing | None:
+        """None if it has been deleted."""
+        try:
+            return await self._call(Call.LISTING, EtsyListing, {"listing_id": listing_id})
+        except NotFoundError:
+            return None
+
+    async def listings(self, state: str) -> Scan[EtsyListing]:
+        query = {"state": state}
+        return await self._scan(Call.LISTINGS, Page[EtsyListing], query, lambda x: x.listing_id)
+
+    async def batch(self, listing_ids: Sequence[int]) -> tuple[EtsyListing, ...]:
+        """Leaves out any that are deleted or that belong to another shop."""
+        found: list[EtsyListing | None] = []
+        for start in range(0, len(listing_ids), PAGE_SIZE):
+            ids = listing_ids[start : start + PAGE_SIZE]
+            try:
+                page = await self._call(Call.BATCH, Page[EtsyListing], {}, {"listing_ids": ids})
+                found += page.results
+            except NotFoundError:
+                # One missing listing fails the whole batch.
+                found += [await self.listing(each) for each in ids]
+        return tuple(each for each in found if each and each.shop_id == self._shop["shop_id"])
+
+    async def receipts(self, modified_since: int | None = None) -> Scan[EtsyReceipt]:
+        """Least recently changed first. `modified_since` is in seconds since 1970."""
+        query: dict[str, Value] = {"sort_on": "updated", "sort_order": "asc"}
+        if modified_since:
+            query["min_last_modified"] = modified_since
+        return await self._scan(Call.RECEIPTS, Page[EtsyReceipt], query, lambda x: x.receipt_id)
+
+    async def sections(self) -> tuple[Section, ...]:
+        return (await self._call(Call.SECTIONS, Page[Section], self._shop)).results
+
+    async def properties(self, taxonomy_id: int) -> tuple[Property, ...]:
+        ids = {"taxonomy_id": taxonomy_id}
+        return (await self._call(Call.PROPERTIES, Page[Property], ids)).results
+
+    async def attributes(self, listing_id: int) -> tuple[Attribute, ...]:
+        return (await self._call(Call.ATTRIBUTES, Page[Attribute], self._ids(listing_id))).results
+
+    async def images(self, listing_id: int) -> list[Image]:
+        page = await self._call(Call.IMAGES, Page[Image], {"listing_id": listing_id})
+        return sorted(page.results, key=lambda image: image.rank)
+
+    async def videos(self, listing_id: int) -> list[Video]:
+        page = await self._call(Call.VIDEOS, Page[Video], {"listing_id": listing_id})
+        return [video for video in page.results if video.video_state != "deleted"]
+
+    async def files(self, listing_id: int) -> list[File]:
+        page = await self._call(Call.FILES, Page[File], self._ids(listing_id))
+        return sorted(page.results, key=lambda file: file.rank)
+
+    async def add_section(self, title: str) -> int:
+        section = await self._call(Call.ADD_SECTION, Section, self._shop, {"title": title})
+        return section.shop_section_id
+
+    async def add_draft(self, fields: Mapping[str, Value]) -> int:
+        return (await self._call(Call.ADD_DRAFT, EtsyListing, self._shop, fields)).listing_id
+
+    async def amend_draft(self, listing_id: int, fields: Mapping[str, Value]) -> int:
+        """Also makes it a download that does not renew itself, as the wall sees to."""
+        await self._call(Call.AMEND_DRAFT, EtsyListing, self._ids(listing_id), fields)
+        return listing_id
+
+    async def set_attribute(self, listing_id: int, attribute: Attribute) -> int:
+        ids = self._ids(listing_id) | {"property_id": attribute.property_id}
+        fields: dict[str, Value] = {"value_ids": attribute.value_ids, "values": attribute.values}
+        return (await self._call(Call.SET_ATTRIBUTE, Attribute, ids, fields)).property_id
+
+    async def add_image(self, listing_id: int, image: Upload, rank: int, alt_text: str) -> int:
+        fields: dict[str, Value] = {"rank": rank, "overwrite": True, "alt_text": alt_text}
+        added = await self._call(Call.ADD_IMAGE, Image, self._ids(listing_id), fields, image)
+        return added.listing_image_id
+
+    async def add_video(self, listing_id: int, video: Upload) -> int:
+        ids, fields = self._ids(listing_id), {"name": video.name}
+        return (await self._call(Call.ADD_VIDEO, Video, ids, fields, video)).video_id
+
+    async def add_file(self, listing_id: int, file: Upload, rank: int) -> int:
+        fields: dict[str, Value] = {"name": file.name, "rank": rank}
+        added = await self._call(Call.ADD_FILE, File, self._ids(listing_id), fields, file)
+        return added.listing_file_id
+
+    def _ids(self, listing_id: int) -> dict[str, int]:
+        return self._shop | {"listing_id": listing_id}
+
+    async def _scan(
+        self,
+        call: Call,
+        kind: type[Page[Item]],
+        query: Mapping[str, Value],
+        id_of: Callable[[Item], int],
+    ) -> Scan[Item]:
+        found: dict[int, Item] = {}
+        for offset in range(0, MAX_OFFSET + 1, PAGE_SIZE):
+            paging = {"limit": PAGE_SIZE, "offset": offset}
+            page = await self._call(call, kind, self._shop, {**query, **paging})
+            found |= {id_of(item): item for item in page.results}
+            if not page.results or offset + PAGE_SIZE >= page.count:
+                break
+        return Scan(tuple(found.values()), is_whole=len(found) >= page.count)

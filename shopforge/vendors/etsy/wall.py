@@ -1,0 +1,89 @@
+"""All that ShopForge may ask of Etsy.
+
+The scope that allows drafts also allows publishing, so the limit is kept here. This module reads
+no setting, and `gateway.py` sends nothing that it has not passed.
+"""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum
+from string import Formatter
+from types import MappingProxyType
+
+from shopforge.errors import ShopForgeError
+
+Value = str | int | bool | Sequence[str] | Sequence[int]
+
+_SHOP = "/shops/{shop_id}"
+_OURS = _SHOP + "/listings/{listing_id}"
+# Wherever a call has one of these fields, it is sent, and with this value.
+FIXED = MappingProxyType({"should_auto_renew": "false", "type": "download"})
+
+
+class WallError(ShopForgeError):
+    """The request was not sent."""
+
+
+class Call(Enum):
+    """Each is a method, a path, the fields that it may carry, and the name of its upload."""
+
+    SHOP = "GET", "/users/{user_id}/shops"
+    LISTING = "GET", "/listings/{listing_id}"
+    BATCH = "GET", "/listings/batch", "listing_ids"
+    LISTINGS = "GET", _SHOP + "/listings", "state limit offset"
+    RECEIPTS = "GET", _SHOP + "/receipts", "min_last_modified sort_on sort_order limit offset"
+    SECTIONS = "GET", _SHOP + "/sections"
+    PROPERTIES = "GET", "/seller-taxonomy/nodes/{taxonomy_id}/properties"
+    ATTRIBUTES = "GET", _OURS + "/properties"
+    IMAGES = "GET", "/listings/{listing_id}/images"
+    VIDEOS = "GET", "/listings/{listing_id}/videos"
+    FILES = "GET", _OURS + "/files"
+
+    ADD_SECTION = "POST", _SHOP + "/sections", "title"
+    ADD_DRAFT = (
+        "POST",
+        _SHOP + "/listings",
+        "title description tags materials price quantity who_made when_made taxonomy_id "
+        "is_supply shop_section_id type should_auto_renew",
+    )
+    AMEND_DRAFT = "PATCH", _OURS, "description type should_auto_renew"
+    SET_ATTRIBUTE = "PUT", _OURS + "/properties/{property_id}", "value_ids values"
+    ADD_IMAGE = "POST", _OURS + "/images", "rank overwrite alt_text", "image"
+    ADD_VIDEO = "POST", _OURS + "/videos", "name", "video"
+    ADD_FILE = "POST", _OURS + "/files", "name rank", "file"
+
+    def __init__(self, method: str, path: str, fields: str = "", upload: str = "") -> None:
+        self.method = method
+        self.path = path
+        self.fields = frozenset(fields.split())
+        self.upload = upload
+
+    @property
+    def writes(self) -> bool:
+        return self.method != "GET"
+
+
+def path_of(call: Call, ids: Mapping[str, int]) -> str:
+    """Ids are whole numbers, so none can lead to another path or add a query."""
+    wanted = {name for _, name, _, _ in Formatter().parse(call.path) if name}
+    if set(ids) != wanted or not all(type(each) is int and each > 0 for each in ids.values()):
+        raise WallError(f"{call.name} needs a whole number for each of {sorted(wanted)}.")
+    return call.path.format_map(ids)
+
+
+def form_of(call: Call, fields: Mapping[str, Value]) -> dict[str, str]:
+    if barred := sorted(fields.keys() - call.fields):
+        raise WallError(f"ShopForge never sends {barred[0]!r} with {call.name}.")
+    form = {name: _written(value) for name, value in fields.items()}
+    for name in sorted(call.fields & FIXED.keys()):
+        if form.setdefault(name, FIXED[name]) != FIXED[name]:
+            raise WallError(f"ShopForge only ever sends {name}={FIXED[name]}.")
+    return form
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str | int):
+        return str(value)
+    # Of a repeated key, Etsy keeps only the last value.
+    return ",".join(map(str, value))

@@ -1,0 +1,193 @@
+"""OAuth for Etsy and Pinterest: asking for consent, and trading codes and tokens."""
+
+import base64
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Self
+from urllib.parse import quote, urlencode
+
+import httpx2
+from pydantic import SecretStr
+
+from shopforge.environment import Environment
+from shopforge.messages.connections import Consent, Tokens
+from shopforge.messages.holds import Vendor
+from shopforge.vendors.errors import (
+    RateLimitedError,
+    ReplyLostError,
+    SetupError,
+    VendorDownError,
+    VendorError,
+    seconds_in,
+)
+from shopforge.vendors.http import body_of, send_once, without_secrets
+
+TIMEOUT_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Provider:
+    consent_page: str
+    host: str
+    token_path: str
+    scope: str
+    id_name: str
+    secret_name: str
+
+
+PROVIDERS = {
+    Vendor.ETSY: Provider(
+        consent_page="https://www.etsy.com/oauth/connect",
+        host="https://api.etsy.com",
+        token_path="/v3/public/oauth/token",
+        # shops_w is for adding a shop section. listings_d, which deletes, is not asked for.
+        scope="listings_r listings_w shops_r shops_w transactions_r",
+        id_name="ETSY_API_KEY",
+        secret_name="ETSY_SHARED_SECRET",
+    ),
+    Vendor.PINTEREST: Provider(
+        consent_page="https://www.pinterest.com/oauth/",
+        host="https://api.pinterest.com",
+        token_path="/v5/oauth/token",
+        scope="boards:read,boards:write,pins:read,pins:write,user_accounts:read",
+        id_name="PINTEREST_APP_ID",
+        secret_name="PINTEREST_APP_SECRET",
+    ),
+}
+
+
+class ConsentError(SetupError):
+    """The owner has not given consent, or the vendor no longer honours it."""
+
+    def __init__(self, vendor: Vendor, message: str) -> None:
+        super().__init__(message, f"Run `connect {vendor.lower()}`.")
+
+
+@dataclass(frozen=True)
+class App:
+    """The owner's registration with a vendor."""
+
+    vendor: Vendor
+    id: str = field(repr=False)
+    secret: str = field(repr=False)
+    # Replaces the scheme and host of every call.
+    url: str | None
+
+    @classmethod
+    def of(cls, vendor: Vendor, environment: Environment) -> Self:
+        provider = PROVIDERS[vendor]
+        keys = {
+            name: _value(environment, name) for name in (provider.id_name, provider.secret_name)
+        }
+        if missing := [name for name, key in keys.items() if not key]:
+            them = "them" if len(missing) > 1 else "it"
+            raise SetupError(f"There is no {' or '.join(missing)}.", f"Put {them} in .env.")
+        for name, key in keys.items():
+            # An HTTP library would refuse it with an error that quotes it.
+            if not (key.isascii() and key.isprintable()):
+                raise SetupError(
+                    f"{name} holds a character that no key has.", "Copy it into .env again."
+                )
+        url: str | None = getattr(environment, f"shopforge_{vendor.lower()}_url")
+        return cls(vendor, *keys.values(), url=url and url.rstrip("/"))
+
+    @property
+    def provider(self) -> Provider:
+        return PROVIDERS[self.vendor]
+
+    @property
+    def key_remedy(self) -> str:
+        return f"Check {self.provider.id_name} and {self.provider.secret_name} in .env."
+
+    def consent_address(self, consent: Consent) -> str:
+        challenge = hashlib.sha256(consent.verifier.get_secret_value().encode()).digest()
+        query = {
+            "response_type": "code",
+            "client_id": self.id,
+            "redirect_uri": consent.redirect_uri,
+            "scope": self.provider.scope,
+            "state": consent.state,
+            "code_challenge": base64.urlsafe_b64encode(challenge).decode().rstrip("="),
+            "code_challenge_method": "S256",
+        }
+        return f"{self.provider.consent_page}?{urlencode(query, quote_via=quote)}"
+
+    async def redeem(self, consent: Consent, code: str, now: datetime) -> Tokens:
+        grant = {"code": code, "redirect_uri": consent.redirect_uri}
+        # Pinterest's token call has no field for it: the app's secret is the proof there.
+        if self.vendor is Vendor.ETSY:
+            grant["code_verifier"] = consent.verifier.get_secret_value()
+        return await self._trade("authorization_code", grant, now)
+
+    async def refresh(self, refresh_token: str, now: datetime) -> Tokens:
+        return await self._trade("refresh_token", {"refresh_token": refresh_token}, now)
+
+    async def _trade(self, kind: str, grant: dict[str, str], now: datetime) -> Tokens:
+        form = {"grant_type": kind, **grant}
+        if self.vendor is Vendor.ETSY:
+            form["client_id"] = self.id
+            headers = {"x-api-key": f"{self.id}:{self.secret}"}
+        else:
+            pair = base64.b64encode(f"{self.id}:{self.secret}".encode()).decode()
+            headers = {"Authorization": f"Basic {pair}"}
+        address = f"{self.url or self.provider.host}{self.provider.token_path}"
+        async with httpx2.AsyncClient() as http:
+            request = http.build_request("POST", address, data=form, headers=headers)
+            try:
+                response = await send_once(http, request, self.vendor, TIMEOUT_SECONDS)
+            except ReplyLostError as error:
+                # The call that needed the token has not been made, so nothing is in doubt.
+                raise VendorDownError(str(error)) from None
+        match body_of(response):
+            case {"access_token": str(access), "expires_in": int(life), **rest}:
+                return Tokens(
+                    access_token=SecretStr(access),
+                    refresh_token=SecretStr(rest.get("refresh_token") or form.get(kind, "")),
+                    expires_at=now + timedelta(seconds=life),
+                )
+        hidden = (*headers.values(), self.secret, self.id, *grant.values())
+        raise self._sorted(response, hidden)
+
+    def _sorted(self, response: httpx2.Response, hidden: tuple[str, ...]) -> VendorError:
+        status = response.status_code
+        if status == 429:
+            seconds = seconds_in(response.headers.get("retry-after"))
+            return RateLimitedError(f"{self.vendor}'s rate limit", seconds)
+        if status not in (400, 401, 403):
+            return VendorDownError(f"{self.vendor} answered {status} when asked for a token.")
+        words = without_secrets(response.text, *hidden)
+        if status == 403 or "invalid_client" in words:
+            return SetupError(f"{self.vendor} refused the app's keys: {words}", self.key_remedy)
+        return ConsentError(self.vendor, f"{self.vendor} refused the consent: {words}")
+
+
+def new_consent(vendor: Vendor, redirect_uri: str) -> Consent:
+    return Consent(
+        vendor=vendor,
+        state=secrets.token_urlsafe(24),
+        verifier=SecretStr(secrets.token_urlsafe(64)),
+        redirect_uri=redirect_uri,
+    )
+
+
+def seed_of(vendor: Vendor, environment: Environment) -> str:
+    """The refresh token that the environment offers in place of `connect`, or nothing."""
+    return _value(environment, f"{vendor.name}_REFRESH_TOKEN")
+
+
+def keys_digest(vendor: Vendor, environment: Environment) -> str:
+    """Tells one set of keys from another without keeping either. Empty if there is none."""
+    names = PROVIDERS[vendor].id_name, PROVIDERS[vendor].secret_name
+    keys = [*(_value(environment, name) for name in names), seed_of(vendor, environment)]
+    return digest_of("\n".join(keys)) if any(keys) else ""
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()[:16]
+
+
+def _value(environment: Environment, name: str) -> str:
+    secret: SecretStr | None = getattr(environment, name.lower())
+    return secret.get_secret_value().strip() if secret else ""

@@ -1,0 +1,107 @@
+"""Checks requests and replies against a vendor's OpenAPI file, if one lies beside the checkout."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tests.vendors.forms import Part, form_of, query_of, route_of
+
+FOLDER = Path(__file__).parents[3] / "shared" / "contracts"
+
+
+@cache
+def contract_of(vendor):
+    path = FOLDER / f"{vendor}.json"
+    return Contract(json.loads(path.read_bytes()) if path.exists() else None)
+
+
+class Contract:
+    def __init__(self, spec):
+        # A stand-in may add to it what the vendor is known to do beyond it.
+        self.spec = spec
+
+    def breaches(self, request, response):
+        """What is wrong with the request and, if it succeeded, with the reply."""
+        if self.spec is None:
+            return []
+        call = f"{request.method} {route_of(request)}"
+        operation = self._operation(request)
+        if operation is None:
+            return [f"{call}: there is no such call"]
+        found = [*self._of_query(operation, request), *self._of_body(operation, request)]
+        if response.status < 300:
+            found += self._of_reply(operation, response)
+        return [f"{call}: {breach}" for breach in found]
+
+    def _operation(self, request):
+        root = urlsplit(self.spec["servers"][0]["url"]).path
+        # A fixed path such as /listings/batch goes before /listings/{id}.
+        for template in sorted(self.spec["paths"], key=lambda path: path.count("{")):
+            if re.fullmatch(root + re.sub(r"{\w+}", "[^/]+", template), route_of(request)):
+                return self.spec["paths"][template].get(request.method.lower())
+        return None
+
+    def _of_query(self, operation, request):
+        known = [self._resolved(each) for each in operation.get("parameters", ())]
+        known = [each for each in known if each["in"] == "query"]
+        schema = {"properties": {each["name"]: each["schema"] for each in known}}
+        if required := [each["name"] for each in known if each.get("required")]:
+            schema["required"] = required
+        return self._of_fields(schema, query_of(request))
+
+    def _of_body(self, operation, request):
+        accepted = operation.get("requestBody", {}).get("content", {})
+        kind = request.headers.get_content_type()
+        if not request.body and not accepted:
+            return []
+        if kind not in accepted:
+            return [f"it takes no body of type {kind}"]
+        schema = self._resolved(accepted[kind]["schema"])
+        if kind != "application/json":
+            return self._of_fields(schema, form_of(request))
+        return self._unknown(schema, request.json) + self._of_value(schema, request.json)
+
+    def _of_reply(self, operation, response):
+        documented = operation["responses"].get(str(response.status))
+        if documented is None:
+            return [f"it never answers {response.status}"]
+        schema = documented.get("content", {}).get("application/json", {}).get("schema", {})
+        return [f"reply: {breach}" for breach in self._of_value(schema, response.json)]
+
+    def _of_fields(self, schema, fields):
+        known = schema.get("properties", {})
+        typed = {name: self._typed(known.get(name, {}), text) for name, text in fields.items()}
+        return self._unknown(schema, fields) + self._of_value(schema, typed)
+
+    def _unknown(self, schema, fields):
+        known = schema.get("properties", fields)
+        return [f"there is no field {name}" for name in fields if name not in known]
+
+    def _of_value(self, schema, value):
+        from openapi_schema_validator import OAS30Validator
+
+        validator = OAS30Validator({**schema, "components": self.spec["components"]})
+        return [f"{e.json_path}: {e.message[:200]}" for e in validator.iter_errors(value)]
+
+    def _typed(self, schema, text):
+        """A form holds only text, and a list as one value with commas."""
+        if isinstance(text, Part):
+            return text.filename
+        schema = self._resolved(schema)
+        if schema.get("type") == "array":
+            return [self._typed(schema["items"], item) for item in text.split(",")]
+        if schema.get("type") in ("integer", "number", "boolean"):
+            try:
+                return json.loads(text)
+            except ValueError:
+                return text
+        return text
+
+    def _resolved(self, node):
+        while "$ref" in node:
+            path, node = node["$ref"].split("/")[1:], self.spec
+            for name in path:
+                node = node[name]
+        return node

@@ -1,0 +1,118 @@
+"""What the Etsy stand-in holds, in the shapes that Etsy gives it out."""
+
+import html
+import itertools
+import time
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+USER_ID, SHOP_ID = 4711, 90210
+BUYER = {
+    "name": "Marguerite Okonkwo-Lindqvist",
+    "first_line": "17 Larkspur Mews",
+    "city": "Tunbridge Wells",
+    "buyer_email": "marguerite@buyer.invalid",
+}
+# Never reused, so that tests which share a database do not share a listing.
+_ids = itertools.count(4_400_000_001)
+
+
+def new_id():
+    return next(_ids)
+
+
+def money(amount, currency="USD"):
+    return {"amount": int(Decimal(str(amount)) * 100), "divisor": 100, "currency_code": currency}
+
+
+def _property(property_id, name, values, most=1):
+    return {
+        "property_id": property_id,
+        "name": name,
+        "display_name": name,
+        "supports_attributes": True,
+        "is_multivalued": most > 1,
+        "max_values_allowed": most,
+        "possible_values": [
+            {"value_id": property_id * 100 + number, "name": value}
+            for number, value in enumerate(values)
+        ],
+    }
+
+
+PROPERTIES = [
+    _property(2, "Primary color", ["Beige", "Black", "Blue"]),
+    _property(3, "Orientation", ["Horizontal", "Round", "Square", "Vertical"]),
+    _property(4, "Framing", ["Framed", "Unframed"]),
+    _property(5, "Number of pieces included", ["One", "Two", "Three", "Four", "Five or more"]),
+    _property(6, "Aspect ratio", ["1:1", "2:3", "3:4", "4:5", "5:7 (ISO ratio)", "11:14"], most=5),
+]
+
+
+@dataclass
+class Listing:
+    """A test may set any of these."""
+
+    listing_id: int = field(default_factory=new_id)
+    shop_id: int = SHOP_ID
+    state: str = "draft"
+    title: str = "A listing that the owner made"
+    description: str = ""
+    tags: list = field(default_factory=list)
+    materials: list = field(default_factory=list)
+    price: str = "6.50"
+    currency: str = "USD"
+    quantity: int = 999
+    listing_type: str = "download"
+    should_auto_renew: bool = False
+    who_made: str = "i_did"
+    when_made: str = "2020_2026"
+    taxonomy_id: int = 2078
+    shop_section_id: int | None = None
+    views: int = 0
+    num_favorers: int = 0
+    # Each of these keeps the bytes that were uploaded, under "data".
+    images: list = field(default_factory=list)
+    videos: list = field(default_factory=list)
+    files: list = field(default_factory=list)
+    attributes: dict = field(default_factory=dict)
+
+    def json(self):
+        hidden = ("currency", "images", "videos", "files", "attributes")
+        return {name: value for name, value in vars(self).items() if name not in hidden} | {
+            "user_id": USER_ID,
+            "title": html.escape(self.title),
+            "description": html.escape(self.description),
+            "tags": [html.escape(tag) for tag in self.tags],
+            "price": money(self.price, self.currency),
+            "views": self.views if self.state == "active" else 0,
+            "url": f"https://www.etsy.com/listing/{self.listing_id}/a-listing",
+        }
+
+
+def receipt(*listings, quantity=1, at=None, discount=0, tax=0, refund=0, **fields):
+    at, receipt_id = int(at or time.time()), new_id()
+    currency = listings[0].currency
+    return {
+        "receipt_id": receipt_id,
+        "status": "completed",
+        "is_paid": True,
+        "created_timestamp": at,
+        "updated_timestamp": at,
+        "discount_amt": money(discount, currency),
+        "total_tax_cost": money(tax, currency),
+        "transactions": [
+            {
+                "transaction_id": new_id(),
+                "receipt_id": receipt_id,
+                "listing_id": listing.listing_id,
+                "title": listing.title,
+                "quantity": quantity,
+                "price": money(listing.price, currency),
+            }
+            for listing in listings
+        ],
+        "refunds": [{"amount": money(refund, currency), "created_timestamp": at}] if refund else [],
+        **BUYER,
+        **fields,
+    }
