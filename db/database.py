@@ -17,6 +17,7 @@ from db.heroes import Heroes
 from db.ledger import Ledger
 from db.listings import Listings
 from db.packs import Packs
+from db.pins import Pins
 from db.reviews import Reviews
 from db.scenes import Scenes
 from db.schema import Schema
@@ -44,6 +45,7 @@ class Transaction:
         self.listings = Listings(connection)
         self.drafts = Drafts(connection)
         self.etsy_writes = EtsyWrites(connection)
+        self.pins = Pins(connection)
         self.schema = Schema(connection)
 
 

@@ -11,6 +11,7 @@ from tests.owner import SHOP_TOML, Owner
 from tests.vendors import claude as claude_api
 from tests.vendors import gemini as gemini_api
 from tests.vendors.etsy import EtsyStandIn
+from tests.vendors.pinterest import PinterestStandIn
 
 KEYS = f"GEMINI_API_KEY={gemini_api.KEY}\nANTHROPIC_API_KEY={claude_api.KEY}\n"
 # Smaller images, which also shows that a model can be replaced.
@@ -69,6 +70,20 @@ def etsy(_etsy_stand_in):
     yield _etsy_stand_in
     _etsy_stand_in.answering.set()
     assert _etsy_stand_in.breaches == []
+
+
+@pytest.fixture(scope="session")
+def _pinterest_stand_in():
+    with PinterestStandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def pinterest(_pinterest_stand_in):
+    _pinterest_stand_in.reset()
+    yield _pinterest_stand_in
+    _pinterest_stand_in.answering.set()
+    assert _pinterest_stand_in.breaches == []
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ from collections import deque
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from tests.vendors.contracts import contract_of
 from tests.vendors.server import LOSE_REPLY, RefusedError, Response, StandIn
 
 APP_ID = "1480001"
@@ -15,6 +16,11 @@ PIN_SCOPES = frozenset({"boards:read", "boards:write", "pins:read", "pins:write"
 ACCESS_SECONDS = 30 * 86400
 REFRESH_SECONDS = 60 * 86400
 LONGEST = {"title": 100, "description": 800, "alt_text": 500, "link": 2048}
+# The AI label is newer than the file, and the token call's fields stand in its subschemas.
+BEYOND_THE_FILE = tuple(
+    f"there is no field {name}"
+    for name in ("ai_disclosures", "code", "redirect_uri", "refresh_token")
+)
 
 
 def error(status, code, message):
@@ -52,6 +58,8 @@ class PinterestStandIn(StandIn):
         # Like `faults`, for the calls that create a pin or a board only.
         self.pin_faults = deque()
         self.board_faults = deque()
+        # Where a request or a reply departed from Pinterest's OpenAPI file.
+        self.breaches = []
         self._codes = {}
         self._unlisted = {}
         self._ids = itertools.count(813_000_000_000_000_001)
@@ -70,6 +78,14 @@ class PinterestStandIn(StandIn):
         self.grants.append(Grant(f"pina_{number}", f"pinr_{number}", frozenset(scopes)))
         return self.grants[-1]
 
+    def keys(self, scopes=PIN_SCOPES):
+        """The variables of a shop that is connected by a refresh token."""
+        return self.app_keys() | {"PINTEREST_REFRESH_TOKEN": self.grant(scopes).refresh_token}
+
+    def app_keys(self):
+        keys = {"PINTEREST_APP_ID": APP_ID, "PINTEREST_APP_SECRET": APP_SECRET}
+        return keys | {"SHOPFORGE_PINTEREST_URL": self.url}
+
     def expire_access_tokens(self):
         for grant in self.grants:
             grant.access_token = None
@@ -86,6 +102,15 @@ class PinterestStandIn(StandIn):
         return [r for r in self.requests if (r.method, urlsplit(r.path).path) == (method, path)]
 
     def answer(self, request):
+        response = self._route(request)
+        self.breaches += [
+            breach
+            for breach in contract_of("pinterest").breaches(request, response or DOWN)
+            if not breach.endswith(BEYOND_THE_FILE)
+        ]
+        return response
+
+    def _route(self, request):
         address = urlsplit(request.path)
         query = dict(parse_qsl(address.query))
         match request.method, address.path.split("/")[1:]:

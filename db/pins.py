@@ -1,0 +1,75 @@
+from datetime import timedelta
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from db.repository import NOW, Repository
+from db.tables_pins import pin_sets, pins
+from shopforge.messages.pins import PickedPin, PinSet, PinState
+
+
+class Pins(Repository):
+    async def lock(self) -> None:
+        """Every change to any pack's pins takes this one lock, as they share one calendar."""
+        await self._take_lock("pins")
+
+    async def find_set(self, pack_id: str) -> PinSet | None:
+        query = sa.select(pin_sets).where(pin_sets.c.pack_id == pack_id)
+        row = (await self._connection.execute(query)).mappings().first()
+        return PinSet.model_validate(row) if row else None
+
+    async def get_set(self, pack_id: str) -> PinSet:
+        query = sa.select(pin_sets).where(pin_sets.c.pack_id == pack_id)
+        return PinSet.model_validate((await self._connection.execute(query)).mappings().one())
+
+    async def all_sets(self) -> list[PinSet]:
+        rows = await self._connection.execute(sa.select(pin_sets).order_by(pin_sets.c.created_at))
+        return [PinSet.model_validate(row) for row in rows.mappings()]
+
+    async def save_set(self, pin_set: PinSet) -> None:
+        values = pin_set.model_dump(mode="json")
+        await self._connection.execute(
+            insert(pin_sets)
+            .values(values)
+            .on_conflict_do_update(index_elements=["pack_id"], set_=values)
+        )
+
+    async def of_pack(self, pack_id: str) -> list[PickedPin]:
+        return await self._picked(pins.c.pack_id == pack_id)
+
+    async def on_calendar(self, past: timedelta) -> list[PickedPin]:
+        """The pins that hold a slot, from that long ago on. A held pack's queue holds none."""
+        unheld = sa.select(pin_sets.c.pack_id).where(pin_sets.c.hold.is_(None))
+        return await self._picked(
+            sa.or_(
+                sa.and_(pins.c.state == PinState.QUEUED, pins.c.pack_id.in_(unheld)),
+                sa.and_(
+                    pins.c.state.not_in([PinState.QUEUED, PinState.REFUSED, PinState.CANCELLED]),
+                    sa.func.greatest(pins.c.slot, pins.c.leased_until) > NOW - past,
+                ),
+            )
+        )
+
+    async def is_ours(self, pinterest_id: str) -> bool:
+        query = sa.select(sa.exists().where(pins.c.pinterest_id == pinterest_id))
+        return bool(await self._connection.scalar(query))
+
+    async def save(self, *picked: PickedPin) -> None:
+        if picked:
+            adding = insert(pins)
+            await self._connection.execute(
+                adding.on_conflict_do_update(constraint=pins.primary_key, set_=adding.excluded),
+                [
+                    {
+                        **dict(each),
+                        "number": each.pin.number,
+                        "pin": each.pin.model_dump(mode="json"),
+                    }
+                    for each in picked
+                ],
+            )
+
+    async def _picked(self, condition: sa.ColumnElement[bool]) -> list[PickedPin]:
+        query = sa.select(pins).where(condition).order_by(pins.c.slot, *pins.primary_key)
+        rows = await self._connection.execute(query)
+        return [PickedPin.model_validate(row) for row in rows.mappings()]

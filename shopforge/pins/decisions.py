@@ -1,0 +1,63 @@
+"""Reads what the owner sends to a pack's pins."""
+
+import json
+
+from pydantic import ValidationError
+
+from shopforge.decisions import RefusedError
+from shopforge.messages.decisions import ANY_REVISION
+from shopforge.messages.pins import (
+    Pin,
+    PinDecision,
+    PinExport,
+    PinPick,
+    PinRedo,
+    PinRejection,
+    PinRetry,
+    PinSet,
+)
+from shopforge.messages.text import explain_invalid
+
+KINDS = {kind.signal: kind for kind in (PinPick, PinRedo, PinRejection, PinExport, PinRetry)}
+
+
+def read_pin_decision(signal_name: str, arguments: str) -> PinDecision:
+    """`arguments` is the JSON list of whatever the signal carried."""
+    try:
+        (sent,) = json.loads(arguments)
+    except ValueError:
+        sent = None
+    if not isinstance(sent, dict):
+        raise RefusedError(f'`{signal_name}` takes one JSON object, such as {{"revision": "…"}}.')
+    try:
+        return KINDS[signal_name].model_validate(sent)
+    except ValidationError as error:
+        raise RefusedError(explain_invalid(error)) from error
+
+
+def check_revision(decision: PinDecision, pin_set: PinSet) -> None:
+    """A pick must name what the owner saw. Nothing else lets out a pin that they did not."""
+    if decision.revision == ANY_REVISION and not isinstance(decision, PinPick):
+        return
+    if pin_set.revision is None:
+        raise RefusedError(f"The pins of {pin_set.pack_id} are not drawn yet.")
+    if decision.revision != pin_set.revision:
+        raise RefusedError(
+            f"Revision {decision.revision!r} is not that of the pins, which is {pin_set.revision}."
+        )
+
+
+def picked_by(pick: PinPick, pin_set: PinSet) -> list[Pin]:
+    """In the order that the owner named them."""
+    if pin_set.proposal is None or pin_set.is_decided:
+        raise RefusedError(
+            f"The pins review of {pin_set.pack_id} is closed. "
+            f"`pins {pin_set.pack_id} --redo` draws another set."
+        )
+    pins = {pin.number: pin for pin in pin_set.proposal.pins}
+    if unknown := {*(pick.pick or ()), *pick.drop} - set(pins):
+        raise RefusedError(f"There is no pin {min(unknown)}. They run from 1 to {len(pins)}.")
+    numbers = [number for number in dict.fromkeys(pick.pick or pins) if number not in pick.drop]
+    if not numbers:
+        raise RefusedError("That would drop every pin. To have none, reject them.")
+    return [pins[number] for number in numbers]

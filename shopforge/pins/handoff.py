@@ -1,0 +1,53 @@
+"""Pins laid out for an owner who uploads them: captions to paste, and Pinterest's bulk CSV."""
+
+import csv
+import io
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from shopforge.messages.pins import PickedPin, Pin
+
+COLUMNS = (
+    "Title",
+    "Media URL",
+    "Pinterest board",
+    "Thumbnail",
+    "Description",
+    "Link",
+    "Publish date",
+    "Keywords",
+)
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+
+
+def write_caption(pin: Pin, file_name: str, due: datetime | None = None) -> str:
+    fields = {
+        "Title": pin.words.title,
+        "Description": pin.words.description,
+        "Link": pin.link,
+        "Board": pin.board,
+        "Alt text": pin.words.alt_text,
+        "AI label": "Mark it as AI-modified." if pin.ai_label else "",
+        "Publish": f"{due.astimezone(UTC):%a %d %b %Y, %H:%M} UTC" if due else "",
+    }
+    lines = (f"{name:<13}{text}\n" for name, text in fields.items() if text)
+    return f"PIN {pin.number}: {file_name}\n{''.join(lines)}\n"
+
+
+def write_bulk_csv(hosted: Iterable[tuple[PickedPin, str]]) -> bytes:
+    """Takes each pin with its image's public address. A BOM would become part of a heading."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for picked, address in hosted:
+        pin, words = picked.pin, picked.pin.words
+        due = f"{picked.slot.astimezone(UTC):%Y-%m-%dT%H:%M:%S}"
+        keywords = ", ".join(words.keywords)
+        row = (words.title, address, pin.board, "", words.description, pin.link, due, keywords)
+        writer.writerow(map(_as_text, row))
+    return text.getvalue().encode()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run what starts like a formula."""
+    return f"'{cell}" if cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,173 @@
+"""The four calls that posting a pin takes, with Pinterest's errors sorted by what to do."""
+
+import base64
+from collections.abc import AsyncIterator, Mapping
+from typing import Generic, TypeVar
+
+import httpx2
+from pydantic import BaseModel, Field, ValidationError
+
+from shopforge.messages.holds import Vendor
+from shopforge.messages.pins import Pin
+from shopforge.vendors.errors import (
+    RateLimitedError,
+    ReplyLostError,
+    SetupError,
+    VendorDownError,
+    VendorError,
+    seconds_in,
+    vendors_words,
+)
+from shopforge.vendors.http import send_once
+from shopforge.vendors.oauth import PROVIDERS
+
+TIMEOUT_SECONDS = 120
+PAGE_SIZE = 250
+MOST_PAGES = 100
+CONNECT = "Run `connect pinterest`, with a business account, and allow all that it asks for."
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+class TrialAppError(VendorError):
+    """No pin will be accepted until Pinterest has reviewed the app."""
+
+
+class SpamBlockError(VendorError):
+    """Trying again soon only makes it worse."""
+
+
+class TokenRefusedError(SetupError):
+    """A fresh token may do, unlike for a missing scope."""
+
+
+class NotNowError(VendorError):
+    """This pin was turned away, and may be accepted later."""
+
+
+class PinRefusedError(VendorError):
+    """This pin will never be accepted."""
+
+
+class ListTooLongError(VendorError):
+    """So what is not among the pages read may still exist."""
+
+
+class Listed(BaseModel):
+    id: str = Field(pattern=r"^[0-9]+$")
+
+
+class Board(Listed):
+    name: str
+
+
+class ListedPin(Listed):
+    link: str | None = None
+    title: str | None = None
+    description: str | None = None
+
+
+class _Page(BaseModel, Generic[Reply]):
+    items: list[Reply]
+    bookmark: str | None = None
+
+
+class _Refusal(BaseModel):
+    code: int = 0
+    message: str = "no reason given"
+
+
+class Pinterest:
+    def __init__(self, http: httpx2.AsyncClient, host: str | None, access_token: str) -> None:
+        self._http = http
+        self._base = f"{(host or PROVIDERS[Vendor.PINTEREST].host).rstrip('/')}/v5"
+        self._token = access_token
+
+    async def find_board(self, name: str) -> str | None:
+        async for board in self._listed("/boards", _Page[Board]):
+            if board.name.strip().casefold() == name.casefold():
+                return board.id
+        return None
+
+    async def create_board(self, name: str) -> str:
+        board = {"name": name, "privacy": "PUBLIC"}
+        return (await self._call("POST", "/boards", Listed, body=board)).id
+
+    def pins_on(self, board_id: str) -> AsyncIterator[ListedPin]:
+        return self._listed(f"/boards/{board_id}/pins", _Page[ListedPin])
+
+    async def create_pin(self, pin: Pin, board_id: str, jpeg: bytes) -> str:
+        body: dict[str, object] = {
+            "board_id": board_id,
+            "link": pin.link,
+            **pin.words.model_dump(include={"title", "description", "alt_text"}),
+            # Sent whole, because Pinterest's own fetch of an address can fail for no reason.
+            "media_source": {
+                "source_type": "image_base64",
+                "content_type": "image/jpeg",
+                "data": base64.b64encode(jpeg).decode(),
+            },
+        }
+        if pin.ai_label:
+            body["ai_disclosures"] = {"values": ["AI_MODIFIED"]}
+        return (await self._call("POST", "/pins", Listed, body=body)).id
+
+    async def _listed(self, path: str, kind: type[_Page[Reply]]) -> AsyncIterator[Reply]:
+        query = {"page_size": str(PAGE_SIZE)}
+        for _ in range(MOST_PAGES):
+            page = await self._call("GET", path, kind, query=query)
+            for item in page.items:
+                yield item
+            # An empty page is not the end.
+            if not page.bookmark:
+                return
+            query["bookmark"] = page.bookmark
+        raise ListTooLongError(f"Pinterest's list runs past {MOST_PAGES} pages.")
+
+    async def _call(
+        self,
+        method: str,
+        path: str,
+        kind: type[Reply],
+        query: Mapping[str, str] | None = None,
+        body: Mapping[str, object] | None = None,
+    ) -> Reply:
+        # A read that fails has changed nothing.
+        in_doubt = VendorDownError if method == "GET" else ReplyLostError
+        headers = {"Authorization": f"Bearer {self._token}"}
+        request = self._http.build_request(
+            method, self._base + path, params=query, json=body, headers=headers
+        )
+        try:
+            response = await send_once(self._http, request, Vendor.PINTEREST, TIMEOUT_SECONDS)
+        except ReplyLostError as error:
+            raise in_doubt(str(error)) from None
+        if not response.is_success:
+            raise self._sorted(response, in_doubt)
+        try:
+            return kind.model_validate_json(response.content)
+        except ValidationError:
+            raise in_doubt("Pinterest's reply could not be read.") from None
+
+    def _sorted(self, response: httpx2.Response, in_doubt: type[VendorError]) -> VendorError:
+        try:
+            refusal = _Refusal.model_validate_json(response.content)
+        except ValidationError:
+            refusal = _Refusal()
+        status, words = response.status_code, vendors_words(refusal.message, self._token)
+        # These two have come with various statuses, so their codes are read first.
+        if refusal.code == 29:
+            return TrialAppError("Your Pinterest app has Trial access, which cannot post pins.")
+        if refusal.code == 9:
+            return SpamBlockError("Pinterest has blocked your pins as possible spam.")
+        if status == 401 and refusal.code != 3:
+            return TokenRefusedError("Pinterest no longer accepts the connection.", CONNECT)
+        if status in (401, 403):
+            return SetupError(f"Pinterest does not permit this: {words}", CONNECT)
+        if status == 429:
+            seconds = seconds_in(response.headers.get("retry-after"))
+            return RateLimitedError("Pinterest's rate limit was reached.", seconds)
+        if status >= 500 or status == 408:
+            return in_doubt(f"Pinterest answered {status}: {words}")
+        kind = NotNowError if refusal.code == 1 or status in (404, 409) else PinRefusedError
+        return kind(f"Pinterest refused it ({status}): {words}")
