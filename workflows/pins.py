@@ -1,14 +1,24 @@
 """A pack's pins: drawn once its listing is live, picked by the owner, and posted on timers."""
 
+import asyncio
+import json
+from collections import deque
 from contextlib import suppress
 
 from temporalio import workflow
-from temporalio.exceptions import WorkflowAlreadyStartedError
+from temporalio.exceptions import ActivityError, FailureError, WorkflowAlreadyStartedError
 
+from workflows.calls import call, call_imaging, call_vendor
 from workflows.names import MAIN_QUEUE, PINS_WORKFLOW, pins_workflow_id
+from workflows.vendors import CallsVendors
 
 with workflow.unsafe.imports_passed_through():
-    from shopforge.messages.pin_runs import PinsOrder
+    from activities.pins import PinActivities
+    from shopforge.messages.pin_runs import PinsOrder, PinsReviewOrder, PinsStage, PinsStanding
+    from shopforge.messages.runs import Failure, ItemOrder, Order, PackOrder, Signal
+
+# More than the longest valid decision. Anything longer is cut, and so refused as malformed.
+MAX_SIGNAL_CHARACTERS = 200_000
 
 
 async def start_pins(order: PinsOrder) -> None:
@@ -21,3 +31,136 @@ async def start_pins(order: PinsOrder) -> None:
             task_queue=MAIN_QUEUE,
             parent_close_policy=workflow.ParentClosePolicy.ABANDON,
         )
+
+
+@workflow.defn(name=PINS_WORKFLOW)
+class PinsWorkflow(CallsVendors):
+    @workflow.init
+    def __init__(self, order: PinsOrder) -> None:
+        super().__init__()
+        self._pack = PackOrder(pack_id=order.pack_id)
+        self._inbox: deque[tuple[str, tuple[object, ...]]] = deque()
+        self._standing = PinsStanding(stage=PinsStage.DRAFTING)
+
+    @workflow.run
+    async def run(self, order: PinsOrder) -> None:
+        await self._find_standing(order)
+        while self._inbox or self._standing.stage is not PinsStage.DONE:
+            if self._inbox:
+                await self._rule_on_next()
+            elif workflow.info().is_continue_as_new_suggested():
+                workflow.continue_as_new(order)
+            elif self._standing.stage in (PinsStage.IN_REVIEW, PinsStage.HELD):
+                await workflow.wait_condition(lambda: bool(self._inbox))
+            else:
+                await self._work(order)
+
+    # Each takes any arguments at all: a handler that raised would stall the workflow for good.
+
+    @workflow.signal(description='{"revision": "…"}, with any of pick, drop, export and note')
+    def approve(self, *arguments: object) -> None:
+        self._inbox.append(("approve", arguments))
+
+    @workflow.signal(description='{"revision": "…" or "any", "reason": "…"}')
+    def reject(self, *arguments: object) -> None:
+        self._inbox.append(("reject", arguments))
+
+    @workflow.signal(description='{"revision": "…" or "any"}, with listing for another address')
+    def redo(self, *arguments: object) -> None:
+        self._inbox.append(("redo", arguments))
+
+    @workflow.signal(description='{"revision": "…" or "any"}')
+    def export(self, *arguments: object) -> None:
+        self._inbox.append(("export", arguments))
+
+    @workflow.signal(description='{"revision": "…" or "any"}')
+    def retry(self, *arguments: object) -> None:
+        self._inbox.append(("retry", arguments))
+
+    async def _work(self, order: PinsOrder) -> None:
+        """A step that fails holds the pins for the owner, and the run lives on."""
+        try:
+            if self._standing.stage is PinsStage.DRAFTING:
+                await self._draft_until_signalled()
+                await self._find_standing(order)
+            elif await self._slept_until_due():
+                self._stand(
+                    await call_vendor(PinActivities.post_next_pin, self._pack, "Post a pin")
+                )
+        except FailureError as error:
+            cause = error.cause if isinstance(error, ActivityError) else error
+            reason = cause.message if isinstance(cause, FailureError) else error.message
+            failure = Failure(
+                pack_id=order.pack_id, id=str(workflow.uuid4()), cause=f"A step failed: {reason}"
+            )
+            self._stand(await call(PinActivities.hold_pins, failure, "Say what went wrong"))
+
+    async def _draft_until_signalled(self) -> None:
+        """A signal is ruled on at once, against what is true now. Finished steps are remembered."""
+        drafting = asyncio.create_task(self._draft())
+        await workflow.wait_condition(lambda: drafting.done() or bool(self._inbox))
+        if drafting.done():
+            await call_imaging(PinActivities.open_pins_review, drafting.result(), "Open the review")
+        else:
+            drafting.cancel()
+            with suppress(asyncio.CancelledError, FailureError):
+                await drafting
+
+    async def _draft(self) -> PinsReviewOrder:
+        pack_id = self._pack.pack_id
+        self._stopped_by = None
+        planning = call_imaging(PinActivities.plan_pins, self._pack, "What each pin shows")
+        planned = await self._step("Planning the pins", planning)
+        writing = self._call_claude(
+            PinActivities.write_pins, Order(pack_id=pack_id, on=planned.plan), "Their words"
+        )
+        plan = await self._step("Writing the pins", writing)
+        drawings = (
+            call_imaging(
+                PinActivities.draw_pin, ItemOrder(pack_id=pack_id, on=plan, number=n), f"Pin {n}"
+            )
+            for n in range(1, planned.pins + 1)
+        )
+        images = await self._step_each("Drawing the pins", drawings)
+        return PinsReviewOrder(pack_id=pack_id, on=plan, images=images)
+
+    async def _slept_until_due(self) -> bool:
+        """False if a signal came first."""
+        if self._standing.seconds > 0:
+            with suppress(TimeoutError):
+                await workflow.wait_condition(
+                    lambda: bool(self._inbox),
+                    timeout=self._standing.seconds,
+                    timeout_summary="Until the next pin is due",
+                )
+        return not self._inbox
+
+    async def _find_standing(self, order: PinsOrder) -> None:
+        self._stand(await call(PinActivities.begin_pins, order, "Where the pins stand"))
+
+    async def _rule_on_next(self) -> None:
+        name, arguments = self._inbox.popleft()
+        text = json.dumps(arguments, default=lambda value: type(value).__name__)
+        signal = Signal(
+            pack_id=self._pack.pack_id,
+            id=str(workflow.uuid4()),
+            name=name,
+            arguments=text[:MAX_SIGNAL_CHARACTERS],
+        )
+        self._stand(await call(PinActivities.rule_on_pins, signal, f"Rule on `{name}`"))
+
+    def _stand(self, standing: PinsStanding) -> None:
+        self._standing = standing
+        workflow.set_current_details(_details(self._pack.pack_id, standing))
+
+
+def _details(pack_id: str, standing: PinsStanding) -> str:
+    """Markdown for the Temporal UI."""
+    shown_by = f"`shopforge pins {pack_id}` shows them."
+    if standing.stage is not PinsStage.IN_REVIEW:
+        return f"**{standing.stage.capitalize()}.** {standing.detail} {shown_by}"
+    decision = json.dumps({"revision": standing.revision, "pick": [1, 2]})
+    return (
+        f"**Waiting at the `pins` review**, revision `{standing.revision}`. {shown_by}\n\n"
+        f"Send the signal `approve` with `{decision}`, or `reject` with the revision."
+    )

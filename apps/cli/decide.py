@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.output import JsonFlag, say
+from apps.cli.pins import at_pins_review
 from apps.cli.shared import Budget, NoWait, PackId, in_shop, validated
 from shopforge.errors import UnusableInputError
 
@@ -121,9 +122,12 @@ def _send(
     pack_id: str, decision: "Decision", as_json: bool, *, takes_open_review: bool, wait: bool
 ) -> None:
     from apps.cli.pack_report import report, watch
+    from apps.cli.pin_report import PinsReport, report_pins
     from apps.operations.decide import decide, open_review_of
 
-    async def work(shop: "Shop") -> "PackStatus":
+    async def work(shop: "Shop") -> "PackStatus | PinsReport":
+        if pins := await at_pins_review(shop, pack_id, decision, takes_open_review):
+            return pins
         addressed = decision
         if takes_open_review:
             review = await open_review_of(shop, pack_id)
@@ -132,7 +136,11 @@ def _send(
         say((await decide(shop, pack_id, addressed)).detail)
         return await watch(shop, pack_id, wait=wait)
 
-    report(in_shop(work), as_json)
+    outcome = in_shop(work)
+    if isinstance(outcome, PinsReport):
+        report_pins(outcome, as_json)
+    else:
+        report(outcome, as_json)
 
 
 def _items(values: list[str] | None) -> list[str]:

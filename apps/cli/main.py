@@ -12,6 +12,7 @@ from apps.cli.debug import history, replay, worker
 from apps.cli.decide import approve, edit, reject
 from apps.cli.mockup import mockup
 from apps.cli.output import say, show_json
+from apps.cli.pins import pins
 from apps.cli.prints import prints
 from apps.cli.scenes import scenes
 from apps.cli.stack import doctor, down, up
@@ -29,6 +30,7 @@ app = typer.Typer(
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Packs": (start, status, approve, edit, reject, retry, costs),
+    "Pinterest": (pins,),
     "Tools that need no stack": (prints, mockup, check, audit),
     "The local stack": (up, down, doctor),
     "Temporal": (history, replay, worker),

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import cv2
@@ -19,6 +20,7 @@ from activities.judging import JudgingActivities
 from activities.kit import KitActivities
 from activities.pack import PackActivities
 from activities.photos import PhotoActivities
+from activities.pins import PinActivities
 from activities.plan import PlanActivities
 from activities.prints import PrintActivities
 from activities.scenes import SceneActivities
@@ -34,21 +36,26 @@ from services.kit import KitService
 from services.pack import PackService
 from services.painter import Painter
 from services.photos import PhotoService
+from services.pin_drafts import PinDraftService
+from services.pin_posts import PinPostService
+from services.pins import PinService
 from services.plan import PlanService
 from services.prints import PrintService
 from services.purchases import Purchases
 from services.scenes import SceneService
 from services.steps import Steps
 from services.wording import WordingService
+from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
 from workflows.art import ArtWorkflow
 from workflows.kit import KitWorkflow
 from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
 from workflows.pack import PackWorkflow
+from workflows.pins import PinsWorkflow
 from workflows.plan import PlanWorkflow
 from workflows.scenes import ScenesWorkflow
 
-WORKFLOWS = (PackWorkflow, PlanWorkflow, ArtWorkflow, KitWorkflow, ScenesWorkflow)
+WORKFLOWS = (PackWorkflow, PlanWorkflow, ArtWorkflow, KitWorkflow, ScenesWorkflow, PinsWorkflow)
 # Each thread may hold half a gigabyte of pixels. More cores are for more workers.
 IMAGE_THREADS = min(os.cpu_count() or 1, 3)
 SLOTS = {
@@ -104,6 +111,12 @@ def _activities(
     photos = PhotoActivities(PhotoService(database, steps, agents))
     kit = KitActivities(KitService(shop.home, database, store, steps))
     scenes = SceneActivities(SceneService(database, store, steps, agents, painter))
+    settings = partial(load_settings, shop.home)
+    pins = PinActivities(
+        PinService(database, settings),
+        PinDraftService(database, steps, agents, settings),
+        PinPostService(database, store, shop.environment, settings),
+    )
     return {
         MAIN_QUEUE: [
             pack.find_standing,
@@ -119,6 +132,9 @@ def _activities(
             kit.propose_listing,
             kit.propose_hold,
             kit.write_kit,
+            pins.begin_pins,
+            pins.rule_on_pins,
+            pins.hold_pins,
         ],
         IMAGE_QUEUE: [
             art.prepare_artwork,
@@ -127,6 +143,9 @@ def _activities(
             delivery.bundle_files,
             photos.make_photo,
             photos.make_video,
+            pins.plan_pins,
+            pins.draw_pin,
+            pins.open_pins_review,
         ],
         VENDOR_QUEUE: [
             PlanActivities(PlanService(database, steps, agents)).propose_plan,
@@ -139,5 +158,7 @@ def _activities(
             AdviceActivities(AdviceService(steps, agents)).advise,
             scenes.design_scenes,
             scenes.make_scene,
+            pins.write_pins,
+            pins.post_next_pin,
         ],
     }

@@ -1,0 +1,140 @@
+"""How pins stand, and the folders that show them to the owner."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from apps.operations.shop import Shop
+from db.database import Transaction
+from services.kit_folder import KitFolder
+from services.pin_queue import MEMORY, standing_of
+from shopforge.messages.base import NamedFile
+from shopforge.messages.holds import Vendor
+from shopforge.messages.pin_runs import PinsStage
+from shopforge.messages.pins import PickedPin, Pin, PinSet, PinState
+from shopforge.pins.handoff import write_bulk_csv, write_caption
+
+CAPTIONS = "captions.txt"
+OVERVIEW = "all.jpg"
+BULK_CSV = "pinterest.csv"
+
+
+@dataclass(frozen=True)
+class Pause:
+    """Holds every pack's pins."""
+
+    reason: str
+    until: datetime
+
+
+@dataclass(frozen=True)
+class PinsStatus:
+    pin_set: PinSet
+    stage: PinsStage
+    # Of every take, in the order that they go out.
+    picked: list[PickedPin]
+    pause: Pause | None
+
+    def in_state(self, *states: PinState) -> list[PickedPin]:
+        """Of the latest take, which is the one that decisions apply to."""
+        return [p for p in self.picked if p.take == self.pin_set.take and p.state in states]
+
+
+@dataclass(frozen=True)
+class PinCalendar:
+    pins: list[PickedPin]
+    # The packs whose pins wait for the owner.
+    waiting: list[PinsStatus]
+    pause: Pause | None
+
+
+@dataclass(frozen=True)
+class Export:
+    folder: Path
+    # None where the images have no public address.
+    csv: Path | None
+    # Where the owner still has to put the images.
+    upload_to: str | None
+
+
+async def pins_status(shop: Shop, pack_id: str) -> PinsStatus:
+    async with shop.database.snapshot() as reading:
+        return await _status(reading, await reading.pins.get_set(pack_id))
+
+
+async def pin_calendar(shop: Shop) -> PinCalendar:
+    async with shop.database.snapshot() as reading:
+        statuses = [await _status(reading, each) for each in await reading.pins.all_sets()]
+        waiting = [
+            each
+            for each in statuses
+            if each.stage in (PinsStage.IN_REVIEW, PinsStage.HELD)
+            or each.in_state(PinState.REFUSED)
+        ]
+        return PinCalendar(await reading.pins.on_calendar(MEMORY), waiting, await _pause(reading))
+
+
+async def write_review_folder(shop: Shop, pin_set: PinSet) -> Path | None:
+    if (proposal := pin_set.proposal) is None:
+        return None
+    captions = "".join(write_caption(pin, pin.file_name) for pin in proposal.pins)
+    images = (
+        NamedFile(name=OVERVIEW, file=proposal.overview),
+        *(NamedFile(name=pin.file_name, file=pin.image) for pin in proposal.pins),
+    )
+    return await _write(shop, f"{pin_set.pack_id}.pins", images, {CAPTIONS: captions.encode()})
+
+
+async def write_export(shop: Shop, status: PinsStatus, image_url: str | None) -> Export:
+    """`image_url` is a folder on the web that the owner will copy the images to."""
+    pack_id, exported = status.pin_set.pack_id, status.in_state(PinState.EXPORTED)
+    images = [NamedFile(name=_public_name(pack_id, p.pin), file=p.pin.image) for p in exported]
+    pairs = list(zip(exported, images, strict=True))
+    captions = "".join(write_caption(each.pin, image.name, each.slot) for each, image in pairs)
+    documents = {CAPTIONS: captions.encode()}
+    if image_url:
+        addresses = [f"{image_url.rstrip('/')}/{image.name}" for image in images]
+    else:
+        addresses = await asyncio.to_thread(_in_public_bucket, shop, images)
+    if addresses:
+        documents[BULK_CSV] = write_bulk_csv(zip(exported, addresses, strict=True))
+    folder = await _write(shop, f"{pack_id}.pins-export", images, documents)
+    return Export(folder, folder / BULK_CSV if addresses else None, image_url)
+
+
+def _in_public_bucket(shop: Shop, images: list[NamedFile]) -> list[str]:
+    return []
+
+
+def _public_name(pack_id: str, pin: Pin) -> str:
+    """Unlike any other pack's or take's, so that they can all share one folder."""
+    return f"{pack_id}-{pin.number:02}-{pin.image.sha256[:8]}.jpg"
+
+
+async def _write(
+    shop: Shop, name: str, images: Iterable[NamedFile], documents: dict[str, bytes]
+) -> Path:
+    # Beside the kit. No pack's id has a dot in it.
+    folder = KitFolder(shop.home, name)
+
+    def write() -> None:
+        stored = (NamedFile(name=key, file=shop.store.put(data)) for key, data in documents.items())
+        folder.write((*images, *stored), shop.store)
+
+    async with folder.lock():
+        await asyncio.to_thread(write)
+    return folder.path
+
+
+async def _status(reading: Transaction, pin_set: PinSet) -> PinsStatus:
+    stage = (await standing_of(reading, pin_set.pack_id)).stage
+    pause = await _pause(reading) if stage is not PinsStage.DONE else None
+    return PinsStatus(pin_set, stage, await reading.pins.of_pack(pin_set.pack_id), pause)
+
+
+async def _pause(reading: Transaction) -> Pause | None:
+    if (wait := await reading.vendors.pause_of(Vendor.PINTEREST)) is None:
+        return None
+    return Pause(wait.reason, await reading.pins.now() + timedelta(seconds=wait.seconds))

@@ -1,0 +1,143 @@
+"""Starts a pack's pins, and sends them the owner's decisions."""
+
+import asyncio
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+
+from temporalio.client import WorkflowQueryFailedError
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.service import RPCError
+
+from apps.operations.decide import RULING_PATIENCE_SECONDS
+from apps.operations.patience import poll
+from apps.operations.shop import Shop, explaining_temporal
+from apps.stack.control import worker_trouble
+from services.connections import Connections
+from services.pins import begin, require_done
+from shopforge.decisions import RefusedError
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.decisions import ANY_REVISION, Ruling
+from shopforge.messages.holds import Vendor
+from shopforge.messages.pin_runs import PinsOrder, PinsStage
+from shopforge.messages.pins import PinDecision, PinRetry, PinSet
+from shopforge.messages.runs import Progress
+from shopforge.pins.links import etsy_address
+from shopforge.vendors.errors import SetupError
+from workflows.names import MAIN_QUEUE, PINS_WORKFLOW, PROGRESS_QUERY, pins_workflow_id
+
+QUERY_TIMEOUT = timedelta(seconds=2)
+
+
+async def find_pins(shop: Shop, pack_id: str) -> PinSet | None:
+    async with shop.database.snapshot() as reading:
+        await reading.packs.get(pack_id)
+        return await reading.pins.find_set(pack_id)
+
+
+async def start_pins(shop: Shop, pack_id: str, listing_url: str | None) -> PinSet:
+    """Joins pins that have begun, and gives them a new run if theirs was terminated."""
+    begun = await find_pins(shop, pack_id)
+    address = listing_url or (begun.listing_url if begun else await _live_listing(shop, pack_id))
+    standing = await begin(shop.database, PinsOrder(pack_id=pack_id, listing_url=address))
+    async with shop.database.snapshot() as reading:
+        pin_set = await reading.pins.get_set(pack_id)
+    if standing.stage is not PinsStage.DONE:
+        await _run(shop, pin_set)
+    return pin_set
+
+
+async def decide_pins(shop: Shop, pin_set: PinSet, decision: PinDecision) -> Ruling:
+    """Raises `RefusedError` if the decision changed nothing."""
+    # A signal gets no answer, so the ruling is looked up by this.
+    ticket = str(uuid.uuid4())
+    await _run(shop, pin_set, decision.model_copy(update={"ticket": ticket}))
+
+    async def recorded() -> Ruling | None:
+        async with shop.database.snapshot() as reading:
+            return await reading.decisions.ruling_for(pin_set.pack_id, ticket)
+
+    try:
+        ruling = await asyncio.wait_for(poll(recorded), RULING_PATIENCE_SECONDS)
+    except TimeoutError:
+        raise ShopForgeError(
+            "No worker has ruled on the decision yet. It stays queued until one does: see `doctor`."
+        ) from None
+    if ruling.outcome is None:
+        raise RefusedError(ruling.detail)
+    return ruling
+
+
+async def wait_until_drawn(
+    shop: Shop, pack_id: str, on_progress: Callable[[Progress], None]
+) -> None:
+    async def drawn() -> PinSet | None:
+        pin_set = await find_pins(shop, pack_id)
+        if pin_set and (pin_set.proposal or pin_set.hold or pin_set.is_decided):
+            return pin_set
+        if trouble := worker_trouble(shop.home):
+            raise ShopForgeError(trouble)
+        run = (await shop.temporal()).get_workflow_handle(pins_workflow_id(pack_id))
+        with suppress(RPCError, WorkflowQueryFailedError):
+            on_progress(
+                await run.query(PROGRESS_QUERY, result_type=Progress, rpc_timeout=QUERY_TIMEOUT)
+            )
+        return None
+
+    await poll(drawn)
+
+
+async def resume_pins(shop: Shop) -> list[str]:
+    """Sets going the pins that were waiting for Pinterest's connection, and names their packs."""
+    async with shop.database.snapshot() as reading:
+        sets = await reading.pins.all_sets()
+    held = [each for each in sets if each.hold and each.hold.vendor is Vendor.PINTEREST]
+    for pin_set in held:
+        await _run(shop, pin_set, PinRetry(revision=ANY_REVISION))
+    return [each.pack_id for each in held]
+
+
+async def _run(shop: Shop, pin_set: PinSet, decision: PinDecision | None = None) -> None:
+    """A run ends when it has nothing left to do, so a decision may have to start the next."""
+    client = await shop.temporal()
+    with explaining_temporal():
+        await client.start_workflow(
+            PINS_WORKFLOW,
+            PinsOrder(pack_id=pin_set.pack_id, listing_url=pin_set.listing_url),
+            id=pins_workflow_id(pin_set.pack_id),
+            task_queue=MAIN_QUEUE,
+            id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+            start_signal=decision.signal if decision else None,
+            start_signal_args=[decision.model_dump(mode="json", exclude_defaults=True)]
+            if decision
+            else [],
+        )
+
+
+async def _live_listing(shop: Shop, pack_id: str) -> str:
+    async with shop.database.snapshot() as reading:
+        require_done(await reading.packs.get(pack_id))
+        listing_id = await reading.listings.of(pack_id)
+    by_hand = f"`pins {pack_id} --listing URL`"
+    if listing_id is None:
+        raise UnusableInputError(
+            f"ShopForge knows of no Etsy listing for pack {pack_id}. Once you have published its "
+            f"kit, run {by_hand} with the listing's address."
+        )
+    try:
+        async with Connections(shop.database, shop.environment).etsy() as etsy:
+            listing = await etsy.listing(listing_id)
+    except SetupError as error:
+        raise ShopForgeError(
+            f"Cannot ask Etsy whether the listing is live. {error} {error.remedy} Or run {by_hand}."
+        ) from error
+    if listing is None:
+        raise ShopForgeError(f"Listing {listing_id} is gone from Etsy. For another, run {by_hand}.")
+    if listing.state != "active":
+        state = "still a draft" if listing.state == "draft" else "not on sale"
+        raise ShopForgeError(
+            f"Listing {listing_id} is {state}, so pins would lead nowhere. "
+            f"Publish it on Etsy, then run `pins {pack_id}` again."
+        )
+    return etsy_address(listing_id)

@@ -1,0 +1,245 @@
+"""Posts each pin once.
+
+Pinterest has no idempotency key. So a pin is marked before it is sent, and after any doubt it is
+given time to show up, and looked for on its board, before it is sent again. The whole shop sends
+one pin at a time, which also keeps two packs from making the same board.
+"""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+
+import httpx2
+
+from db.database import Database, Transaction
+from services import holders
+from services.connections import Connections
+from services.pin_queue import IN_DOUBT, ReadSettings, respace, standing_of
+from services.purchases import LEASE_MARGIN, patiently
+from shopforge.environment import Environment
+from shopforge.messages.holds import Hold, Vendor, Wait
+from shopforge.messages.pin_runs import PinsStage, PinsStanding
+from shopforge.messages.pin_settings import PinSettings
+from shopforge.messages.pins import PickedPin, Pin, PinState
+from shopforge.messages.runs import PackOrder
+from shopforge.messages.settings import Settings
+from shopforge.pins.links import listing_id_in, mark_of
+from shopforge.store import FileStore, LostFileError
+from shopforge.vendors.errors import RateLimitedError, ReplyLostError, SetupError, VendorError
+from shopforge.vendors.pinterest import (
+    ListedPin,
+    ListTooLongError,
+    NotNowError,
+    PinRefusedError,
+    Pinterest,
+    SpamBlockError,
+    TokenRefusedError,
+    TrialAppError,
+)
+
+# After this many, a pin goes to the owner.
+MOST_FAILURES = 4
+
+
+class ListingDownError(VendorError):
+    """A pin would lead nowhere."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    # As it was saved, under this attempt's lease.
+    picked: PickedPin
+    # An earlier attempt may have posted it, so this one only looks.
+    is_in_doubt: bool
+
+
+# The pin's id at Pinterest, None if a search did not find it, or what went wrong.
+Outcome = str | VendorError | None
+
+
+class PinPostService:
+    def __init__(
+        self, database: Database, store: FileStore, environment: Environment, settings: ReadSettings
+    ) -> None:
+        self._database = database
+        self._store = store
+        self._host = environment.shopforge_pinterest_url
+        self._connections = Connections(database, environment)
+        self._settings = settings
+
+    async def post_next_pin(self, order: PackOrder) -> PinsStanding:
+        """Does nothing before the pack's next pin is due, so it is safe to call at any time."""
+        settings = self._settings()
+        async with self._database.transaction() as transaction:
+            await transaction.pins.lock()
+            claim = await _claim(transaction, order.pack_id, settings)
+        if claim:
+            outcome = await self._attempt(claim, settings.vendors.timeout_seconds)
+            await patiently(lambda: self._record(claim, outcome, settings.pins))
+        async with self._database.snapshot() as reading:
+            return await standing_of(reading, order.pack_id)
+
+    async def _attempt(self, claim: Claim, timeout: float) -> Outcome:
+        try:
+            # The lease outlasts this, so no other attempt can begin while it runs.
+            async with asyncio.timeout(timeout), httpx2.AsyncClient() as http:
+                token = await self._connections.access_token(Vendor.PINTEREST)
+                with suppress(TokenRefusedError):
+                    return await self._act(claim, Pinterest(http, self._host, token))
+                token = await self._connections.access_token(Vendor.PINTEREST, rejected=token)
+                return await self._act(claim, Pinterest(http, self._host, token))
+        except TimeoutError:
+            return ReplyLostError("Pinterest's reply was lost.")
+        except LostFileError as error:
+            return PinRefusedError(f"{error} `pins {claim.picked.pack_id} --redo` draws new pins.")
+        except VendorError as error:
+            return error
+
+    async def _act(self, claim: Claim, pinterest: Pinterest) -> str | None:
+        pin = claim.picked.pin
+        # Asked each time: Pinterest's terms forbid keeping what is read from it.
+        board_id = await pinterest.find_board(pin.board)
+        if claim.is_in_doubt:
+            return await self._look_for(pin, board_id, pinterest) if board_id else None
+        await self._require_live_listing(claim.picked)
+        jpeg = await asyncio.to_thread(self._store.get, pin.image)
+        board_id = board_id or await pinterest.create_board(pin.board)
+        return await pinterest.create_pin(pin, board_id, jpeg)
+
+    async def _look_for(self, pin: Pin, board_id: str, pinterest: Pinterest) -> str | None:
+        async for listed in pinterest.pins_on(board_id):
+            if _is_like(listed, pin):
+                async with self._database.snapshot() as reading:
+                    if not await reading.pins.is_ours(listed.id):
+                        return listed.id
+        return None
+
+    async def _require_live_listing(self, picked: PickedPin) -> None:
+        """Only for the pack's own listing. If Etsy cannot be asked, the pin goes out."""
+        async with self._database.snapshot() as reading:
+            listing_id = await reading.listings.of(picked.pack_id)
+        if listing_id is None or listing_id != listing_id_in(picked.pin.link):
+            return
+        try:
+            async with self._connections.etsy() as etsy:
+                listing = await etsy.listing(listing_id)
+        except VendorError:
+            return
+        if listing is None or listing.state != "active":
+            raise ListingDownError("The listing is not on sale, so its pins would lead nowhere.")
+
+    async def _record(self, claim: Claim, outcome: Outcome, settings: PinSettings) -> None:
+        async with self._database.transaction() as transaction:
+            await transaction.pins.lock()
+            now, picked = await transaction.pins.now(), claim.picked
+            released = picked.changed(holder=None, leased_until=None)
+            if isinstance(outcome, str):
+                posted = released.changed(state=PinState.POSTED, pinterest_id=outcome, detail="")
+                await transaction.pins.save(
+                    posted if claim.is_in_doubt else posted.changed(slot=now)
+                )
+            # Otherwise this attempt outlived its lease, and another has taken the pin over.
+            elif picked in await transaction.pins.of_pack(picked.pack_id):
+                await _fail(transaction, Claim(released, claim.is_in_doubt), outcome, settings)
+            await respace(transaction, now, settings)
+
+
+def _is_like(listed: ListedPin, pin: Pin) -> bool:
+    """By its words as well, in case Pinterest takes the marks off a link."""
+    if mark := mark_of(listed.link or ""):
+        return mark == mark_of(pin.link)
+    return listed.title == pin.words.title
+
+
+async def _claim(transaction: Transaction, pack_id: str, settings: Settings) -> Claim | None:
+    now, settling = await transaction.pins.now(), timedelta(minutes=settings.pins.settle_minutes)
+    for each in await transaction.pins.on_calendar(timedelta(0)):
+        if each.holder and holders.is_known_dead(each.holder):
+            await transaction.pins.save(each.changed(holder=None, leased_until=now + settling))
+    standing = await standing_of(transaction, pack_id)
+    if standing.stage is not PinsStage.POSTING or standing.seconds > 0:
+        return None
+    picked = await _next_of(transaction, pack_id)
+    is_in_doubt = picked.state is PinState.SENDING
+    if not is_in_doubt:
+        now = await transaction.pins.now()
+        await respace(transaction, now, settings.pins, first=picked)
+        picked = await _next_of(transaction, pack_id)
+        if picked.slot > now:
+            return None
+    lease = timedelta(seconds=settings.vendors.timeout_seconds * (1 + LEASE_MARGIN)) + settling
+    claimed = picked.changed(
+        state=PinState.SENDING, holder=holders.this_process(), leased_until=now + lease
+    )
+    await transaction.pins.save(claimed)
+    return Claim(claimed, is_in_doubt)
+
+
+async def _next_of(transaction: Transaction, pack_id: str) -> PickedPin:
+    """A doubt is settled before anything more is sent."""
+    pending = (each for each in await transaction.pins.of_pack(pack_id) if each.state.is_pending)
+    return min(pending, key=lambda each: each.state is PinState.QUEUED)
+
+
+async def _fail(
+    transaction: Transaction, claim: Claim, error: VendorError | None, settings: PinSettings
+) -> None:
+    now, picked = await transaction.pins.now(), claim.picked
+    retry = timedelta(minutes=settings.retry_minutes)
+    counted = picked.changed(failures=picked.failures + 1)
+    is_last = counted.failures >= MOST_FAILURES
+    # A search that failed has settled nothing.
+    after = picked if claim.is_in_doubt else picked.changed(state=PinState.QUEUED)
+    match error:
+        case None if is_last:
+            after = counted.changed(state=PinState.UNKNOWN, detail=IN_DOUBT)
+        case None:
+            after = counted.changed(state=PinState.QUEUED, detail="")
+        case ReplyLostError():
+            settled = now + timedelta(minutes=settings.settle_minutes)
+            after = picked.changed(leased_until=settled, detail=f"{error} It will be looked for.")
+            if not claim.is_in_doubt:
+                after = after.changed(slot=now)
+        case ListTooLongError() | PinRefusedError() | NotNowError() | TrialAppError() if (
+            claim.is_in_doubt
+        ):
+            after = picked.changed(state=PinState.UNKNOWN, detail=IN_DOUBT)
+        case NotNowError() if not is_last:
+            after = counted.changed(state=PinState.QUEUED, slot=now + retry, detail=str(error))
+        case ListTooLongError() | PinRefusedError() | NotNowError():
+            after = picked.changed(state=PinState.REFUSED, detail=str(error))
+        case TrialAppError():
+            after = picked.changed(state=PinState.REFUSED, detail=str(error))
+            rest = await transaction.pins.of_pack(picked.pack_id)
+            queued = (each for each in rest if each.state is PinState.QUEUED)
+            await transaction.pins.save(
+                *(p.changed(state=after.state, detail=after.detail) for p in queued)
+            )
+        case SetupError():
+            hold = Hold(reason=str(error), remedy=error.remedy, vendor=Vendor.PINTEREST)
+            await _hold(transaction, picked.pack_id, hold)
+        case ListingDownError():
+            remedy = f"Once it is, run `pins {picked.pack_id} --retry`."
+            await _hold(transaction, picked.pack_id, Hold(reason=str(error), remedy=remedy))
+        case SpamBlockError():
+            advice = "Further blocks can get the app banned: lower pins.per_day in shop.toml."
+            await _pause(
+                transaction, timedelta(hours=settings.spam_pause_hours), f"{error} {advice}"
+            )
+        case RateLimitedError(seconds=float(asked)):
+            await _pause(transaction, max(retry, timedelta(seconds=min(asked, 86400))), str(error))
+        case _:
+            await _pause(transaction, retry, str(error))
+    await transaction.pins.save(after)
+
+
+async def _hold(transaction: Transaction, pack_id: str, hold: Hold) -> None:
+    pin_set = await transaction.pins.get_set(pack_id)
+    await transaction.pins.save_set(pin_set.model_copy(update={"hold": hold}))
+
+
+async def _pause(transaction: Transaction, length: timedelta, reason: str) -> None:
+    """For every pack."""
+    wait = Wait(seconds=length.total_seconds(), reason=reason)
+    await transaction.vendors.pause(Vendor.PINTEREST, wait)

@@ -1,0 +1,206 @@
+"""Begins a pack's pins, and rules on what the owner decides about them."""
+
+from datetime import timedelta
+
+from db.database import Database, Transaction
+from services.pin_queue import IN_DOUBT, ReadSettings, respace, standing_of, take_slots
+from shopforge import episodes
+from shopforge.decisions import RefusedError
+from shopforge.errors import UnusableInputError
+from shopforge.listing.wording import counted
+from shopforge.messages.decisions import Ruling
+from shopforge.messages.holds import Hold
+from shopforge.messages.pack import ArtSource, Pack, PackState
+from shopforge.messages.pin_runs import PinsOrder, PinsStanding
+from shopforge.messages.pins import (
+    PickedPin,
+    PinDecision,
+    PinExport,
+    PinPick,
+    PinRedo,
+    PinRejection,
+    PinRetry,
+    PinSet,
+    PinState,
+)
+from shopforge.messages.reviews import Outcome
+from shopforge.messages.runs import Failure, Signal
+from shopforge.pins.decisions import check_revision, picked_by, read_pin_decision
+from shopforge.pins.links import listing_address, listing_id_in
+
+# The owner's time to upload an export before its first pin is due.
+EXPORT_LEAD = timedelta(hours=2)
+
+
+async def begin(database: Database, order: PinsOrder) -> PinsStanding:
+    """Changes nothing for pins that have already begun."""
+    async with database.transaction() as transaction:
+        await transaction.pins.lock()
+        if await transaction.pins.find_set(order.pack_id) is None:
+            require_done(await transaction.packs.get(order.pack_id))
+            address = listing_address(order.listing_url)
+            await _link(transaction, order.pack_id, address)
+            await transaction.pins.save_set(PinSet(pack_id=order.pack_id, listing_url=address))
+        return await standing_of(transaction, order.pack_id)
+
+
+def require_done(pack: Pack) -> None:
+    if pack.state is not PackState.DONE:
+        raise UnusableInputError(
+            f"Pack {pack.id} is {pack.state}. Pins come once its kit is approved and published: "
+            f"see `status {pack.id}`."
+        )
+
+
+class PinService:
+    def __init__(self, database: Database, settings: ReadSettings) -> None:
+        self._database = database
+        self._settings = settings
+
+    async def begin_pins(self, order: PinsOrder) -> PinsStanding:
+        return await begin(self._database, order)
+
+    async def rule_on_pins(self, signal: Signal) -> PinsStanding:
+        """Records a ruling on every signal, taken or refused, for its sender to read."""
+        async with self._database.transaction() as transaction:
+            await transaction.pins.lock()
+            pack = await transaction.packs.get(signal.pack_id)
+            if await transaction.decisions.ruling_on(signal.id) is None:
+                ticket = None
+                try:
+                    decision = read_pin_decision(signal.name, signal.arguments)
+                    ticket = decision.ticket
+                    ruling = await self._apply(transaction, pack.id, decision)
+                except UnusableInputError as refusal:
+                    ruling = Ruling(outcome=None, detail=str(refusal))
+                else:
+                    episode = episodes.of_decision(pack, signal.id, decision, ruling)
+                    named = {"category": f"{decision.signal} pins"}
+                    await transaction.episodes.add(episode.model_copy(update=named))
+                recorded = signal.model_copy(update={"name": f"{signal.name} pins"})
+                await transaction.decisions.add(recorded, ticket, ruling)
+            return await standing_of(transaction, pack.id)
+
+    async def hold_pins(self, failure: Failure) -> PinsStanding:
+        remedy = f"`pins {failure.pack_id} --retry` tries again."
+        async with self._database.transaction() as transaction:
+            await transaction.pins.lock()
+            pin_set = await transaction.pins.get_set(failure.pack_id)
+            hold = Hold(reason=failure.cause, remedy=remedy)
+            await transaction.pins.save_set(pin_set.model_copy(update={"hold": hold}))
+            return await standing_of(transaction, failure.pack_id)
+
+    async def _apply(self, transaction: Transaction, pack_id: str, decision: PinDecision) -> Ruling:
+        """Whatever refuses the decision does so before anything is written."""
+        pin_set = await transaction.pins.get_set(pack_id)
+        check_revision(decision, pin_set)
+        pins = [p for p in await transaction.pins.of_pack(pack_id) if p.take == pin_set.take]
+        match decision:
+            case PinPick():
+                return await self._pick(transaction, pin_set, decision)
+            case PinRedo():
+                return await _redo(transaction, pin_set, pins, decision)
+            case PinRejection():
+                return await _reject(transaction, pin_set, pins)
+            case PinExport():
+                return await self._export(transaction, pin_set, pins)
+            case PinRetry():
+                return await self._retry(transaction, pin_set, pins)
+
+    async def _pick(self, transaction: Transaction, pin_set: PinSet, pick: PinPick) -> Ruling:
+        settings, now = self._settings().pins, await transaction.pins.now()
+        state = PinState.EXPORTED if pick.export else PinState.QUEUED
+        pins = [
+            PickedPin(pack_id=pin_set.pack_id, take=pin_set.take, pin=pin, state=state, slot=now)
+            for pin in picked_by(pick, pin_set)
+        ]
+        await _decide(transaction, pin_set)
+        await take_slots(transaction, pins, EXPORT_LEAD * pick.export, settings)
+        await respace(transaction, now, settings)
+        return Ruling(outcome=Outcome.APPROVED, detail=f"Picked {counted(len(pins), 'pin')}.")
+
+    async def _export(
+        self, transaction: Transaction, pin_set: PinSet, pins: list[PickedPin]
+    ) -> Ruling:
+        settings = self._settings().pins
+        leaving = (PinState.QUEUED, PinState.REFUSED, PinState.EXPORTED)
+        exported = [
+            p.changed(state=PinState.EXPORTED, detail="") for p in pins if p.state in leaving
+        ]
+        if not exported:
+            raise RefusedError(
+                f"Pick the pins to export: `pins {pin_set.pack_id} --pick N,N --export`."
+                if pin_set.is_in_review
+                else "No picked pin is left to export."
+            )
+        await _give_up_on_doubts(transaction, pins)
+        await _decide(transaction, pin_set)
+        await take_slots(transaction, exported, EXPORT_LEAD, settings)
+        return Ruling(outcome=Outcome.CHANGED, detail=f"Exported {counted(len(exported), 'pin')}.")
+
+    async def _retry(
+        self, transaction: Transaction, pin_set: PinSet, pins: list[PickedPin]
+    ) -> Ruling:
+        settings = self._settings().pins
+        refused = [each for each in pins if each.state is PinState.REFUSED]
+        if not refused and not pin_set.hold:
+            raise RefusedError("No pin is held or refused, so there is nothing to try again.")
+        await transaction.pins.save_set(pin_set.model_copy(update={"hold": None}))
+        queued = [each.changed(state=PinState.QUEUED, failures=0, detail="") for each in refused]
+        await take_slots(transaction, queued, timedelta(0), settings)
+        await respace(transaction, await transaction.pins.now(), settings)
+        return Ruling(outcome=Outcome.CHANGED, detail="Trying again.")
+
+
+async def _redo(
+    transaction: Transaction, pin_set: PinSet, pins: list[PickedPin], redo: PinRedo
+) -> Ruling:
+    if any(each.state.is_pending for each in pins):
+        raise RefusedError(
+            f"Some pins are still to go out. Wait, or run `pins {pin_set.pack_id} --cancel` first."
+        )
+    address = listing_address(redo.listing) if redo.listing else pin_set.listing_url
+    await _link(transaction, pin_set.pack_id, address)
+    fresh = PinSet(pack_id=pin_set.pack_id, listing_url=address, take=pin_set.take + 1)
+    await transaction.pins.save_set(fresh)
+    return Ruling(outcome=Outcome.CHANGED, detail="Drawing another set.")
+
+
+async def _reject(transaction: Transaction, pin_set: PinSet, pins: list[PickedPin]) -> Ruling:
+    if not pin_set.is_decided:
+        await _decide(transaction, pin_set)
+        return Ruling(outcome=Outcome.REJECTED, detail="Rejected the pins. None will go out.")
+    waiting = (PinState.QUEUED, PinState.SENDING, PinState.REFUSED, PinState.EXPORTED)
+    now = await transaction.pins.now()
+    # An exported pin whose date has passed may be up by now, and so keeps its slot.
+    left = [
+        each
+        for each in pins
+        if each.state in waiting and (each.state is not PinState.EXPORTED or each.slot > now)
+    ]
+    if not left:
+        raise RefusedError("No pin is left to cancel.")
+    await transaction.pins.save(*(p.changed(state=PinState.CANCELLED, detail="") for p in left))
+    await _give_up_on_doubts(transaction, pins)
+    await _decide(transaction, pin_set)
+    detail = f"Cancelled {counted(len(left), 'pin')}. What is already on Pinterest stays there."
+    return Ruling(outcome=Outcome.REJECTED, detail=detail)
+
+
+async def _link(transaction: Transaction, pack_id: str, address: str) -> None:
+    """Lets `sync` follow a kit that was uploaded by hand. A draft of ours keeps its place."""
+    listing_id, known = listing_id_in(address), await transaction.listings.of(pack_id)
+    is_trial = (await transaction.packs.get(pack_id)).brief.source is ArtSource.PATTERNS
+    if listing_id and not is_trial and not (known and await transaction.drafts.includes(known)):
+        await transaction.listings.link(pack_id, listing_id)
+
+
+async def _decide(transaction: Transaction, pin_set: PinSet) -> None:
+    await transaction.pins.save_set(pin_set.model_copy(update={"is_decided": True, "hold": None}))
+
+
+async def _give_up_on_doubts(transaction: Transaction, pins: list[PickedPin]) -> None:
+    doubtful = (each for each in pins if each.state is PinState.SENDING)
+    await transaction.pins.save(
+        *(each.changed(state=PinState.UNKNOWN, detail=IN_DOUBT) for each in doubtful)
+    )
