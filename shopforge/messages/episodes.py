@@ -12,6 +12,7 @@ class EpisodeType(StrEnum):
     QA = auto()
     DECISION = auto()
     PUBLISH = auto()
+    METRIC = auto()
 
 
 class Episode(Message):

@@ -14,6 +14,8 @@ Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 # Etsy's own bounds, in US dollars.
 Price = Annotated[Decimal, Field(ge=Decimal("0.20"), le=50_000, decimal_places=2)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Fee = Annotated[Decimal, Field(ge=0, le=1_000_000)]
+Percent = Annotated[Decimal, Field(ge=0, le=100)]
 Voice = Literal["warm", "minimal", "playful", "refined"]
 
 
@@ -78,12 +80,25 @@ class VendorSettings(Section):
     pause_seconds: Annotated[float, Field(gt=0, le=600)] = 5
 
 
+class FeeSettings(Section):
+    """Etsy's fees for a shop in the United States."""
+
+    # Of the two fixed fees. A percentage is taken in each sale's own currency.
+    currency: Annotated[str, Field(pattern=r"^[A-Z]{3}$")] = "USD"
+    listing: Fee = Decimal("0.20")
+    processing_fixed: Fee = Decimal("0.25")
+    processing_percent: Percent = Decimal(3)
+    transaction_percent: Percent = Decimal("6.5")
+    other_percent: Percent = Decimal(0)
+
+
 class Settings(Section):
     shop: ShopSettings = ShopSettings()
     brand: BrandSettings = BrandSettings()
     prints: PrintSettings = PrintSettings()
     gates: GateSettings = GateSettings()
     denylists: DenylistSettings = DenylistSettings()
+    fees: FeeSettings = FeeSettings()
     budget: BudgetSettings = BudgetSettings()
     vendors: VendorSettings = VendorSettings()
     models: ModelSettings = ModelSettings()
