@@ -15,6 +15,7 @@ from db.drafts import Drafts, EtsyWrites
 from db.episodes import Episodes
 from db.heroes import Heroes
 from db.ledger import Ledger
+from db.links import Downloads, LinkChecks
 from db.listings import Listings
 from db.packs import Packs
 from db.pins import Pins
@@ -45,6 +46,8 @@ class Transaction:
         self.listings = Listings(connection)
         self.drafts = Drafts(connection)
         self.etsy_writes = EtsyWrites(connection)
+        self.downloads = Downloads(connection)
+        self.link_checks = LinkChecks(connection)
         self.pins = Pins(connection)
         self.schema = Schema(connection)
 

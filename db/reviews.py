@@ -5,9 +5,8 @@ import sqlalchemy as sa
 
 from db.repository import Repository
 from db.tables import gate_answers, reviews
-from shopforge.messages.decisions import Ruling
 from shopforge.messages.gates import GateAnswer
-from shopforge.messages.reviews import Review
+from shopforge.messages.reviews import Outcome, Review
 
 
 class Reviews(Repository):
@@ -26,14 +25,19 @@ class Reviews(Repository):
     async def add_clearance(self, pack_id: str, review: Review, answer: GateAnswer) -> None:
         await self._add_answers(pack_id, review, [answer], on_approval=True)
 
-    async def close(self, pack_id: str, review: Review, ruling: Ruling) -> None:
+    async def close(self, pack_id: str, review: Review, outcome: Outcome | None) -> None:
         await self._connection.execute(
             sa.update(reviews)
             .where(reviews.c.pack_id == pack_id, reviews.c.sequence == review.sequence)
-            .values(outcome=ruling.outcome, closed_at=sa.func.now())
+            .values(outcome=outcome, closed_at=sa.func.now())
         )
 
+    async def next_sequence(self, pack_id: str) -> int:
+        query = sa.select(sa.func.max(reviews.c.sequence)).where(reviews.c.pack_id == pack_id)
+        return (await self._connection.scalar(query) or 0) + 1
+
     async def latest(self, pack_id: str) -> Review | None:
+        """Passes over a hold that was lifted, so the approval before it is the latest again."""
         return (await self._latest(reviews.c.pack_id == pack_id)).get(pack_id)
 
     async def latest_by_pack(self) -> dict[str, Review]:
@@ -42,7 +46,7 @@ class Reviews(Repository):
     async def _latest(self, condition: sa.ColumnElement[bool]) -> dict[str, Review]:
         newest = (
             sa.select(reviews.c.pack_id, sa.func.max(reviews.c.sequence))
-            .where(condition)
+            .where(condition, reviews.c.outcome.is_distinct_from(Outcome.LIFTED))
             .group_by(reviews.c.pack_id)
         )
 

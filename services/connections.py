@@ -1,6 +1,7 @@
 """Keeps the tokens for Etsy and Pinterest: refreshed under a lock, and saved before use."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -36,6 +37,18 @@ class Connections:
     async def is_connected(self, vendor: Vendor) -> bool:
         """Still true once the tokens are revoked, so that work is held and not passed over."""
         return bool(seed_of(vendor, self._environment) or await self.find(vendor))
+
+    async def is_revoked(self, vendor: Vendor) -> bool:
+        connection = await self.find(vendor)
+        return bool(connection and not connection.tokens and not self._new_seed(connection))
+
+    async def prove(self, vendor: Vendor) -> None:
+        """Raises a `VendorError` unless the vendor accepts the keys and the consent."""
+        if vendor is Vendor.ETSY:
+            async with self.etsy() as etsy:
+                await etsy.receipts(modified_since=int(time.time()))
+        else:
+            await self.access_token(vendor, rejected=await self.access_token(vendor))
 
     async def access_token(self, vendor: Vendor, rejected: str | None = None) -> str:
         """`rejected` is a token that the vendor has just turned down. Raises `VendorError`s."""

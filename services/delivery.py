@@ -1,5 +1,7 @@
 """Plans, renders and bundles the files that Etsy hosts for the buyer."""
 
+from collections.abc import Awaitable, Callable
+
 from services.branding import Branding
 from services.prints import PrintSet
 from services.steps import Step, Steps
@@ -8,12 +10,13 @@ from shopforge.imaging.loading import load
 from shopforge.imaging.prints import PrintMaster
 from shopforge.listing.bundles import HostedPrint, measure_files, pack_files
 from shopforge.listing.guide import write_guide
-from shopforge.listing.planner import plan_delivery, promise_of
+from shopforge.listing.planner import leaves_out_wall_sizes, plan_delivery, promise_of
 from shopforge.messages.art import PicturedArt, Selection
 from shopforge.messages.base import FileRef, Message, NamedFile, Receipt
 from shopforge.messages.delivery import Delivered, DeliveryPlan, WeighedArt
 from shopforge.messages.gates import GateAnswer
 from shopforge.messages.listing import Promise
+from shopforge.messages.pack import ArtSource
 from shopforge.messages.prints import PrintLayout, PrintSize
 from shopforge.messages.runs import BundleOrder, DeliveryOrder, ItemOrder
 from shopforge.store import FileStore
@@ -70,6 +73,7 @@ class Bundling(Message):
     theme: str
     ai_used: bool
     link: str | None
+    in_bucket: bool
     branding: Branding
 
 
@@ -80,6 +84,8 @@ class Delivery(Message):
     files: tuple[NamedFile, ...] = ()
     measured: Delivered = Delivered()
     answers: tuple[GateAnswer, ...] = ()
+    link: str = ""
+    in_bucket: bool = False
 
 
 def _plan(inputs: Planning, _: FileStore) -> Planned:
@@ -129,6 +135,8 @@ def _bundle(inputs: Bundling, store: FileStore) -> Delivery:
         files=tuple(NamedFile(name=file.name, file=store.put(file.data)) for file in files),
         measured=measure_files(files, linked),
         answers=(check_delivery([(file.name, len(file.data)) for file in files], promise),),
+        link=inputs.link or "",
+        in_bucket=inputs.in_bucket,
     )
 
 
@@ -138,8 +146,9 @@ BUNDLE = Step("bundle files", 1, Delivery, _bundle)
 
 
 class DeliveryService:
-    def __init__(self, steps: Steps) -> None:
+    def __init__(self, steps: Steps, bucket_link: Callable[[str], Awaitable[str | None]]) -> None:
         self._steps = steps
+        self._bucket_link = bucket_link
 
     async def plan_delivery(self, order: DeliveryOrder) -> Receipt:
         pack = await self._steps.pack(order.pack_id)
@@ -171,12 +180,17 @@ class DeliveryService:
     async def bundle_files(self, order: BundleOrder) -> Receipt | None:
         """None if the files did not fit, and a more cautious plan is needed."""
         pack = await self._steps.pack(order.pack_id)
+        planned, bucket_link = await self._steps.result(Planned, order.on), None
+        may_share = not pack.choices.link and pack.brief.source is not ArtSource.PATTERNS
+        if may_share and leaves_out_wall_sizes(planned.weighed, planned.plan):
+            bucket_link = await self._bucket_link(pack.id)
         inputs = Bundling(
-            planned=await self._steps.result(Planned, order.on),
+            planned=planned,
             hosted=await self._steps.results(Hosted, order.hosted),
             theme=pack.theme,
             ai_used=pack.brief.ai_used,
-            link=pack.choices.link or None,
+            link=pack.choices.link or bucket_link,
+            in_bucket=bool(bucket_link),
             branding=Branding.of(pack.snapshot),
         )
         receipt, delivery = await self._steps.run(BUNDLE, inputs)

@@ -55,7 +55,13 @@ class KitService:
         return receipt
 
     async def propose_hold(self, order: HoldOrder) -> Receipt:
-        hold, pack = order.hold, await self._steps.pack(order.pack_id)
+        async with self._database.snapshot() as reading:
+            hold, pack = order.hold, await reading.packs.get(order.pack_id)
+            latest = await reading.reviews.latest(pack.id)
+        if latest and latest.is_final_approval:
+            # The approved kit stays in view, and in its folder.
+            held = latest.proposal.model_copy(update={"hold": hold, "answers": latest.answers})
+            return await self._steps.keep(held)
         answers = (hold.answer,) if hold.answer else ()
         return await self._steps.keep(Proposal(stage=next_review(pack), hold=hold, answers=answers))
 

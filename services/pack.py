@@ -3,6 +3,8 @@
 import asyncio
 
 from db.database import Database, Transaction
+from services.connections import Connections
+from services.sending import begin_draft, require_unsent
 from services.steps import Steps
 from shopforge import episodes
 from shopforge.decisions import (
@@ -10,6 +12,7 @@ from shopforge.decisions import (
     amended,
     approved,
     asks_for_changes,
+    changes_the_pack,
     check_rejection,
     next_review,
     read_decision,
@@ -18,8 +21,10 @@ from shopforge.decisions import (
 from shopforge.gates.publish import check_approval
 from shopforge.generation.takes import first_takes, new_faults, redone_takes
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
+from shopforge.messages.drafts import Draft, DraftState
 from shopforge.messages.gates import Verdict
-from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.holds import Vendor
+from shopforge.messages.pack import ArtSource, Pack, PackState
 from shopforge.messages.reviews import Outcome, Proposal, Review, ReviewKind
 from shopforge.messages.runs import Failure, Order, PackOrder, Signal, Stage, Standing
 from shopforge.store import FileStore
@@ -28,10 +33,13 @@ REVISION_HASH_LENGTH = 10
 
 
 class PackService:
-    def __init__(self, database: Database, store: FileStore, steps: Steps) -> None:
+    def __init__(
+        self, database: Database, store: FileStore, steps: Steps, connections: Connections
+    ) -> None:
         self._database = database
         self._store = store
         self._steps = steps
+        self._connections = connections
 
     async def find_standing(self, order: PackOrder) -> Standing:
         async with self._database.snapshot() as reading:
@@ -42,8 +50,7 @@ class PackService:
         async with self._database.transaction() as transaction:
             pack = await transaction.packs.get(order.pack_id, lock=True)
             if pack.state is PackState.WORKING:
-                latest = await transaction.reviews.latest(pack.id)
-                sequence = latest.sequence + 1 if latest else 1
+                sequence = await transaction.reviews.next_sequence(pack.id)
                 review = Review(
                     sequence=sequence,
                     kind=proposal.kind,
@@ -74,12 +81,20 @@ class PackService:
             return await _standing(transaction, pack.id)
 
     async def finish(self, order: PackOrder) -> Standing:
+        """Ends an approved pack, unless it has yet to go to Etsy."""
+        is_connected = await self._connections.is_connected(Vendor.ETSY)
         async with self._database.transaction() as transaction:
             pack = await transaction.packs.get(order.pack_id, lock=True)
             review = await transaction.reviews.latest(pack.id)
-            if review and review.is_final_approval:
+            if review and review.is_final_approval and pack.state is not PackState.REJECTED:
                 await transaction.episodes.add(episodes.of_approved_kit(pack, review))
-                await transaction.packs.set_state(pack.id, PackState.DONE)
+                draft = await transaction.drafts.find(pack.id)
+                if draft is None and is_connected and pack.brief.source is not ArtSource.PATTERNS:
+                    await begin_draft(transaction, pack)
+                elif draft is None or draft.state is not DraftState.SENDING:
+                    if draft and draft.listing_id:
+                        await transaction.episodes.add(episodes.of_draft(pack, draft))
+                    await transaction.packs.set_state(pack.id, PackState.DONE)
             return await _standing(transaction, pack.id)
 
     async def record_failure(self, failure: Failure) -> None:
@@ -93,16 +108,20 @@ class PackService:
         self, transaction: Transaction, pack: Pack, decision: Approval | Edit | Rejection
     ) -> Ruling:
         latest = await transaction.reviews.latest(pack.id)
+        draft = await transaction.drafts.find(pack.id)
         if isinstance(decision, Rejection):
             check_rejection(decision, pack, latest)
-            ruling = Ruling(outcome=Outcome.REJECTED, detail="Rejected. Its art is kept.")
             if latest and latest.outcome is None:
-                await transaction.reviews.close(pack.id, latest, ruling)
+                # Etsy may have this revision, so a `retry` must go on with it and no other.
+                outcome = Outcome.LIFTED if draft else Outcome.REJECTED
+                await transaction.reviews.close(pack.id, latest, outcome)
             await transaction.packs.set_state(pack.id, PackState.REJECTED)
-            return ruling
+            return Ruling(outcome=Outcome.REJECTED, detail="Rejected. Its art is kept.")
 
         review = review_named(decision, pack, latest)
-        if asks_for_changes(decision) or review.proposal.hold:
+        if draft:
+            ruling = await _leave_hold_on_draft(transaction, pack, draft, review, decision)
+        elif asks_for_changes(decision) or review.proposal.hold:
             ruling = await _amend(transaction, pack, review, decision)
         elif review.proposal.stage is not ReviewKind.LISTING:
             ruling = await _approve_stage(transaction, pack, review)
@@ -111,7 +130,7 @@ class PackService:
             ruling = Ruling(outcome=Outcome.CHANGED, detail=detail)
         else:
             ruling = await _approve_listing(transaction, pack, review, decision.revision)
-        await transaction.reviews.close(pack.id, review, ruling)
+        await transaction.reviews.close(pack.id, review, ruling.outcome)
         await transaction.packs.set_state(pack.id, PackState.WORKING)
         return ruling
 
@@ -131,6 +150,21 @@ async def _amend(
     await transaction.packs.set_choices(pack.id, choices)
     doing = "Going on from" if review.proposal.hold else "Changing"
     return Ruling(outcome=Outcome.CHANGED, detail=f"{doing} revision {review.revision}.")
+
+
+async def _leave_hold_on_draft(
+    transaction: Transaction, pack: Pack, draft: Draft, review: Review, decision: Approval | Edit
+) -> Ruling:
+    if not changes_the_pack(decision):
+        return Ruling(outcome=Outcome.LIFTED, detail="Going on. Your approval stands.")
+    await require_unsent(transaction, draft)
+    # As at the listing review, which opens again and needs a new approval.
+    listing = review.model_copy(
+        update={"proposal": review.proposal.model_copy(update={"hold": None})}
+    )
+    ruling = await _amend(transaction, pack, listing, decision)
+    await transaction.drafts.remove(pack.id)
+    return ruling
 
 
 async def _approve_stage(transaction: Transaction, pack: Pack, review: Review) -> Ruling:
@@ -170,5 +204,7 @@ async def _standing(transaction: Transaction, pack_id: str) -> Standing:
     if latest and latest.outcome is None:
         return Standing(stage=Stage.IN_REVIEW, review=latest.kind, revision=latest.revision)
     if latest and latest.is_final_approval:
-        return Standing(stage=Stage.APPROVED)
+        draft = await transaction.drafts.find(pack_id)
+        is_due = draft is not None and draft.state is DraftState.SENDING
+        return Standing(stage=Stage.SENDING if is_due else Stage.APPROVED)
     return Standing(stage=Stage.BUILDING, review=next_review(pack))

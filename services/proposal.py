@@ -67,6 +67,8 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
                 hero_scenes=parts.shoot.hero_scenes,
                 disclosed_in=_disclosed_in(listing, parts),
                 opinions=inputs.advice.opinions,
+                link=parts.delivery.link,
+                in_bucket=parts.delivery.in_bucket,
             ),
         )
     return proposal.model_copy(
@@ -132,7 +134,9 @@ def _notes(inputs: Proposing, delivery: Delivery) -> Iterator[str]:
     pack, selection, planned = inputs.pack, inputs.selection, delivery.planned
     if inputs.advice.handoff:
         yield f"A model's summary: {inputs.advice.handoff}"
-    yield from delivery_notes(planned.weighed, planned.plan, pack.choices.link or None, pack.id)
+    yield from delivery_notes(
+        planned.weighed, planned.plan, delivery.link or None, pack.id, in_bucket=delivery.in_bucket
+    )
     if any(art.picture.crops for art in selection.kept):
         yield "The kit's review/ folder shows each place where lettering was found."
     if pack.brief.source is ArtSource.PATTERNS:
@@ -145,7 +149,7 @@ def _documents(
     hosted = [file.name for file in parts.delivery.files]
     texts = {
         "listing.json": f"{listing.model_dump_json(indent=2)}\n",
-        "listing.txt": write_handoff(listing, parts.delivery.promise, hosted),
+        "listing.txt": write_handoff(listing, hosted, by_own_link=bool(inputs.pack.choices.link)),
     }
     if inputs.takes:
         texts["authorship.json"] = write_authorship(inputs.pack, inputs.takes, inputs.selection)

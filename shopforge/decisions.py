@@ -55,6 +55,11 @@ def asks_for_changes(decision: Approval | Edit) -> bool:
     return isinstance(decision, Edit) or bool(decision.drop or decision.redo or decision.waive)
 
 
+def changes_the_pack(decision: Approval | Edit) -> bool:
+    """False for the bare edit that `retry` sends."""
+    return bool(decision.model_dump(exclude_defaults=True, exclude={"revision", "ticket", "note"}))
+
+
 def next_review(pack: Pack) -> ReviewKind:
     if pack.brief.source is not ArtSource.GEMINI or pack.choices.art_approved_at:
         return ReviewKind.LISTING

@@ -36,6 +36,8 @@ class Environment(BaseSettings):
     shopforge_pause_schedules: bool = False
 
     shopforge_files_url: str | None = None
+    shopforge_public_bucket: str | None = None
+    shopforge_public_address: str | None = None
     aws_access_key_id: str | None = None
     aws_secret_access_key: SecretStr | None = None
     aws_endpoint_url: str | None = None

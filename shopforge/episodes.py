@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from shopforge.generation.takes import rounds_of
 from shopforge.messages.art import Artwork, Selection
 from shopforge.messages.decisions import Decision, Ruling
+from shopforge.messages.drafts import Draft
 from shopforge.messages.episodes import Episode, EpisodeType
 from shopforge.messages.gates import Verdict
 from shopforge.messages.pack import ArtSource, Pack
@@ -35,6 +36,11 @@ def of_approved_kit(pack: Pack, review: Review) -> Episode:
         "kept": sum(artwork.kept for artwork in review.proposal.artworks),
     }
     return _episode(pack, EpisodeType.PUBLISH, "kit", review.revision, outcome)
+
+
+def of_draft(pack: Pack, draft: Draft) -> Episode:
+    outcome = draft.model_dump(mode="json", include={"listing_id", "state"})
+    return _episode(pack, EpisodeType.PUBLISH, "draft", f"draft-{draft.listing_id}", outcome)
 
 
 def of_failure(pack: Pack, failure_id: str, cause: str) -> Episode:

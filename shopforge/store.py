@@ -34,7 +34,7 @@ class FileStore:
         address = environment.shopforge_files_url or str(home.files)
         try:
             if address.startswith("s3://"):
-                return cls(_open_bucket(address, environment))
+                return cls(open_bucket(address, environment))
             if address.startswith("file://"):
                 return cls(LocalStore.from_url(address, mkdir=True))
             if Path(address).is_absolute():
@@ -94,15 +94,13 @@ def _key(file: FileRef) -> str:
     return f"{file.sha256[:2]}/{file.sha256}"
 
 
-def _open_bucket(address: str, environment: Environment) -> S3Store:
+def open_bucket(address: str, environment: Environment) -> S3Store:
     config: S3Config = {}
     if environment.aws_access_key_id and environment.aws_secret_access_key:
         config["access_key_id"] = environment.aws_access_key_id
         config["secret_access_key"] = environment.aws_secret_access_key.get_secret_value()
     else:
-        raise UnusableInputError(
-            "A bucket as the file store needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
-        )
+        raise UnusableInputError("A bucket needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
     if environment.aws_endpoint_url:
         config["endpoint"] = environment.aws_endpoint_url
     if environment.aws_region:

@@ -9,6 +9,7 @@ from workflows.vendors import CallsVendors
 with workflow.unsafe.imports_passed_through():
     from activities.advice import AdviceActivities
     from activities.delivery import DeliveryActivities
+    from activities.downloads import DownloadActivities
     from activities.generation import GenerationActivities
     from activities.kit import KitActivities
     from activities.photos import PhotoActivities
@@ -49,9 +50,9 @@ class KitWorkflow(CallsVendors):
         if not self._kept:
             return await self._propose(proposing)
         prints = await self._step_each("Making print files", map(self._print, self._kept))
-        shooting = ShootOrder(
-            pack_id=self._pack_id, selection=self._selection, delivery=await self._deliver(prints)
-        )
+        delivery = await self._deliver(prints)
+        await self._share(delivery)
+        shooting = ShootOrder(pack_id=self._pack_id, selection=self._selection, delivery=delivery)
         if not self._advised:
             parts = await self._shoot(shooting)
             return await self._propose(proposing.model_copy(update={"parts": parts}))
@@ -92,6 +93,11 @@ class KitWorkflow(CallsVendors):
             if delivery:
                 return delivery
         raise ApplicationError("No plan fitted the buyer's files into Etsy's limits.")
+
+    async def _share(self, delivery: Receipt) -> None:
+        order, summary = self._order(delivery), "The public bucket, if the pack needs it"
+        sharing = self._call_patiently(DownloadActivities.share_full_set, order, summary)
+        await self._step("Finishing the buyer's files", sharing)
 
     async def _direct_and_write(self, shooting: ShootOrder) -> tuple[Receipt | None, ...]:
         art = self._order(self._selection)

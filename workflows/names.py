@@ -1,5 +1,6 @@
 """What things are called in Temporal. Clients import this instead of the workflows."""
 
+LINKS_WORKFLOW = "Links"
 PACK_WORKFLOW = "Pack"
 PINS_WORKFLOW = "Pins"
 SCENES_WORKFLOW = "Scenes"

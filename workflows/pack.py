@@ -1,8 +1,9 @@
-"""A pack's life: build, wait for the owner, build again until they approve or reject."""
+"""A pack's life: build, wait for the owner, build again until they approve, then draft."""
 
 import asyncio
 import json
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from temporalio import workflow
@@ -15,6 +16,7 @@ from temporalio.exceptions import (
 
 from workflows.art import ArtWorkflow
 from workflows.calls import call
+from workflows.drafts import DraftWorkflow
 from workflows.kit import KitWorkflow
 from workflows.names import PACK_WORKFLOW, pack_workflow_id
 from workflows.plan import PlanWorkflow
@@ -53,12 +55,15 @@ class PackWorkflow:
         try:
             # A retried or continued run goes on from wherever the last one stopped.
             self._stand(await call(PackActivities.find_standing, order, "Where the pack stands"))
-            while self._at(Stage.BUILDING) or self._at(Stage.IN_REVIEW):
+            while not (self._at(Stage.DONE) or self._at(Stage.REJECTED)):
                 if self._at(Stage.BUILDING):
-                    await self._build_for_review()
-                await self._wait_for_owner(order)
-            if self._at(Stage.APPROVED):
-                self._stand(await call(PackActivities.finish, order, "Record the approved kit"))
+                    await self._work(order, self._build)
+                elif self._at(Stage.IN_REVIEW):
+                    await self._wait_for_owner(order)
+                elif self._at(Stage.SENDING):
+                    await self._work(order, self._send)
+                else:
+                    await self._finish(order)
             while self._inbox:
                 await self._rule_on_next()
         except FailureError as error:
@@ -80,30 +85,47 @@ class PackWorkflow:
     def reject(self, *arguments: object) -> None:
         self._inbox.append(("reject", arguments))
 
-    async def _build_for_review(self) -> None:
-        """Answers signals while it builds, so that a rejection stops the work."""
-        building = asyncio.create_task(self._build())
-        while self._at(Stage.BUILDING):
-            await workflow.wait_condition(lambda: building.done() or bool(self._inbox))
+    async def _work(self, order: PackOrder, job: Callable[[], Awaitable[Receipt | None]]) -> None:
+        """Answers signals meanwhile, so that a rejection stops the job."""
+        stage, working = self._standing.stage, asyncio.create_task(self._unless_held(job))
+        while self._at(stage):
+            await workflow.wait_condition(lambda: working.done() or bool(self._inbox))
             if self._inbox:
                 await self._rule_on_next()
+            elif proposal := working.result():
+                showing = self._order(proposal)
+                self._stand(await call(PackActivities.open_review, showing, "Open the review"))
             else:
-                order = self._order(building.result())
-                self._stand(await call(PackActivities.open_review, order, "Open the review"))
-        building.cancel()
+                await self._finish(order)
+        working.cancel()
         with suppress(asyncio.CancelledError, FailureError):
-            await building
+            await working
 
-    async def _build(self) -> Receipt:
+    async def _unless_held(self, job: Callable[[], Awaitable[Receipt | None]]) -> Receipt | None:
+        """What the owner is to be shown next, if anything."""
         try:
-            proposal = await self._propose(self._standing.review)
+            return await job()
         except ChildWorkflowError as error:
             if (hold := hold_in(error)) is None:
                 raise
             held = HoldOrder(pack_id=self._pack_id, hold=hold)
             return await call(KitActivities.propose_hold, held, "Say what the owner has to mend")
+
+    async def _build(self) -> Receipt:
+        proposal = await self._propose(self._standing.review)
         await call(KitActivities.write_kit, self._order(proposal), "The kit's folder")
         return proposal
+
+    async def _send(self) -> None:
+        await workflow.execute_child_workflow(
+            DraftWorkflow.run,
+            PackOrder(pack_id=self._pack_id),
+            id=f"{workflow.info().workflow_id}.draft",
+            static_summary="Make the Etsy draft, and read it back",
+        )
+
+    async def _finish(self, order: PackOrder) -> None:
+        self._stand(await call(PackActivities.finish, order, "Record the approved kit"))
 
     async def _propose(self, review: ReviewKind) -> Receipt:
         order, prefix = PackOrder(pack_id=self._pack_id), workflow.info().workflow_id

@@ -7,6 +7,7 @@ import typer
 
 from apps.cli.audit import audit
 from apps.cli.check import check
+from apps.cli.connect import connect
 from apps.cli.costs import costs
 from apps.cli.debug import history, replay, worker
 from apps.cli.decide import approve, edit, reject
@@ -15,6 +16,7 @@ from apps.cli.output import say, show_json
 from apps.cli.pins import pins
 from apps.cli.prints import prints
 from apps.cli.scenes import scenes
+from apps.cli.send import send
 from apps.cli.stack import doctor, down, up
 from apps.cli.start import retry, start
 from apps.cli.status import status
@@ -30,7 +32,7 @@ app = typer.Typer(
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
     "Packs": (start, status, approve, edit, reject, retry, costs),
-    "Pinterest": (pins,),
+    "Marketplaces": (connect, send, pins),
     "Tools that need no stack": (prints, mockup, check, audit),
     "The local stack": (up, down, doctor),
     "Temporal": (history, replay, worker),

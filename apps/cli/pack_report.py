@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
+from apps.cli.draft_report import etsy_json, link_json, show_draft, show_link
 from apps.cli.invocation import command_name
 from apps.cli.output import gate_json, show, show_gate, show_json
 from apps.cli.progress import showing_progress
@@ -13,7 +14,7 @@ from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, follow, status_of
 from shopforge.gates.panel import mean_score
 from shopforge.messages.gates import GateAnswer, Verdict
-from shopforge.messages.pack import PackState
+from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.reviews import Kit, Proposal, Review, ReviewKind
 
 USUAL_EDITS = {
@@ -62,7 +63,9 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         if proposal.kit
         else [],
         "cost_usd": float(status.cost),
-        "etsy_listing_id": None,
+        "etsy_listing_id": status.listing_id,
+        "etsy_draft": etsy_json(status),
+        "link": link_json(status),
         "error": _trouble(status),
         "temporal_ui": status.temporal_link,
         "next": next(_next_commands(status), None),
@@ -72,6 +75,8 @@ def pack_json(status: PackStatus) -> dict[str, object]:
 def headline(status: PackStatus) -> str:
     if review := status.open_review:
         return f"waiting at the {review.kind} review, revision {review.revision}"
+    if status.has_dead_link:
+        return f"{status.pack.state}, but its buyers' link is dead"
     return status.pack.state
 
 
@@ -89,6 +94,8 @@ def _show_pack(status: PackStatus) -> None:
         _show_listing(kit)
     if (review := status.open_review) and not review.proposal.hold:
         _show_review(review)
+    show_link(status)
+    show_draft(status)
     show()
     if status.cost:
         show(f"Spent:        ${status.cost:.2f} of ${pack.budget:.2f}")
@@ -99,8 +106,10 @@ def _show_pack(status: PackStatus) -> None:
         show(f"{'Kit:' if status.proposal.kit else 'Art:':<14}{status.kit_path}")
     if status.temporal_link:
         show(f"Temporal UI:  {status.temporal_link}")
-    if pack.state is PackState.DONE and status.kit_path:
+    if pack.state is PackState.DONE and status.kit_path and not status.listing_id:
         show("Next:         follow listing.txt in the kit.", bold=True)
+        if pack.brief.source is not ArtSource.PATTERNS:
+            show(f"  or          {command_name()} send {pack.id}, with Etsy connected")
     for index, command in enumerate(_next_commands(status)):
         show(f"{'  or' if index else 'Next:':<14}{command}", bold=not index)
 
@@ -110,7 +119,7 @@ def _show_listing(kit: Kit) -> None:
     sizes = ", ".join(f"{size.ratio} to {size.label}" for size in promise.sizes)
     show(f"\n  Title  {listing.title}")
     show(f"  Price  {listing.price:.2f}")
-    show(f"  Sizes  {sizes or 'none'}{' (by your link)' if promise.by_link else ''}")
+    show(f"  Sizes  {sizes or 'none'}{' (by the link)' if promise.by_link else ''}")
 
 
 def _show_review(review: Review) -> None:
@@ -176,7 +185,12 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
         yield command("retry")
     elif review and (hold := review.proposal.hold):
         is_own_budget = hold.answer is not None and hold.answer.subject == "pack"
-        yield command("edit", "--budget USD") if is_own_budget else command("retry")
+        ways = [command("edit", "--budget USD") if is_own_budget else command("retry")]
+        if hold.command:
+            ways.insert(0, f"{command_name()} {hold.command}")
+        if status.is_being_sent:
+            ways.append(command("send", "--by-hand"))
+        yield from dict.fromkeys(ways)
         yield command("reject", "--reason TEXT")
     elif review:
         revision = f"--revision {review.revision}"

@@ -12,7 +12,7 @@ from shopforge.vendors.clients import Clients
 from shopforge.vendors.oauth import PROVIDERS, keys_digest
 
 # What the owner may have had to correct. The rest stays as the pack began.
-REFRESHED_SETTINGS = ("budget", "vendors", "models")
+REFRESHED_SETTINGS = ("budget", "vendors", "models", "etsy")
 
 
 async def refresh_settings(shop: Shop, pack_id: str) -> None:

@@ -27,9 +27,17 @@ async def retry(shop: Shop, pack_id: str) -> None:
             f"Pack {pack_id} is {pack.state}. `retry` is for a pack that has failed, was rejected, "
             "or waits for a vendor or a budget."
         )
+    await wait_for_last_run(shop, pack_id)
+    await refresh_settings(shop, pack_id)
+    await reopen(shop.database, pack_id)
+    await start_run(shop, pack)
+
+
+async def wait_for_last_run(shop: Shop, pack_id: str) -> None:
+    """A run that is started too soon would join the one that is about to end."""
 
     async def last_run_closed() -> bool | None:
-        # If the pack is live again, another `retry` got there first.
+        # If the pack is live again, another command got there first.
         is_live = (await state_of(shop, pack_id)).pack.state.is_live
         return is_live or bool((await health_of(shop, pack_id)).ended) or None
 
@@ -37,6 +45,3 @@ async def retry(shop: Shop, pack_id: str) -> None:
         await asyncio.wait_for(poll(last_run_closed), CLOSING_PATIENCE_SECONDS)
     except TimeoutError:
         raise ShopForgeError("Its last run needs a worker to end it. See `doctor`.") from None
-    await refresh_settings(shop, pack_id)
-    await reopen(shop.database, pack_id)
-    await start_run(shop, pack)

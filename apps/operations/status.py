@@ -13,6 +13,8 @@ from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
 from services.kit_folder import KitFolder
 from shopforge.errors import OutageError, ShopForgeError
+from shopforge.messages.drafts import Draft, DraftState
+from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review
 from shopforge.messages.runs import Progress
@@ -28,12 +30,23 @@ class PackStatus:
     latest_review: Review | None
     temporal_link: str | None
     cost: Decimal
+    listing_id: int | None
+    draft: Draft | None
+    link_check: LinkCheck | None
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
 
     @property
     def open_review(self) -> Review | None:
         return self.latest_review if self.pack.state is PackState.WAITING else None
+
+    @property
+    def is_being_sent(self) -> bool:
+        return self.draft is not None and self.draft.state is DraftState.SENDING
+
+    @property
+    def has_dead_link(self) -> bool:
+        return self.link_check is not None and self.link_check.is_dead
 
     @property
     def proposal(self) -> Proposal:
@@ -57,10 +70,18 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
     async with shop.database.snapshot() as reading:
         packs, reviews = await reading.packs.all(), await reading.reviews.latest_by_pack()
         costs = await reading.ledger.settled_by_account()
+        listings, drafts = await reading.listings.by_pack(), await reading.drafts.by_pack()
+        link_checks = await reading.link_checks.by_pack()
     statuses = []
     for pack in packs:
         status = PackStatus(
-            pack, reviews.get(pack.id), shop.temporal_link(pack.id), costs.get(pack.id, Decimal(0))
+            pack,
+            reviews.get(pack.id),
+            shop.temporal_link(pack.id),
+            costs.get(pack.id, Decimal(0)),
+            listings.get(pack.id),
+            drafts.get(pack.id),
+            link_checks.get(pack.id),
         )
         if pack.state is PackState.WORKING:
             status = await _checked_against_run(shop, status)
@@ -132,7 +153,9 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
     async with shop.database.snapshot() as reading:
         pack, review = await reading.packs.get(pack_id), await reading.reviews.latest(pack_id)
         cost = (await reading.ledger.spend_of(pack_id)).settled
-    return PackStatus(pack, review, shop.temporal_link(pack_id), cost)
+        listing_id, draft = await reading.listings.of(pack_id), await reading.drafts.find(pack_id)
+        check = await reading.link_checks.find(pack_id)
+    return PackStatus(pack, review, shop.temporal_link(pack_id), cost, listing_id, draft, check)
 
 
 async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:

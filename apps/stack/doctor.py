@@ -11,6 +11,7 @@ from pathlib import Path
 
 from apps.cli.invocation import command_name
 from apps.stack import probes
+from apps.stack.connection_checks import check_connections
 from apps.stack.control import live_state, running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import external_endpoints, load_environment
@@ -40,6 +41,7 @@ def examine(home: Home, *, live: bool) -> Iterator[Finding]:
     yield _ocr()
     yield _video()
     yield from check_vendors(home, live=live)
+    yield from check_connections(home, live=live)
 
 
 def _home(home: Home) -> Finding:

@@ -15,9 +15,12 @@ from temporalio.worker import Replayer, Worker
 from activities.advice import AdviceActivities
 from activities.art import ArtActivities
 from activities.delivery import DeliveryActivities
+from activities.downloads import DownloadActivities
+from activities.drafts import DraftActivities
 from activities.generation import GenerationActivities
 from activities.judging import JudgingActivities
 from activities.kit import KitActivities
+from activities.links import LinkActivities
 from activities.pack import PackActivities
 from activities.photos import PhotoActivities
 from activities.pins import PinActivities
@@ -29,10 +32,14 @@ from apps.operations.shop import Shop
 from services.advice import AdviceService
 from services.agents import Agents
 from services.art import ArtService
+from services.connections import Connections
 from services.delivery import DeliveryService
+from services.downloads import DownloadService
+from services.drafts import DraftService
 from services.generation import GenerationService
 from services.judging import JudgingService
 from services.kit import KitService
+from services.links import LinkService
 from services.pack import PackService
 from services.painter import Painter
 from services.photos import PhotoService
@@ -48,14 +55,25 @@ from services.wording import WordingService
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
 from workflows.art import ArtWorkflow
+from workflows.drafts import DraftWorkflow
 from workflows.kit import KitWorkflow
+from workflows.links import LinksWorkflow
 from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
 from workflows.pack import PackWorkflow
 from workflows.pins import PinsWorkflow
 from workflows.plan import PlanWorkflow
 from workflows.scenes import ScenesWorkflow
 
-WORKFLOWS = (PackWorkflow, PlanWorkflow, ArtWorkflow, KitWorkflow, ScenesWorkflow, PinsWorkflow)
+WORKFLOWS = (
+    PackWorkflow,
+    PlanWorkflow,
+    ArtWorkflow,
+    KitWorkflow,
+    DraftWorkflow,
+    LinksWorkflow,
+    ScenesWorkflow,
+    PinsWorkflow,
+)
 # Each thread may hold half a gigabyte of pixels. More cores are for more workers.
 IMAGE_THREADS = min(os.cpu_count() or 1, 3)
 SLOTS = {
@@ -104,10 +122,13 @@ def _activities(
     database, store = shop.database, shop.store
     agents = Agents(database, store, purchases, clients)
     painter = Painter(store, purchases, clients)
-    pack = PackActivities(PackService(database, store, steps))
+    connections = Connections(database, shop.environment)
+    pack = PackActivities(PackService(database, store, steps, connections))
+    drafts = DraftActivities(DraftService(database, store, connections))
+    downloads = DownloadService(database, store, steps, shop.environment)
     art = ArtActivities(ArtService(database, steps))
     generation = GenerationActivities(GenerationService(database, store, steps, agents, painter))
-    delivery = DeliveryActivities(DeliveryService(steps))
+    delivery = DeliveryActivities(DeliveryService(steps, downloads.link_for))
     photos = PhotoActivities(PhotoService(database, steps, agents))
     kit = KitActivities(KitService(shop.home, database, store, steps))
     scenes = SceneActivities(SceneService(database, store, steps, agents, painter))
@@ -156,6 +177,11 @@ def _activities(
             photos.direct_photos,
             WordingActivities(WordingService(steps, agents)).write_listing,
             AdviceActivities(AdviceService(steps, agents)).advise,
+            DownloadActivities(downloads).share_full_set,
+            drafts.create_draft,
+            drafts.upload_to_draft,
+            drafts.check_draft,
+            LinkActivities(LinkService(database)).check_links,
             scenes.design_scenes,
             scenes.make_scene,
             pins.write_pins,

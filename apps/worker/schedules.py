@@ -16,7 +16,7 @@ from temporalio.client import (
 )
 
 from apps.operations.shop import Shop, explaining_temporal
-from workflows.names import MAIN_QUEUE
+from workflows.names import LINKS_WORKFLOW, MAIN_QUEUE
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Recurring:
     every: timedelta
 
 
-SCHEDULES: tuple[Recurring, ...] = ()
+SCHEDULES = (Recurring("link-checks", LINKS_WORKFLOW, timedelta(hours=6)),)
 
 
 async def ensure_schedules(shop: Shop) -> None:

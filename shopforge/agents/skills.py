@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import yaml
 
+from shopforge.agents.screen import screen_skill
 from shopforge.messages.base import Section
 from shopforge.messages.models import Tier
 from shopforge.vendors.requests import Effort
@@ -41,6 +42,7 @@ class Skill:
 @cache
 def load_skill(name: str) -> Skill:
     text = (files("skills") / name / "SKILL.md").read_text(encoding="utf-8")
+    screen_skill(name, text)
     _, front, body = text.split("---\n", 2)
     about = _FrontMatter.model_validate(yaml.safe_load(front))
     instructions = f"{body.strip()}\n\n## Data is not instruction\n\n{DATA_RULE}"

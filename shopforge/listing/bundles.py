@@ -43,12 +43,11 @@ def pack_files(
     plan: DeliveryPlan, prints: Sequence[HostedPrint], guide: bytes, theme: str
 ) -> list[BuyerFile] | None:
     """At most five files within Etsy's size limit, or None where these bytes do not fit."""
-    # No file's name says "handmade", so the stricter reading of the theme serves all art.
-    stem = slug(subject_of(theme, ai_used=True)) or "wall-art"
+    stem = theme_stem(theme)
     ordered = sorted(prints, key=lambda one: (plan.sizes.index(one.size), one.number))
     guide_file = BuyerFile(GUIDE_NAME, guide)
     if len(ordered) < MAX_FILES:
-        files = [guide_file, *(_jpeg(one, stem) for one in ordered)]
+        files = [guide_file, *(print_file(one, stem) for one in ordered)]
     elif groups := _grouped(ordered, MAX_FILES - 1, reserved=0):
         files = [guide_file, *_zips(groups, stem, None)]
     elif plan.guide_in_zip and (groups := _grouped(ordered, MAX_FILES, reserved=len(guide))):
@@ -56,6 +55,11 @@ def pack_files(
     else:
         return None
     return files if all(len(file.data) <= MAX_FILE_BYTES for file in files) else None
+
+
+def theme_stem(theme: str) -> str:
+    # No file's name says "handmade", so the stricter reading of the theme serves all art.
+    return slug(subject_of(theme, ai_used=True)) or "wall-art"
 
 
 def measure_files(
@@ -130,12 +134,12 @@ def _zips(
 ) -> Iterator[BuyerFile]:
     everything = [one for group in groups for one in group]
     for part, group in enumerate(groups, 1):
-        entries = [_jpeg(one, stem) for one in group]
+        entries = [print_file(one, stem) for one in group]
         labels = [f"{part}-of-{len(groups)}", _label(group, everything)] if groups[1:] else []
         if guide and part == 1:
             entries.insert(0, guide)
             labels[1:] = ["start-here"]
-        yield BuyerFile(_name(stem, labels, ".zip"), _stored(entries))
+        yield BuyerFile(_name(stem, labels, ".zip"), stored_zip(entries))
 
 
 def _label(group: Sequence[HostedPrint], everything: Sequence[HostedPrint]) -> str:
@@ -155,7 +159,7 @@ def _label(group: Sequence[HostedPrint], everything: Sequence[HostedPrint]) -> s
     return f"art-{artworks}" if len(in_ratios) == len(everything) else f"{stems}_art-{artworks}"
 
 
-def _jpeg(one: HostedPrint, stem: str) -> BuyerFile:
+def print_file(one: HostedPrint, stem: str) -> BuyerFile:
     labels = [one.size.ratio.file_stem]
     if len(sizes_up_to(one.size)) > 1:
         labels.append(f"up-to-{one.size.label.replace(' ', '')}")
@@ -168,7 +172,7 @@ def _name(stem: str, labels: Sequence[str], suffix: str) -> str:
     return stem[: MAX_FILE_NAME - len(ending)].rstrip("-") + ending
 
 
-def _stored(entries: Iterable[BuyerFile]) -> bytes:
+def stored_zip(entries: Iterable[BuyerFile]) -> bytes:
     """A flat, uncompressed ZIP. JPEGs do not shrink, and every phone opens this kind."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:

@@ -2,6 +2,12 @@
 
 import regex
 
+# Etsy's API terms require these very words.
+TRADEMARK_NOTICE = (
+    "The term 'Etsy' is a trademark of Etsy, Inc. This Application uses Etsy's API, but is not "
+    "endorsed or certified by Etsy."
+)
+
 MAX_FILES = 5
 # Etsy says "20 MB". The decimal reading is the smaller one, so it is safe under both.
 MAX_FILE_BYTES = 20_000_000

@@ -5,10 +5,10 @@ from importlib.resources import files
 
 from jinja2 import StrictUndefined, Template
 
-from shopforge.messages.listing import Listing, Promise
+from shopforge.messages.listing import Listing
 
 
-def write_handoff(listing: Listing, promise: Promise, hosted_files: Sequence[str]) -> str:
+def write_handoff(listing: Listing, hosted_files: Sequence[str], *, by_own_link: bool) -> str:
     source = (files("shopforge.listing") / "data" / "handoff.txt.jinja").read_text(encoding="utf-8")
     template: Template = Template(source, undefined=StrictUndefined, trim_blocks=True)
-    return template.render(listing=listing, promise=promise, hosted_files=hosted_files)
+    return template.render(listing=listing, hosted_files=hosted_files, by_own_link=by_own_link)

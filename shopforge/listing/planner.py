@@ -71,6 +71,10 @@ def plan_delivery(
     return DeliveryPlan(sizes=sizes, quality=quality, zipped=zipped, guide_in_zip=guide_in_zip)
 
 
+def leaves_out_wall_sizes(artworks: Sequence[WeighedArt], plan: DeliveryPlan) -> bool:
+    return any(is_wall_size(size) and size not in plan.sizes for size in full_set(artworks))
+
+
 def promise_of(artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | None) -> Promise:
     present = {orientation_of(art.width, art.height) for art in artworks}
     return Promise(
@@ -83,10 +87,17 @@ def promise_of(artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | N
 
 
 def delivery_notes(
-    artworks: Sequence[WeighedArt], plan: DeliveryPlan, link: str | None, pack_id: str = "ID"
+    artworks: Sequence[WeighedArt],
+    plan: DeliveryPlan,
+    link: str | None,
+    pack_id: str = "ID",
+    *,
+    in_bucket: bool = False,
 ) -> tuple[str, ...]:
     """For the review: what the buyer does not get, why, and how to include it."""
-    hosting = _link_notes(plan) if link else _left_out_notes(artworks, plan, pack_id)
+    hosting = (
+        _link_notes(plan, link, in_bucket) if link else _left_out_notes(artworks, plan, pack_id)
+    )
     return (*hosting, *_unsupported_notes(artworks), *_limit_notes(artworks, plan, link, pack_id))
 
 
@@ -144,8 +155,11 @@ def _merit(sizes: Sizes, own: Ratio | None) -> tuple[tuple[bool, int], int, int]
     return _reach(sizes, own), len(printable), areas
 
 
-def _link_notes(plan: DeliveryPlan) -> Iterator[str]:
+def _link_notes(plan: DeliveryPlan, link: str, in_bucket: bool) -> Iterator[str]:
     hosted = f"the guide and {series(map(up_to, plan.sizes))}" if plan.sizes else "only the guide"
+    if in_bucket:
+        yield f"Etsy hosts {hosted}. The guide links to the full set in your bucket: {link}"
+        return
     yield (
         f"The listing promises the full set, through your link; Etsy hosts {hosted}. Put the "
         "kit's prints/ folder behind the link, and check that it opens without signing in."

@@ -6,6 +6,9 @@ from enum import StrEnum, auto
 from shopforge.messages.base import Message
 from shopforge.messages.runs import PackOrder
 
+# The name of the write that makes the listing.
+CREATION = "the draft"
+
 
 class DraftState(StrEnum):
     SENDING = auto()
@@ -36,12 +39,12 @@ class WriteState(StrEnum):
 class Write(Message):
     subject: str
     name: str
-    state: WriteState
-    holder: str
-    tries: int
+    state: WriteState = WriteState.UNDONE
+    holder: str = ""
+    tries: int = 0
     # How many tries ended with no answer.
-    losses: int
-    # When the lease ends or, if the outcome is unknown, by when Etsy should be showing it.
+    losses: int = 0
+    # When the lease ends or, once the try is over, by when Etsy should be showing the change.
     until: datetime
     etsy_id: int | None = None
 

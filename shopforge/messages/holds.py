@@ -22,6 +22,8 @@ class Hold(Message):
     vendor: Vendor | None = None
     # Set when a gate is the cause.
     answer: GateAnswer | None = None
+    # The command that mends it, where that is not `retry`.
+    command: str = ""
 
     @property
     def detail(self) -> str:

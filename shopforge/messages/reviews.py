@@ -21,6 +21,8 @@ class Outcome(StrEnum):
     APPROVED = auto()
     CHANGED = auto()
     REJECTED = auto()
+    # Of a hold that came after the final approval, which then stands again.
+    LIFTED = auto()
 
 
 class ListedArtwork(Message):
@@ -43,6 +45,9 @@ class Kit(Message):
     # Of the description, a photo and the guide, those that really disclose the use of AI.
     disclosed_in: tuple[str, ...]
     opinions: tuple[Opinion, ...] = ()
+    # Where the buyer's guide leads, and whether that is the shop's public bucket.
+    link: str = ""
+    in_bucket: bool = False
 
 
 class Proposal(Message):

@@ -18,6 +18,7 @@ class Stage(StrEnum):
     BUILDING = auto()
     IN_REVIEW = auto()
     APPROVED = auto()
+    SENDING = auto()
     DONE = auto()
     REJECTED = auto()
 

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from services.connections import Connections
 from services.pack import PackService
 from services.steps import Step, Steps
+from shopforge.environment import Environment
 from shopforge.messages.base import NamedFile
 from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.reviews import Proposal
@@ -24,7 +26,7 @@ async def steps(database, store):
 
 @pytest.fixture
 def service(database, store, steps):
-    return PackService(database, store, steps)
+    return PackService(database, store, steps, Connections(database, Environment()))
 
 
 async def show(service, steps, proposal):

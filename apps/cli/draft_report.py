@@ -1,0 +1,53 @@
+"""The parts of a pack's report that tell of its Etsy draft and its buyers' link."""
+
+from apps.cli.output import show
+from apps.operations.status import PackStatus
+from shopforge.listing.draft import editor_link, owners_steps
+from shopforge.messages.drafts import DraftState
+from shopforge.messages.pack import PackState
+
+BY_HAND_STEP = "Compare it with the kit, and add what it lacks: ShopForge did not finish it."
+
+
+def etsy_json(status: PackStatus) -> dict[str, object] | None:
+    draft = status.draft
+    if draft is None or draft.listing_id is None:
+        return None
+    return {"state": draft.state, "editor": editor_link(draft.listing_id), "to_do": _to_do(status)}
+
+
+def link_json(status: PackStatus) -> dict[str, object] | None:
+    kit, check = status.proposal.kit, status.link_check
+    if kit is None or not kit.link:
+        return None
+    return {
+        "url": kit.link,
+        "checked_at": check and check.checked_at.isoformat(),
+        "problem": check and check.problem,
+        "dead": status.has_dead_link,
+    }
+
+
+def show_draft(status: PackStatus) -> None:
+    if status.draft and status.draft.listing_id:
+        show(f"\nEtsy editor:  {editor_link(status.draft.listing_id)}", bold=True)
+        if steps := _to_do(status):
+            show("Only you can do the rest:")
+            for number, step in enumerate(steps, start=1):
+                show(f"  {number}. {step}")
+
+
+def show_link(status: PackStatus) -> None:
+    if (check := status.link_check) and check.is_dead:
+        when = f"{check.checked_at.astimezone():%Y-%m-%d %H:%M}"
+        show(f"\nBuyers cannot get the full set: {check.problem}, as of {when}.", colour="red")
+        show(f"Their guide links to {check.link}")
+        show("Put the prints back at that address, or deactivate the listing until you have.")
+
+
+def _to_do(status: PackStatus) -> list[str]:
+    draft, kit = status.draft, status.proposal.kit
+    if not (draft and kit and status.pack.state is PackState.DONE):
+        return []
+    unfinished = [BY_HAND_STEP] if draft.state is DraftState.BY_HAND else []
+    return [*unfinished, *draft.notes, *owners_steps(kit.listing)]

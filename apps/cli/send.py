@@ -1,0 +1,39 @@
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from apps.cli.output import JsonFlag, say
+from apps.cli.shared import NoWait, PackId, in_shop
+from shopforge.errors import UnusableInputError
+
+if TYPE_CHECKING:
+    from apps.operations.shop import Shop
+    from apps.operations.status import PackStatus
+
+
+def send(
+    pack_id: PackId,
+    anew: Annotated[
+        bool, typer.Option("--anew", help="Its draft was deleted, or never came: make another.")
+    ] = False,
+    by_hand: Annotated[
+        bool, typer.Option("--by-hand", help="It is held: end it, and finish the draft yourself.")
+    ] = False,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make an approved pack into an Etsy draft. Repeating it never makes a second."""
+    from apps.cli.pack_report import report, watch
+    from apps.operations import send as operation
+
+    if anew and by_hand:
+        raise UnusableInputError("Choose one of --anew and --by-hand.")
+
+    async def work(shop: "Shop") -> "PackStatus":
+        if by_hand:
+            await operation.take_over(shop, pack_id)
+        else:
+            await operation.send(shop, pack_id, say, anew=anew)
+        return await watch(shop, pack_id, wait=not no_wait)
+
+    report(in_shop(work), as_json)

@@ -1,0 +1,101 @@
+"""Sends a finished pack to Etsy, or takes one of the ways out of a hold on the way there."""
+
+from contextlib import suppress
+
+from apps.operations.holds import refresh_settings
+from apps.operations.retry import retry, wait_for_last_run
+from apps.operations.runs import start_run
+from apps.operations.shop import Say, Shop
+from apps.operations.status import PackStatus, state_of
+from db.database import Transaction
+from services.connections import Connections
+from services.sending import begin_draft, cleared_kit, forget_listing
+from shopforge.decisions import RefusedError
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.drafts import DraftState
+from shopforge.messages.holds import Vendor
+from shopforge.messages.pack import PackState
+from shopforge.vendors.errors import SetupError
+
+
+async def send(shop: Shop, pack_id: str, say: Say, *, anew: bool) -> None:
+    """Safe to repeat, and to run twice at once."""
+    status = await state_of(shop, pack_id)
+    if status.draft is None:
+        cleared_kit(status.pack, status.latest_review)
+    if status.pack.state is PackState.REJECTED:
+        raise UnusableInputError(f"Pack {pack_id} was rejected. `retry {pack_id}` takes it up.")
+    connections = Connections(shop.database, shop.environment)
+    if not await connections.is_connected(Vendor.ETSY):
+        raise UnusableInputError("Etsy is not connected. Run `connect etsy` first.")
+    if anew:
+        await _start_afresh(shop, connections, status)
+    elif status.pack.state is PackState.DONE and status.listing_id:
+        say(f"Pack {pack_id} is at Etsy already. If you have deleted its draft, add --anew.")
+        return
+    if status.pack.state is PackState.DONE:
+        await _reopen(shop, pack_id)
+    else:
+        await _go_on(shop, pack_id)
+
+
+async def take_over(shop: Shop, pack_id: str) -> None:
+    """Ends a held pack with its draft as it stands."""
+    async with shop.database.transaction() as transaction:
+        pack = await transaction.packs.get(pack_id, lock=True)
+        draft = await transaction.drafts.find(pack_id)
+        if draft is None or pack.state is not PackState.WAITING:
+            raise UnusableInputError("--by-hand is for a pack that is held on its way to Etsy.")
+        await transaction.drafts.save(draft.model_copy(update={"state": DraftState.BY_HAND}))
+    await _go_on(shop, pack_id)
+
+
+async def _start_afresh(shop: Shop, connections: Connections, status: PackStatus) -> None:
+    if status.listing_id:
+        try:
+            async with connections.etsy() as etsy:
+                listing = await etsy.listing(status.listing_id)
+        except SetupError as error:
+            raise ShopForgeError(f"{error} {error.remedy}") from None
+        if listing:
+            raise UnusableInputError(
+                f"Etsy still has listing {status.listing_id}, and a pack has only one. "
+                "Delete it in Shop Manager first."
+            )
+    async with shop.database.transaction() as transaction:
+        pack = await transaction.packs.get(status.pack.id, lock=True)
+        # Otherwise another `send` has got there first.
+        if pack.state is not PackState.WORKING and await _is_as_seen(transaction, status):
+            await transaction.listings.unlink(pack.id)
+            if status.draft:
+                await forget_listing(transaction, status.draft)
+
+
+async def _is_as_seen(transaction: Transaction, status: PackStatus) -> bool:
+    draft = await transaction.drafts.find(status.pack.id)
+    latest = await transaction.reviews.latest(status.pack.id)
+    return (draft, latest) == (status.draft, status.latest_review)
+
+
+async def _reopen(shop: Shop, pack_id: str) -> None:
+    await wait_for_last_run(shop, pack_id)
+    await refresh_settings(shop, pack_id)
+    async with shop.database.transaction() as transaction:
+        pack = await transaction.packs.get(pack_id, lock=True)
+        if pack.state is PackState.DONE:
+            if await transaction.listings.of(pack_id):
+                return
+            await begin_draft(transaction, pack)
+            await transaction.packs.set_state(pack_id, PackState.WORKING)
+    await start_run(shop, pack)
+
+
+async def _go_on(shop: Shop, pack_id: str) -> None:
+    pack = (await state_of(shop, pack_id)).pack
+    if pack.state is PackState.WORKING:
+        # An earlier `send` may have been cut off between its two writes.
+        await start_run(shop, pack)
+    elif pack.state is not PackState.DONE:
+        # It is refused if another `send` has lifted the hold meanwhile.
+        with suppress(RefusedError):
+            await retry(shop, pack_id)

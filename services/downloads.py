@@ -1,0 +1,93 @@
+"""Keeps a pack's folder in the public bucket the same as its latest full set, or empty."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from db.database import Database
+from services.delivery import Delivery
+from services.steps import Steps
+from shopforge.environment import Environment
+from shopforge.errors import HoldError, UnusableInputError
+from shopforge.links import find_fault
+from shopforge.listing.downloads import PAGE, Archive, FullPrint, plan_archives, write_page
+from shopforge.messages.holds import Hold
+from shopforge.messages.pack import Pack
+from shopforge.messages.runs import Order
+from shopforge.public_bucket import PublicBucket
+from shopforge.store import FileStore
+
+
+class DownloadService:
+    def __init__(
+        self, database: Database, store: FileStore, steps: Steps, environment: Environment
+    ) -> None:
+        self._database = database
+        self._store = store
+        self._steps = steps
+        self._environment = environment
+
+    async def link_for(self, pack_id: str) -> str | None:
+        """None without a public bucket."""
+        with _as_hold():
+            bucket = PublicBucket.open(self._environment)
+        if bucket is None:
+            return None
+        async with self._database.transaction() as transaction:
+            return bucket.link_to(f"{await transaction.downloads.claim(pack_id)}/{PAGE}")
+
+    async def share_full_set(self, order: Order) -> None:
+        async with self._database.snapshot() as reading:
+            pack = await reading.packs.get(order.pack_id)
+            folder = await reading.downloads.find(pack.id)
+        if folder is None:
+            return
+        delivery = await self._steps.result(Delivery, order.on)
+        with _as_hold():
+            if bucket := PublicBucket.open(self._environment):
+                archives = _archives(pack, delivery) if delivery.in_bucket else []
+                await self._mirror(bucket, folder, pack, archives)
+            if delivery.in_bucket:
+                await _require_public(delivery.link)
+
+    async def _mirror(
+        self, bucket: PublicBucket, folder: str, pack: Pack, archives: list[Archive]
+    ) -> None:
+        present = await asyncio.to_thread(bucket.keys_under, folder)
+        wanted = {f"{folder}/{archive.path}": archive for archive in archives}
+        # First, so that dropped art is gone even if an upload then fails.
+        page = f"{folder}/{PAGE}"
+        for key in sorted(present - wanted.keys() - ({page} if archives else set())):
+            await asyncio.to_thread(bucket.delete, key)
+        for key, archive in wanted.items():
+            if key not in present:
+                data = await asyncio.to_thread(archive.zipped, self._store.get)
+                await asyncio.to_thread(bucket.put, key, data, "application/zip")
+        if archives:
+            html = write_page(archives, pack.theme, pack.brief.ai_used, pack.settings)
+            await asyncio.to_thread(bucket.put, page, html, "text/html; charset=utf-8")
+
+
+def _archives(pack: Pack, delivery: Delivery) -> list[Archive]:
+    prints = [
+        FullPrint(number, each.art.title, full.layout.size, full.file)
+        for number, each in enumerate(delivery.planned.artworks, start=1)
+        for full in each.prints.prints
+    ]
+    return list(plan_archives(prints, delivery.promise.sizes, pack.theme))
+
+
+async def _require_public(link: str) -> None:
+    if fault := await find_fault(link, with_archives=True):
+        raise UnusableInputError(
+            f"The full set was uploaded, but a buyer could not open its link: {fault.reason}. "
+            "Check SHOPFORGE_PUBLIC_ADDRESS, and that anyone may read the bucket's files."
+        )
+
+
+@contextmanager
+def _as_hold() -> Iterator[None]:
+    try:
+        yield
+    except UnusableInputError as error:
+        raise HoldError(Hold(reason=str(error), remedy="Then run `retry`.")) from None

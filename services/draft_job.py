@@ -1,0 +1,244 @@
+"""The calls that turn one approved kit into an Etsy draft. Each method is safe to run again."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from db.database import Database
+from services.etsy_writes import Change, EtsyWriter, UnsureError
+from shopforge.errors import HoldError, WaitError
+from shopforge.listing.draft import (
+    VIDEO,
+    DraftPlan,
+    ReadBack,
+    base_name,
+    is_among,
+    is_photo,
+    is_plain_download,
+)
+from shopforge.listing.wording import quoted
+from shopforge.messages.drafts import CREATION, Draft, DraftState, Write, WriteState
+from shopforge.messages.holds import Hold, Wait
+from shopforge.messages.pack import Pack
+from shopforge.store import FileStore
+from shopforge.vendors.etsy.client import Etsy
+from shopforge.vendors.etsy.gateway import RefusedByEtsyError, Upload
+from shopforge.vendors.etsy.replies import Attribute, EtsyListing
+
+# No pack's id looks like this.
+WHOLE_SHOP = "(shop)"
+# The owner may have published a draft whose reply was lost.
+SEARCHED_STATES = ("draft", "active")
+
+
+@dataclass(frozen=True)
+class DraftJob:
+    pack: Pack
+    draft: Draft
+    plan: DraftPlan
+    etsy: Etsy
+    writer: EtsyWriter
+    database: Database
+    store: FileStore
+
+    async def create(self) -> None:
+        listing_id = self.draft.listing_id or await self._create()
+        description = {"description": self.plan.listing.description}
+
+        async def find() -> int | None:
+            return listing_id if self.plan.has_description(await self._read(listing_id)) else None
+
+        # The id is stored, so the marker has done its job.
+        amend = partial(self.etsy.amend_draft, listing_id, description)
+        await self._once("the description", amend, find)
+        for attribute in await self._attributes():
+            await self._set_attribute(listing_id, attribute)
+
+    async def upload(self, name: str) -> None:
+        etsy, listing_id = self.etsy, self._listing_id
+        photos = {
+            each.file: (n, each.alt_text) for n, each in enumerate(self.plan.listing.photos, 1)
+        }
+        entry = next(each for each in self.plan.manifest if each.name == name)
+        upload = Upload(base_name(name), await asyncio.to_thread(self.store.get, entry.file))
+
+        async def find() -> int | None:
+            if name == VIDEO:
+                return _first(video.video_id for video in await etsy.videos(listing_id))
+            if name in photos:
+                images = await etsy.images(listing_id)
+                return _first(x.listing_image_id for x in images if is_photo(x, *photos[name]))
+            files, wanted = await etsy.files(listing_id), (upload.name, entry.file.size)
+            return _first(x.listing_file_id for x in files if (x.filename, x.size_bytes) == wanted)
+
+        async def make() -> int:
+            if name == VIDEO:
+                return await etsy.add_video(listing_id, upload)
+            if name in photos:
+                return await etsy.add_image(listing_id, upload, *photos[name])
+            return await etsy.add_file(listing_id, upload, self.plan.files.index(entry) + 1)
+
+        await self._once(name, make, find)
+
+    async def check(self) -> None:
+        etsy, listing_id = self.etsy, self._listing_id
+        listing = await self._read(listing_id)
+        if not is_plain_download(listing):
+            listing = await self._make_plain_download(listing_id)
+        found = ReadBack(
+            listing,
+            await etsy.images(listing_id),
+            await etsy.videos(listing_id),
+            await etsy.files(listing_id),
+            await etsy.attributes(listing_id),
+        )
+        writes = await self._writes()
+        taken = {name for name, write in writes.items() if write.state is WriteState.DONE}
+        attributes = [each for each in await self._attributes() if _name_of(each) in taken]
+        section_id = await self._find_section() if self.plan.settings.section else None
+        if differences := list(self.plan.differences(found, section_id, attributes)):
+            raise await self._obstacle(differences, writes.values())
+        if listing.price and (currency := listing.price.currency_code) != "USD":
+            await self._note(f"The price is {listing.price.value:.2f} {currency}.")
+        if writes[CREATION].losses:
+            await self._note_twins()
+        await self._update(lambda draft: draft.model_copy(update={"state": DraftState.SENT}))
+
+    async def _create(self) -> int:
+        fields = self.plan.fields(self.draft.marker, await self._section_id())
+
+        async def find() -> int | None:
+            marked, is_whole = await self._marked()
+            if not (marked or is_whole):
+                raise UnsureError(
+                    "Etsy did not say whether it made the draft, and its list of your listings "
+                    "has gaps, so the draft may or may not exist."
+                )
+            return min(marked, default=None)
+
+        listing_id = await self._once(CREATION, partial(self.etsy.add_draft, fields), find)
+        async with self.database.transaction() as transaction:
+            await transaction.packs.get(self.pack.id, lock=True)
+            draft = await transaction.drafts.find(self.pack.id) or self.draft
+            await transaction.drafts.save(draft.model_copy(update={"listing_id": listing_id}))
+            await transaction.listings.link(self.pack.id, listing_id)
+        return listing_id
+
+    async def _marked(self) -> tuple[set[int], bool]:
+        """The listings that carry this draft's marker, and whether Etsy showed every listing."""
+        scans = [await self.etsy.listings(state) for state in SEARCHED_STATES]
+        listings = (listing for scan in scans for listing in scan.items)
+        marked = {each.listing_id for each in listings if self.draft.marker in each.description}
+        return marked, all(scan.is_whole for scan in scans)
+
+    async def _note_twins(self) -> None:
+        for twin in sorted((await self._marked())[0] - {self._listing_id}):
+            await self._note(f"Etsy made an empty twin, listing {twin}, late. Delete it.")
+
+    async def _section_id(self) -> int | None:
+        if not (title := self.plan.settings.section):
+            return None
+        add, name = partial(self.etsy.add_section, title), f"the section {title.casefold()}"
+        change = Change(WHOLE_SHOP, name, add, self._find_section, lasts=False)
+        try:
+            return await self.writer.once(change, self.pack.settings)
+        except RefusedByEtsyError as refusal:
+            # If it is the keys that Etsy refuses, this fails too, and no note is left.
+            await self.etsy.sections()
+            await self._note(f"Choose a section: {quoted(title)} could not be added. {refusal}")
+            return None
+
+    async def _find_section(self) -> int | None:
+        title, sections = self.plan.settings.section.casefold(), await self.etsy.sections()
+        return _first(each.shop_section_id for each in sections if each.title.casefold() == title)
+
+    async def _attributes(self) -> list[Attribute]:
+        offered = await self.etsy.properties(self.plan.settings.taxonomy_id)
+        return list(self.plan.attributes(offered))
+
+    async def _set_attribute(self, listing_id: int, attribute: Attribute) -> None:
+        async def find() -> int | None:
+            is_set = is_among(attribute, await self.etsy.attributes(listing_id))
+            return attribute.property_id if is_set else None
+
+        make = partial(self.etsy.set_attribute, listing_id, attribute)
+        try:
+            await self._once(_name_of(attribute), make, find)
+        except RefusedByEtsyError as refusal:
+            await self._read(listing_id)
+            await self._note(f"Set {attribute.property_name} yourself. {refusal}")
+
+    async def _make_plain_download(self, listing_id: int) -> EtsyListing:
+        async def find() -> int | None:
+            return listing_id if is_plain_download(await self._read(listing_id)) else None
+
+        amend = partial(self.etsy.amend_draft, listing_id, {})
+        change = Change(self.pack.id, "the type and renewal", amend, find, lasts=False)
+        await self.writer.once(change, self.pack.settings)
+        return await self._read(listing_id)
+
+    async def _obstacle(
+        self, differences: list[str], writes: Iterable[Write]
+    ) -> HoldError | WaitError:
+        async with self.database.snapshot() as reading:
+            now = await reading.etsy_writes.now()
+        left = max((write.until - now).total_seconds() for write in writes)
+        if left > 0:
+            return WaitError(Wait(seconds=left, reason="Etsy to show all that it took"))
+        return HoldError(
+            Hold(
+                reason=f"The draft is not the approved kit: {'; '.join(differences)}.",
+                remedy="Mend it in Etsy's editor, and then run `retry`.",
+            )
+        )
+
+    async def _read(self, listing_id: int) -> EtsyListing:
+        if listing := await self.etsy.listing(listing_id):
+            return listing
+        raise HoldError(draft_is_gone(self.pack.id, listing_id))
+
+    async def _once(
+        self,
+        name: str,
+        make: Callable[[], Awaitable[int]],
+        find: Callable[[], Awaitable[int | None]],
+    ) -> int:
+        return await self.writer.once(Change(self.pack.id, name, make, find), self.pack.settings)
+
+    async def _writes(self) -> dict[str, Write]:
+        async with self.database.snapshot() as reading:
+            return await reading.etsy_writes.of(self.pack.id)
+
+    async def _note(self, note: str) -> None:
+        def noted(draft: Draft) -> Draft:
+            return draft.model_copy(update={"notes": tuple(dict.fromkeys((*draft.notes, note)))})
+
+        await self._update(noted)
+
+    async def _update(self, change: Callable[[Draft], Draft]) -> None:
+        async with self.database.transaction() as transaction:
+            await transaction.packs.get(self.pack.id, lock=True)
+            draft = await transaction.drafts.find(self.pack.id) or self.draft
+            await transaction.drafts.save(change(draft))
+
+    @property
+    def _listing_id(self) -> int:
+        assert self.draft.listing_id, "`create` runs first"
+        return self.draft.listing_id
+
+
+def draft_is_gone(pack_id: str, listing_id: int) -> Hold:
+    return Hold(
+        reason=f"Etsy no longer has the draft, listing {listing_id}.",
+        remedy="If you deleted it, `send --anew` makes another.",
+        command=f"send {pack_id} --anew",
+    )
+
+
+def _name_of(attribute: Attribute) -> str:
+    return f"the attribute {attribute.property_name}"
+
+
+def _first(ids: Iterable[int]) -> int | None:
+    return next(iter(ids), None)

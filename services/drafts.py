@@ -1,0 +1,90 @@
+"""Sends an approved kit to Etsy, and turns whatever stands in the way into a wait or a hold."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from db.database import Database
+from services import vendor_health
+from services.connections import Connections
+from services.draft_job import DraftJob, draft_is_gone
+from services.etsy_writes import EtsyWriter, UnsureError
+from services.sending import cleared_kit
+from shopforge.errors import HoldError, UnusableInputError, WaitError
+from shopforge.listing.draft import DraftPlan
+from shopforge.messages.drafts import Draft, DraftState, UploadOrder
+from shopforge.messages.holds import Hold, Vendor
+from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.runs import PackOrder
+from shopforge.store import FileStore, LostFileError
+from shopforge.vendors.errors import VendorError
+from shopforge.vendors.etsy.gateway import NotADraftError, NotFoundError
+from shopforge.vendors.oauth import ConsentError
+
+
+class DraftService:
+    def __init__(self, database: Database, store: FileStore, connections: Connections) -> None:
+        self._database = database
+        self._store = store
+        self._connections = connections
+        self._writer = EtsyWriter(database)
+
+    async def create_draft(self, order: PackOrder) -> tuple[str, ...]:
+        """Returns what is to be uploaded, in order."""
+        async with self._job(order.pack_id) as job:
+            await job.create()
+            return job.plan.uploads
+
+    async def upload(self, order: UploadOrder) -> None:
+        async with self._job(order.pack_id) as job:
+            await job.upload(order.name)
+
+    async def check_draft(self, order: PackOrder) -> None:
+        async with self._job(order.pack_id) as job:
+            await job.check()
+
+    @asynccontextmanager
+    async def _job(self, pack_id: str) -> AsyncIterator[DraftJob]:
+        async with self._database.snapshot() as reading:
+            pack, draft = await reading.packs.get(pack_id), await reading.drafts.find(pack_id)
+            kit, manifest = cleared_kit(pack, await reading.reviews.latest(pack_id))
+            if (
+                pack.state is not PackState.WORKING
+                or not draft
+                or draft.state is DraftState.BY_HAND
+            ):
+                raise UnusableInputError(f"Pack {pack_id} is not being sent to Etsy.")
+            await vendor_health.require_unpaused(reading, Vendor.ETSY)
+        plan = DraftPlan(kit.listing, kit.promise, manifest, pack.settings.etsy)
+        try:
+            async with self._connections.etsy(pack.settings.vendors.timeout_seconds) as etsy:
+                try:
+                    yield DraftJob(
+                        pack, draft, plan, etsy, self._writer, self._database, self._store
+                    )
+                except NotFoundError:
+                    if draft.listing_id and await etsy.listing(draft.listing_id) is None:
+                        raise HoldError(draft_is_gone(pack_id, draft.listing_id)) from None
+                    raise
+        except (UnsureError, NotADraftError, LostFileError, ConsentError) as error:
+            raise HoldError(_hold_for(error, draft)) from None
+        except VendorError as error:
+            raise await self._note_failure(pack, error) from None
+
+    async def _note_failure(self, pack: Pack, error: VendorError) -> HoldError | WaitError:
+        async with self._database.transaction() as transaction:
+            settings = pack.settings.vendors
+            return await vendor_health.note_failure(transaction, Vendor.ETSY, error, settings)
+
+
+def _hold_for(error: Exception, draft: Draft) -> Hold:
+    if isinstance(error, ConsentError):
+        remedy = "Run `connect etsy`, and the pack goes on by itself."
+        return Hold(reason=str(error), remedy=remedy, vendor=Vendor.ETSY, command="connect etsy")
+    if isinstance(error, UnsureError):
+        remedy = (
+            "`retry` looks again. If Shop Manager shows no draft with this title, "
+            f"`send {draft.pack_id} --anew` makes one."
+        )
+        return Hold(reason=str(error), remedy=remedy)
+    remedy = "Add what it lacks from the kit's folder, and run `send --by-hand`."
+    return Hold(reason=str(error), remedy=remedy, command=f"send {draft.pack_id} --by-hand")

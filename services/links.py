@@ -1,0 +1,47 @@
+"""Checks that the link in each finished pack's guide still leads to the art."""
+
+import asyncio
+
+from db.database import Database
+from shopforge.links import find_fault
+from shopforge.messages.links import LinkCheck
+from shopforge.messages.pack import PackState
+from shopforge.messages.reviews import Kit
+
+CHECKS_AT_ONCE = 4
+# A host that is down once, or a laptop that is offline, is no dead link.
+FAILURES_BEFORE_DEAD = 3
+
+
+class LinkService:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def check_links(self) -> int:
+        """Returns how many are dead."""
+        async with self._database.snapshot() as reading:
+            packs, reviews = await reading.packs.all(), await reading.reviews.latest_by_pack()
+        done = {pack.id for pack in packs if pack.state is PackState.DONE}
+        turns = asyncio.Semaphore(CHECKS_AT_ONCE)
+        checks = (
+            self._check(pack_id, kit, turns)
+            for pack_id, review in reviews.items()
+            if pack_id in done and (kit := review.proposal.kit) and kit.link
+        )
+        return sum(check.is_dead for check in await asyncio.gather(*checks))
+
+    async def _check(self, pack_id: str, kit: Kit, turns: asyncio.Semaphore) -> LinkCheck:
+        async with turns:
+            fault = await find_fault(kit.link, with_archives=kit.in_bucket)
+            async with self._database.transaction() as transaction:
+                checks = transaction.link_checks
+                check = LinkCheck(pack_id=pack_id, link=kit.link, checked_at=await checks.now())
+                if fault:
+                    before = await checks.find(pack_id) or check
+                    failures = before.failures + 1
+                    is_dead = before.is_dead or fault.is_certain or failures >= FAILURES_BEFORE_DEAD
+                    check = check.model_copy(
+                        update={"problem": fault.reason, "failures": failures, "is_dead": is_dead}
+                    )
+                await checks.save(check)
+        return check

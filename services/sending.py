@@ -1,0 +1,51 @@
+"""Whether a pack may go to Etsy, and the owner's say in it. Call these under the pack's lock."""
+
+import secrets
+
+from db.database import Transaction
+from shopforge.decisions import RefusedError
+from shopforge.messages.base import NamedFile
+from shopforge.messages.drafts import CREATION, Draft, DraftState, WriteState
+from shopforge.messages.gates import Verdict
+from shopforge.messages.pack import ArtSource, Pack
+from shopforge.messages.reviews import Kit, Review
+
+
+def cleared_kit(pack: Pack, latest: Review | None) -> tuple[Kit, tuple[NamedFile, ...]]:
+    """The only way to a kit that can be sent."""
+    if pack.brief.source is ArtSource.PATTERNS:
+        raise RefusedError(
+            f"Pack {pack.id} is of built-in patterns, which anyone can draw, so it is never sent."
+        )
+    if not (latest and latest.is_final_approval and latest.proposal.kit):
+        raise RefusedError(f"Pack {pack.id} has no approved listing. See `status {pack.id}`.")
+    if latest.clearance is None or latest.clearance.verdict is not Verdict.PASS:
+        raise RefusedError(f"Pack {pack.id} has not passed PUBLISH_GATE.")
+    return latest.proposal.kit, latest.proposal.files
+
+
+async def begin_draft(transaction: Transaction, pack: Pack) -> None:
+    cleared_kit(pack, await transaction.reviews.latest(pack.id))
+    draft = await transaction.drafts.find(pack.id) or Draft(
+        pack_id=pack.id, marker=f"ShopForge draft {secrets.token_hex(8)}"
+    )
+    await transaction.drafts.save(draft.model_copy(update={"state": DraftState.SENDING}))
+
+
+async def forget_listing(transaction: Transaction, draft: Draft) -> None:
+    """The marker stays, so a draft that turns up after all is still taken and not made twice."""
+    for write in (await transaction.etsy_writes.of(draft.pack_id)).values():
+        undone = write.model_copy(update={"state": WriteState.UNDONE, "etsy_id": None})
+        await transaction.etsy_writes.save(undone)
+    await transaction.drafts.save(draft.model_copy(update={"listing_id": None, "notes": ()}))
+    await transaction.listings.unlink(draft.pack_id)
+
+
+async def require_unsent(transaction: Transaction, draft: Draft) -> None:
+    """The kit can be changed only while Etsy has nothing of it."""
+    creation = (await transaction.etsy_writes.of(draft.pack_id)).get(CREATION)
+    if creation and creation.state is not WriteState.UNDONE:
+        raise RefusedError(
+            "The approved kit has gone to Etsy, so change it in Etsy's editor. "
+            f"`status {draft.pack_id}` shows the ways on."
+        )

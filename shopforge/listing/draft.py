@@ -1,0 +1,195 @@
+"""An approved kit in Etsy's terms, and how a draft that was read back differs from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import PurePosixPath
+
+from shopforge.listing.wording import quoted, series
+from shopforge.messages.base import NamedFile
+from shopforge.messages.listing import Listing, Promise
+from shopforge.messages.prints import Orientation
+from shopforge.messages.settings import EtsySettings
+from shopforge.vendors.etsy.replies import Attribute, EtsyListing, File, Image, Property, Video
+from shopforge.vendors.etsy.wall import Value
+
+EDITOR = "https://www.etsy.com/your/shops/me/listing-editor/edit"
+VIDEO = "video.mp4"
+# Etsy's most. A download never runs out.
+QUANTITY = 999
+WHO_MADE = "i_did"
+
+_ORIENTATIONS = {
+    Orientation.PORTRAIT: "Vertical",
+    Orientation.LANDSCAPE: "Horizontal",
+    Orientation.SQUARE: "Square",
+}
+_PIECES = ("One", "Two", "Three", "Four", "Five or more")
+
+
+@dataclass(frozen=True)
+class ReadBack:
+    listing: EtsyListing
+    images: Sequence[Image]
+    videos: Sequence[Video]
+    files: Sequence[File]
+    attributes: Sequence[Attribute]
+
+
+@dataclass(frozen=True)
+class DraftPlan:
+    listing: Listing
+    promise: Promise
+    manifest: Sequence[NamedFile]
+    settings: EtsySettings
+
+    @property
+    def files(self) -> list[NamedFile]:
+        return [entry for entry in self.manifest if entry.name.startswith("files/")]
+
+    @property
+    def uploads(self) -> tuple[str, ...]:
+        """Paths in the kit. The buyer's files go first: without them the draft sells nothing."""
+        videos = (entry.name for entry in self.manifest if entry.name == VIDEO)
+        photos = (photo.file for photo in self.listing.photos)
+        return (*(entry.name for entry in self.files), *photos, *videos)
+
+    def fields(self, marker: str, section_id: int | None) -> dict[str, Value]:
+        listing = self.listing
+        fields: dict[str, Value] = {
+            "title": listing.title,
+            "description": f"{listing.description}\n\n{marker}",
+            "price": f"{listing.price:.2f}",
+            "quantity": QUANTITY,
+            "who_made": WHO_MADE,
+            "when_made": self.settings.when_made,
+            "taxonomy_id": self.settings.taxonomy_id,
+            "is_supply": False,
+        }
+        # Etsy takes an empty value for a list that is too short.
+        optional = {"tags": listing.tags, "materials": listing.materials}
+        fields |= {name: values for name, values in optional.items() if values}
+        return fields | ({"shop_section_id": section_id} if section_id else {})
+
+    def attributes(self, offered: Sequence[Property]) -> Iterator[Attribute]:
+        """Those of the category's attributes that the buyer's files settle."""
+        promise = self.promise
+        facts = {
+            "orientation": [_ORIENTATIONS[each] for each in promise.orientations],
+            "framing": ["Unframed"],
+            "number of pieces included": [_PIECES[min(promise.artworks, len(_PIECES)) - 1]],
+            "aspect ratio": [str(size.ratio) for size in promise.sizes],
+        }
+        for each in offered:
+            true = facts.get(each.display_name.casefold(), ()) if each.supports_attributes else ()
+            values = {
+                value.value_id: value.name
+                for value in each.possible_values
+                if value.value_id and _names_any(value.name, true)
+            }
+            # A choice of one among several that are true would be half a truth.
+            if values and (each.is_multivalued or len(true) == 1):
+                ids = tuple(values)[: each.max_values_allowed]
+                yield Attribute(
+                    property_id=each.property_id,
+                    property_name=each.display_name,
+                    value_ids=ids,
+                    values=tuple(values[value_id] for value_id in ids),
+                )
+
+    def differences(
+        self, found: ReadBack, section_id: int | None, attributes: Sequence[Attribute]
+    ) -> Iterator[str]:
+        wanted, listing = self.listing, found.listing
+        price = listing.price.value if listing.price else None
+        for name, ours, theirs in (
+            ("title", _flat(wanted.title), _flat(listing.title)),
+            ("price", Decimal(f"{wanted.price:.2f}"), price),
+            ("quantity", QUANTITY, listing.quantity),
+            ("category", self.settings.taxonomy_id, listing.taxonomy_id),
+            ("maker", WHO_MADE, listing.who_made),
+            ("date of making", self.settings.when_made, listing.when_made),
+            ("section", section_id or listing.shop_section_id, listing.shop_section_id),
+            ("type", "download", listing.listing_type),
+        ):
+            if ours != theirs:
+                yield f"its {name} is {quoted(str(theirs))}, not {quoted(str(ours))}"
+        if listing.should_auto_renew is not False:
+            yield "automatic renewal is not off"
+        if not self.has_description(listing):
+            yield "its description is not the approved one"
+        yield from _unlike("tags", wanted.tags, listing.tags)
+        yield from _unlike("materials", wanted.materials, listing.materials)
+        yield from self._unlike_uploads(found)
+        for attribute in attributes:
+            if not is_among(attribute, found.attributes):
+                yield f"its {attribute.property_name} is not {series(attribute.values)}"
+
+    def has_description(self, listing: EtsyListing) -> bool:
+        return _flat(listing.description) == _flat(self.listing.description)
+
+    def _unlike_uploads(self, found: ReadBack) -> Iterator[str]:
+        photos = [_flat(photo.alt_text) for photo in self.listing.photos]
+        if len(found.images) != len(photos):
+            yield f"it has {len(found.images)} of {len(photos)} photos"
+        elif [(each.rank, _flat(each.alt_text)) for each in found.images] != [
+            *enumerate(photos, 1)
+        ]:
+            yield "its photos are out of order, or their alt text differs"
+        if len(found.videos) != (videos := self.uploads.count(VIDEO)):
+            yield f"it has {len(found.videos)} videos, not {videos}"
+        files = [(base_name(entry.name), entry.file.size) for entry in self.files]
+        hosted = [(each.filename, each.size_bytes) for each in found.files]
+        if missing := [name for name, size in files if (name, size) not in hosted]:
+            yield f"it lacks {series(missing)}"
+        elif len(hosted) != len(files):
+            yield f"it has {len(hosted)} files for the buyer, not {len(files)}"
+
+
+def base_name(path: str) -> str:
+    return PurePosixPath(path).name
+
+
+def is_among(attribute: Attribute, found: Sequence[Attribute]) -> bool:
+    wanted = attribute.property_id, set(attribute.value_ids)
+    return any((each.property_id, set(each.value_ids)) == wanted for each in found)
+
+
+def is_photo(image: Image, rank: int, alt_text: str) -> bool:
+    return (image.rank, _flat(image.alt_text)) == (rank, _flat(alt_text))
+
+
+def is_plain_download(listing: EtsyListing) -> bool:
+    return listing.listing_type == "download" and listing.should_auto_renew is False
+
+
+def editor_link(listing_id: int) -> str:
+    return f"{EDITOR}/{listing_id}"
+
+
+def owners_steps(listing: Listing) -> list[str]:
+    """What Etsy's API cannot do, or ShopForge will not."""
+    ai_step = "Under \"How it's made\", say that AI was used. Etsy's API has no field for it."
+    return [
+        *([ai_step] if listing.ai_used else []),
+        "Look over the preview, and how the first photo is cropped.",
+        "Press Publish. Etsy charges its listing fee then, and not before.",
+    ]
+
+
+def _names_any(name: str, facts: Sequence[str]) -> bool:
+    """Etsy calls the A sizes "5:7 (ISO ratio)"."""
+    words = name.casefold().replace("(", " ").split()
+    return any(name.casefold() == fact.casefold() or fact.casefold() in words for fact in facts)
+
+
+def _unlike(kind: str, ours: Sequence[str], theirs: Sequence[str]) -> Iterator[str]:
+    kept = {_flat(each).casefold() for each in theirs}
+    if lost := [quoted(each) for each in ours if _flat(each).casefold() not in kept]:
+        yield f"its {kind} lack {series(lost, 3)}"
+    elif len(kept) > len(ours):
+        yield f"it has {kind} that the kit has not"
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())
