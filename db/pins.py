@@ -50,6 +50,12 @@ class Pins(Repository):
             )
         )
 
+    async def packs_with(self, state: PinState) -> list[str]:
+        """Going by each pack's latest take."""
+        query = sa.select(pins.c.pack_id).join(pin_sets).distinct()
+        latest = query.where(pins.c.state == state, pins.c.take == pin_sets.c.take)
+        return list(await self._connection.scalars(latest))
+
     async def is_ours(self, pinterest_id: str) -> bool:
         query = sa.select(sa.exists().where(pins.c.pinterest_id == pinterest_id))
         return bool(await self._connection.scalar(query))

@@ -66,6 +66,7 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         "etsy_listing_id": status.listing_id,
         "etsy_draft": etsy_json(status),
         "link": link_json(status),
+        "pins": status.pins_notice,
         "error": _trouble(status),
         "temporal_ui": status.temporal_link,
         "next": next(_next_commands(status), None),
@@ -94,6 +95,8 @@ def _show_pack(status: PackStatus) -> None:
         _show_listing(kit)
     if (review := status.open_review) and not review.proposal.hold:
         _show_review(review)
+    if status.pins_notice:
+        show(f"\n{status.pins_notice}", colour="yellow")
     show_link(status)
     show_draft(status)
     show()
@@ -106,7 +109,11 @@ def _show_pack(status: PackStatus) -> None:
         show(f"{'Kit:' if status.proposal.kit else 'Art:':<14}{status.kit_path}")
     if status.temporal_link:
         show(f"Temporal UI:  {status.temporal_link}")
-    if pack.state is PackState.DONE and status.kit_path and not status.listing_id:
+    if (
+        pack.state is PackState.DONE
+        and status.kit_path
+        and not (status.listing_id or status.pins_notice)
+    ):
         show("Next:         follow listing.txt in the kit.", bold=True)
         if pack.brief.source is not ArtSource.PATTERNS:
             show(f"  or          {command_name()} send {pack.id}, with Etsy connected")
@@ -179,7 +186,9 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
     def command(verb: str, options: str = "") -> str:
         return f"{command_name()} {verb} {shlex.quote(pack.id)} {options}".strip()
 
-    if pack.state is PackState.WORKING:
+    if status.pins_notice:
+        yield command("pins")
+    elif pack.state is PackState.WORKING:
         yield command("replay") if pack.error else command("status", "--wait")
     elif pack.state in (PackState.FAILED, PackState.REJECTED):
         yield command("retry")

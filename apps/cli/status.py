@@ -50,6 +50,8 @@ async def _show_shop(shop: "Shop", as_json: bool) -> None:
     width = max((len(each.pack.id) for each in statuses), default=0)
     for each in statuses:
         show(f"{each.pack.id:<{width}}  {headline(each)}  ({each.pack.theme})")
+        if each.pins_notice:
+            show(f"{'':<{width}}  {each.pins_notice}", colour="yellow")
     if not statuses:
         show(f'No packs yet. Try: {command_name()} start "Terracotta arches" --patterns')
     show(f"\nHome:         {shop.home.root}")

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from temporalio.service import RPCError
 
+from apps.operations.pins import resume_pins
 from apps.operations.shop import Shop
 from shopforge.messages.decisions import Edit
 from shopforge.messages.holds import Vendor
@@ -44,7 +45,7 @@ async def resume_held_by(shop: Shop, vendor: Vendor, note: str) -> list[str]:
     """Returns the ids of the packs that it set going."""
     async with shop.database.snapshot() as reading:
         reviews = await reading.reviews.latest_by_pack()
-    resumed = []
+    resumed = await resume_pins(shop) if vendor is Vendor.PINTEREST else []
     for pack_id, review in reviews.items():
         hold = review.proposal.hold
         if review.outcome is None and hold and hold.vendor is vendor:

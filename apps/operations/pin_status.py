@@ -15,6 +15,7 @@ from shopforge.messages.holds import Vendor
 from shopforge.messages.pin_runs import PinsStage
 from shopforge.messages.pins import PickedPin, Pin, PinSet, PinState
 from shopforge.pins.handoff import write_bulk_csv, write_caption
+from shopforge.public_bucket import PublicBucket
 
 CAPTIONS = "captions.txt"
 OVERVIEW = "all.jpg"
@@ -76,6 +77,22 @@ async def pin_calendar(shop: Shop) -> PinCalendar:
         return PinCalendar(await reading.pins.on_calendar(MEMORY), waiting, await _pause(reading))
 
 
+async def pin_notices(reading: Transaction) -> dict[str, str]:
+    """For each pack whose pins need the owner's eye, a few words on why."""
+    notices = {}
+    if pause := await reading.vendors.pause_of(Vendor.PINTEREST):
+        queued = await reading.pins.packs_with(PinState.QUEUED)
+        notices = dict.fromkeys(queued, f"Its pins are paused. {pause.reason}")
+    for pack_id in await reading.pins.packs_with(PinState.REFUSED):
+        notices[pack_id] = "Some of its pins were refused."
+    for each in await reading.pins.all_sets():
+        if each.hold:
+            notices[each.pack_id] = f"Its pins are held. {each.hold.reason}"
+        elif each.is_in_review:
+            notices[each.pack_id] = f"Its pins wait at the pins review, revision {each.revision}."
+    return notices
+
+
 async def write_review_folder(shop: Shop, pin_set: PinSet) -> Path | None:
     if (proposal := pin_set.proposal) is None:
         return None
@@ -105,7 +122,13 @@ async def write_export(shop: Shop, status: PinsStatus, image_url: str | None) ->
 
 
 def _in_public_bucket(shop: Shop, images: list[NamedFile]) -> list[str]:
-    return []
+    """The images' addresses there, or none if the shop has no such bucket."""
+    if (bucket := PublicBucket.open(shop.environment)) is None:
+        return []
+    keys = [f"pins/{image.name}" for image in images]
+    for key, image in zip(keys, images, strict=True):
+        bucket.put(key, shop.store.get(image.file), "image/jpeg")
+    return [bucket.link_to(key) for key in keys]
 
 
 def _public_name(pack_id: str, pin: Pin) -> str:

@@ -10,7 +10,6 @@ from temporalio.client import WorkflowQueryFailedError
 from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.service import RPCError
 
-from apps.operations.decide import RULING_PATIENCE_SECONDS
 from apps.operations.patience import poll
 from apps.operations.shop import Shop, explaining_temporal
 from apps.stack.control import worker_trouble
@@ -27,6 +26,7 @@ from shopforge.pins.links import etsy_address
 from shopforge.vendors.errors import SetupError
 from workflows.names import MAIN_QUEUE, PINS_WORKFLOW, PROGRESS_QUERY, pins_workflow_id
 
+RULING_PATIENCE_SECONDS = 120
 QUERY_TIMEOUT = timedelta(seconds=2)
 
 

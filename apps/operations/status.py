@@ -9,6 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from apps.operations.patience import poll
+from apps.operations.pin_status import pin_notices
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
 from services.kit_folder import KitFolder
@@ -33,6 +34,7 @@ class PackStatus:
     listing_id: int | None
     draft: Draft | None
     link_check: LinkCheck | None
+    pins_notice: str | None
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
 
@@ -72,6 +74,7 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
         costs = await reading.ledger.settled_by_account()
         listings, drafts = await reading.listings.by_pack(), await reading.drafts.by_pack()
         link_checks = await reading.link_checks.by_pack()
+        notices = await pin_notices(reading)
     statuses = []
     for pack in packs:
         status = PackStatus(
@@ -82,6 +85,7 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
             listings.get(pack.id),
             drafts.get(pack.id),
             link_checks.get(pack.id),
+            notices.get(pack.id),
         )
         if pack.state is PackState.WORKING:
             status = await _checked_against_run(shop, status)
@@ -155,7 +159,9 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
         cost = (await reading.ledger.spend_of(pack_id)).settled
         listing_id, draft = await reading.listings.of(pack_id), await reading.drafts.find(pack_id)
         check = await reading.link_checks.find(pack_id)
-    return PackStatus(pack, review, shop.temporal_link(pack_id), cost, listing_id, draft, check)
+        notice = (await pin_notices(reading)).get(pack_id)
+    link = shop.temporal_link(pack_id)
+    return PackStatus(pack, review, link, cost, listing_id, draft, check, notice)
 
 
 async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:
