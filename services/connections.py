@@ -19,7 +19,7 @@ from shopforge.vendors.etsy.client import Etsy
 from shopforge.vendors.etsy.gateway import Gateway, NotFoundError
 from shopforge.vendors.etsy.replies import EtsyShop
 from shopforge.vendors.etsy.wall import Call
-from shopforge.vendors.oauth import App, ConsentError, digest_of, new_consent, seed_of
+from shopforge.vendors.oauth import App, ConsentError, digest_of, keys_digest, new_consent, seed_of
 
 # A token with less life than this might run out during an upload.
 EXPIRY_MARGIN = timedelta(minutes=10)
@@ -35,7 +35,12 @@ class Connections:
             return await reading.connections.find(vendor)
 
     async def is_connected(self, vendor: Vendor) -> bool:
-        """Still true once the tokens are revoked, so that work is held and not passed over."""
+        """True even once the tokens are revoked, so that work is held and not passed over.
+
+        Taking the vendor's keys out of the environment is what disconnects it.
+        """
+        if not keys_digest(vendor, self._environment):
+            return False
         return bool(seed_of(vendor, self._environment) or await self.find(vendor))
 
     async def is_revoked(self, vendor: Vendor) -> bool:

@@ -9,7 +9,7 @@ from shopforge.home import Home
 from shopforge.messages.settings import Settings, ShopSettings
 from tests.commands import Result
 
-pytest_plugins = ["tests.stack", "tests.owner", "tests.vendors.fixtures"]
+pytest_plugins = ["tests.stack", "tests.owner", "tests.vendors.fixtures", "tests.drafts", "tests.bucket"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
