@@ -11,6 +11,8 @@ from tests.commands import Result
 
 pytest_plugins = ["tests.stack", "tests.owner", "tests.vendors.fixtures", "tests.drafts", "tests.bucket"]
 
+SHARED_SHOPS = ("studio", "stack")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -22,7 +24,15 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in items:
+        # Tests that share a shop run in one process, so each stack starts once.
+        for shop in SHARED_SHOPS:
+            if shop in item.fixturenames:
+                item.add_marker(pytest.mark.xdist_group(shop))
+                break
+
     def is_wanted(item):
         if bool(item.get_closest_marker("record_histories")) != config.option.record_histories:
             return False
