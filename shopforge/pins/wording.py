@@ -31,7 +31,9 @@ class Copywriter:
         templates = data_file("pins")[shot.kind]
         template = templates[shot.variant % len(templates)]
         piece = self._piece(shot.artworks[0]) if shot.kind is PinKind.ARTWORK else self.subject
-        hues = series(_shared_colours(shot.artworks))
+        # A few artworks cannot speak for the colours of the whole set.
+        is_partial = shot.kind is PinKind.COLLECTION and len(shot.artworks) < self.count
+        hues = "" if is_partial else series(_shared_colours(shot.artworks))
         facts = {"name": self.subject, "piece": piece, "count": self.count}
         in_hues = f" in {hues}" if hues else ""
         title = template["title"].format(**facts, hues=f" in {title_case(hues)}" if hues else "")

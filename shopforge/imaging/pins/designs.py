@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import sqrt
 
+import numpy as np
+
 from shopforge.brand import Brand
 from shopforge.imaging.photos.fitting import Sizing
 from shopforge.imaging.photos.layout import Box, Layout
@@ -20,6 +22,8 @@ PHOTO = Box(0, 0, WIDTH, HEIGHT - CAPTION_HEIGHT)
 TIP_PHOTO = Box(0, 0, WIDTH, 740)
 _GUTTER = 10
 _MAT = 30
+# A close-up behind its artwork would otherwise be taken for part of it.
+_DIMMED = 0.6
 # An artwork wider than this leaves too much of an upright pin bare, so a close-up joins it.
 _WIDEST_ALONE = 1.15
 
@@ -57,7 +61,7 @@ class PinSheet:
     def artwork(self, art: Pixels, *, over_close_up: bool) -> None:
         aspect = art.shape[1] / art.shape[0]
         if over_close_up:
-            self._sheet.place(_close_up(art, PHOTO), PHOTO)
+            self._sheet.place((_close_up(art, PHOTO) * _DIMMED).astype(np.uint8), PHOTO)
             self._matted(art, PHOTO.grown(-150 if aspect < 1 else -90))
         elif aspect > _WIDEST_ALONE:
             whole = Box(0, 0, WIDTH, max(1, round(WIDTH / aspect)))

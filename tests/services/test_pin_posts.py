@@ -1,0 +1,187 @@
+import asyncio
+import subprocess
+import sys
+from datetime import timedelta
+from itertools import pairwise
+
+import pytest
+
+from services import holders
+from services.pin_posts import MOST_FAILURES
+from shopforge.messages.pin_runs import PinsStage
+from tests.pins import PinShop
+from tests.vendors import pinterest as api
+from tests.vendors.server import LOSE_REPLY
+
+ANY = {"revision": "any"}
+HOUR = timedelta(hours=1)
+
+
+@pytest.fixture
+def shop(database, store, pinterest):
+    return PinShop(database, store, pinterest.keys())
+
+
+def pin_calls(pinterest):
+    return len(pinterest.calls("POST", "/v5/pins"))
+
+
+async def test_packs_that_post_at_once_send_each_pin_once_and_share_one_board(shop, pinterest):
+    pinterest.largest_page = 2
+    for name in ("Recipes", "Garden", "Travel"):
+        pinterest.add_board(name)
+    for pack_id in ("ferns", "arches"):
+        await shop.queue(pack_id)
+    # Each pack twice, as when an activity is retried while its first attempt still runs.
+    await asyncio.gather(*map(shop.post_all, ("ferns", "arches") * 2))
+    assert [board["name"] for board in pinterest.boards[3:]] == ["Wall Art Ideas"]
+    picked = [*await shop.picked("ferns"), *await shop.picked("arches")]
+    assert sorted(p.pinterest_id for p in picked) == [pin["id"] for pin in pinterest.pins]
+    for each in picked:
+        (sent,) = [pin for pin in pinterest.pins if pin["link"] == each.pin.link]
+        assert pinterest.images[sent["id"]] == f"image {each.pin.number}".encode()
+        assert (sent["board_id"], sent["alt_text"]) == (
+            pinterest.boards[3]["id"],
+            "Circles in a frame.",
+        )
+        assert sent.get("ai_disclosures") == (
+            {"values": ["AI_MODIFIED"]} if each.pin.ai_label else None
+        )
+
+
+async def test_lost_replies_still_give_one_board_and_each_pin_once(shop, pinterest):
+    pinterest.board_faults.append(LOSE_REPLY)
+    # The second pin is not made, and its 503 cannot say so.
+    pinterest.pin_faults.extend([LOSE_REPLY, api.DOWN])
+    await shop.queue()
+    await shop.post_all()
+    assert await shop.states() == ["posted", "posted"]
+    assert (len(pinterest.boards), len(pinterest.pins), pin_calls(pinterest)) == (1, 2, 3)
+
+
+async def test_a_lost_pin_is_given_time_and_found_even_without_its_marks(shop, pinterest):
+    shop.set(settle_minutes=10)
+    pinterest.pin_faults.append(LOSE_REPLY)
+    await shop.queue(count=1)
+    assert 590 < (await shop.post_all()).seconds <= 600
+    pinterest.pins[0]["link"] = pinterest.pins[0]["link"].partition("?")[0]
+    await shop.let_pass("pack", minutes=10)
+    # A search that fails is no proof that the pin is absent.
+    pinterest.faults.append(api.DOWN)
+    await shop.post_all()
+    assert (await shop.states(), pin_calls(pinterest)) == (["posted"], 1)
+
+
+async def test_a_pin_that_stays_in_doubt_goes_to_the_owner(shop, pinterest):
+    pinterest.pin_faults.extend([api.DOWN] * MOST_FAILURES)
+    await shop.queue(count=1)
+    assert (await shop.post_all()).stage is PinsStage.DONE
+    assert (await shop.states(), pin_calls(pinterest)) == (["unknown"], MOST_FAILURES)
+    assert (await shop.signal("export", ANY)).outcome is None
+
+
+async def test_a_worker_that_dies_mid_call_is_not_waited_for(shop, pinterest, monkeypatch):
+    gone = subprocess.Popen([sys.executable, "-c", ""])
+    gone.wait()
+    dead = f"{holders.this_process().rpartition('/')[0]}/{gone.pid}"
+    await shop.queue(count=1)
+
+    async def die(*_):
+        raise asyncio.CancelledError
+
+    with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError):
+        patch.setattr(holders, "this_process", lambda: dead)
+        patch.setattr(shop.posts, "_record", die)
+        await shop.post()
+    assert (await shop.states(), len(pinterest.pins)) == (["sending"], 1)
+    await shop.post_all()
+    assert (await shop.states(), len(pinterest.pins)) == (["posted"], 1)
+
+
+async def test_overdue_pins_are_spaced_and_capped_again(shop, pinterest):
+    shop.set(spacing_minutes=60, per_day=3)
+    await shop.queue("ferns", 3)
+    await shop.queue("arches", 2)
+    await shop.let_pass("ferns", "arches", days=10)
+    # The pack that is first in line has no run, and holds nobody up.
+    for pack_id in ("arches", "arches", "ferns"):
+        assert (await shop.post_all(pack_id)).seconds > 3500
+    assert [pin["title"] for pin in pinterest.pins] == ["Idea 1 of arches"]
+    slots = sorted(p.slot for p in [*await shop.picked("ferns"), *await shop.picked("arches")])
+    assert all(later - earlier >= HOUR for earlier, later in pairwise(slots))
+    assert min(slots[3] - slots[0], slots[4] - slots[1]) >= 24 * HOUR
+
+
+async def test_a_trial_app_is_refused_for_good_and_its_pins_can_be_exported(shop, pinterest):
+    pinterest.is_trial = True
+    await shop.queue(count=3)
+    assert (await shop.post_all()).stage is PinsStage.DONE
+    assert (await shop.states(), pin_calls(pinterest)) == (["refused"] * 3, 1)
+    assert "Trial access" in (await shop.picked())[0].detail
+    await shop.signal("export", ANY)
+    pinterest.is_trial = False
+    assert (await shop.signal("retry", ANY)).outcome is None
+    await shop.post_all()
+    assert (await shop.states(), pinterest.pins) == (["exported"] * 3, [])
+
+
+async def test_a_missing_scope_is_not_taken_for_an_expired_token(shop, pinterest):
+    shop.use_keys(pinterest.keys(scopes={"boards:read", "pins:read"}))
+    await shop.queue()
+    standing = await shop.post_all()
+    assert standing.stage is PinsStage.HELD
+    assert "connect pinterest" in standing.detail
+    assert len(pinterest.calls("POST", "/v5/oauth/token")) == 1
+    shop.use_keys(pinterest.keys())
+    await shop.signal("retry", ANY)
+    await shop.post_all()
+    assert await shop.states() == ["posted", "posted"]
+
+
+async def test_an_expired_token_is_refreshed_and_a_revoked_one_holds_the_pins(shop, pinterest):
+    await shop.queue(count=3)
+    for mishap in (lambda: None, pinterest.expire_access_tokens, pinterest.revoke):
+        mishap()
+        await shop.let_pass("pack", hours=1)
+        standing = await shop.post()
+    assert await shop.states() == ["posted", "posted", "queued"]
+    assert (standing.stage, "connect pinterest" in standing.detail) == (PinsStage.HELD, True)
+
+
+async def test_a_spam_block_pauses_every_pack_for_days(shop, pinterest):
+    pinterest.pin_faults.append(api.SPAM)
+    await shop.queue("ferns")
+    await shop.post("ferns")
+    await shop.queue("arches")
+    for pack_id in ("ferns", "arches"):
+        standing = await shop.post_all(pack_id)
+        assert standing.seconds > 71 * 3600
+        assert "spam" in standing.detail
+        assert await shop.states(pack_id) == ["queued", "queued"]
+    assert pin_calls(pinterest) == 1
+
+
+async def test_a_failed_image_fetch_is_tried_later_and_a_bad_pin_is_not(shop, pinterest):
+    shop.set(retry_minutes=25)
+    pinterest.pin_faults.extend([api.IMAGE_FETCH, api.error(400, 2787, "This link is blocked.")])
+    await shop.queue()
+    assert 24 * 60 < (await shop.post_all()).seconds <= 25 * 60
+    await shop.let_pass("pack", minutes=25)
+    await shop.post_all()
+    assert await shop.states() == ["posted", "refused"]
+    assert (
+        pinterest.calls("POST", "/v5/pins")[-1].json["media_source"]["source_type"]
+        == "image_base64"
+    )
+
+
+async def test_pins_wait_while_their_listing_is_not_on_sale(shop, pinterest, etsy):
+    shop.use_keys(pinterest.keys() | etsy.keys())
+    listing = etsy.add_listing(state="inactive")
+    await shop.queue(listing=f"https://www.etsy.com/listing/{listing.listing_id}")
+    assert "not on sale" in (await shop.post_all()).detail
+    assert pinterest.pins == []
+    listing.state = "active"
+    await shop.signal("retry", ANY)
+    await shop.post_all()
+    assert len(pinterest.pins) == 2
