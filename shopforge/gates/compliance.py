@@ -17,7 +17,7 @@ from shopforge.listing.statements import (
 )
 from shopforge.listing.wording import counted, quoted, series
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
-from shopforge.messages.listing import Listing
+from shopforge.messages.listing import Copy, Listing
 from shopforge.messages.settings import DenylistSettings
 
 __all__ = ["check_compliance", "discloses_ai"]
@@ -32,24 +32,16 @@ def check_compliance(
 ) -> list[GateAnswer]:
     """One answer for each finding, or a single pass."""
     alt_texts = [photo.alt_text for photo in listing.photos]
-    texts = {
-        "title": [listing.title],
-        "tags": listing.tags,
-        "description": [listing.description],
-        "materials": listing.materials,
-        "photos": alt_texts,
-    }
     findings = [
-        *_title(listing.title),
-        *_tags(listing.tags),
-        *_description(listing.description, listing.ai_used),
-        *_entries("materials", listing.materials, _MATERIALS),
+        *check_title(listing.title),
+        *check_tags(listing.tags),
+        *check_disclosure(listing.description, listing.ai_used),
+        *check_download_notice(listing.description),
+        *check_materials(listing.materials),
         *_price(listing.price),
         *_photos(alt_texts),
+        *check_wording(listing, alt_texts, listing.ai_used, denylists),
     ]
-    for subject, parts in texts.items():
-        # A semicolon keeps the end of one tag from joining the start of the next.
-        findings += _wording(subject, ";\n".join(parts), listing.ai_used, denylists)
     checked = "Etsy's format rules, the download notice and the list of brands"
     if listing.ai_used:
         checked = "Etsy's format rules, both notices and the lists of brands and artists"
@@ -65,7 +57,7 @@ _MATERIALS = (
 )
 
 
-def _title(title: str) -> Findings:
+def check_title(title: str) -> Findings:
     if not title.strip():
         yield _refused("title", "The title is empty.", "Name the item in it.")
     if len(title) > etsy.MAX_TITLE:
@@ -101,7 +93,7 @@ def _title(title: str) -> Findings:
         )
 
 
-def _tags(tags: Sequence[str]) -> Findings:
+def check_tags(tags: Sequence[str]) -> Findings:
     yield from _entries("tags", tags, _TAGS)
     uses = Counter(" ".join(tag.casefold().split()) for tag in tags)
     if repeated := [tag for tag, count in uses.items() if tag and count > 1]:
@@ -114,6 +106,10 @@ def _tags(tags: Sequence[str]) -> Findings:
             f"The listing uses {len(tags)} of its {etsy.MAX_TAGS} tags.",
             f"Add {counted(etsy.MAX_TAGS - len(tags), 'phrase')} that a buyer might search for.",
         )
+
+
+def check_materials(materials: Sequence[str]) -> Findings:
+    return _entries("materials", materials, _MATERIALS)
 
 
 def _entries(
@@ -143,7 +139,7 @@ def _entries(
         )
 
 
-def _description(description: str, ai_used: bool) -> Findings:
+def check_disclosure(description: str, ai_used: bool) -> Findings:
     disclosed = discloses_ai(description)
     # A denial is reported with the wording, in its own words.
     if ai_used and not disclosed and not ai_denials(description):
@@ -158,6 +154,9 @@ def _description(description: str, ai_used: bool) -> Findings:
             "The description says that AI was used, but the listing is marked as made without it.",
             "Correct whichever is wrong: AI art has further rules to meet.",
         )
+
+
+def check_download_notice(description: str) -> Findings:
     if not says_nothing_ships(description):
         yield _block(
             "description",
@@ -200,6 +199,22 @@ def _photos(alt_texts: Sequence[str]) -> Findings:
             f"There is no alt text for {series(bare, NAMED_FINDINGS)}.",
             "Describe the picture for buyers who use a screen reader.",
         )
+
+
+def check_wording(
+    copy: Copy, alt_texts: Sequence[str], ai_used: bool, denylists: DenylistSettings
+) -> Findings:
+    """Other people's names, and untruths about how the art was made."""
+    texts = {
+        "title": [copy.title],
+        "tags": copy.tags,
+        "description": [copy.description],
+        "materials": copy.materials,
+        "photos": alt_texts,
+    }
+    for subject, parts in texts.items():
+        # A semicolon keeps the end of one tag from joining the start of the next.
+        yield from _wording(subject, ";\n".join(parts), ai_used, denylists)
 
 
 def _wording(subject: str, text: str, ai_used: bool, denylists: DenylistSettings) -> Findings:

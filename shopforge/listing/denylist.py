@@ -1,7 +1,7 @@
 """Finds names that belong to someone else: brands, characters and artists."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal
 
 import regex
@@ -21,21 +21,22 @@ _NAMING_AFTER = regex.compile(
 
 Words = tuple[str, ...]
 
+_listed = cache(word_list)
+
 
 def find_names(
     text: str, kind: Literal["brands", "artists"], extra: Sequence[str] = ()
 ) -> list[str]:
     """The listed names in a text, once each, as the text spells them."""
     folded = Folded(text)
-    words = list(_WORD.finditer(folded.text))
 
     def spans(names: tuple[str, ...]) -> list[Span]:
-        return list(_occurrences(folded.text, words, names))
+        return list(_occurrences(folded.text, names))
 
-    named = [span for span in spans(word_list(kind, "ambiguous")) if _is_naming(folded.text, span)]
-    ordinary = spans(word_list(kind, "ordinary"))
+    named = [span for span in spans(_listed(kind, "ambiguous")) if _is_naming(folded.text, span)]
+    ordinary = spans(_listed(kind, "ordinary"))
     listed = [
-        span for span in (*spans(word_list(kind, "names")), *named) if not _within(span, ordinary)
+        span for span in (*spans(_listed(kind, "names")), *named) if not _within(span, ordinary)
     ]
     # The owner's own entries have no exceptions.
     found = sorted({*listed, *spans(tuple(extra))}, key=lambda span: (span[0], -span[1]))
@@ -48,34 +49,41 @@ def find_names(
     return list(names.values())
 
 
-def _occurrences(
-    text: str, words: Sequence[regex.Match[str]], names: tuple[str, ...]
-) -> Iterator[Span]:
+def _occurrences(text: str, names: tuple[str, ...]) -> Iterator[Span]:
     """Whole words only. A name may be run together, but not split: "much a" is not Mucha."""
-    spellings, beginnings = _index(names)
-    for first, opening in enumerate(words):
+    spellings, beginnings, first_words = _index(names)
+    words, spelled = _words(text)
+    for first in [at for at, word in enumerate(spelled) if word in first_words]:
         read: Words = ()
         for at in range(first, len(words)):
             word = words[at]
             if read and not _INSIDE_A_NAME.fullmatch(text, words[at - 1].end(), word.start()):
                 break
             if {(*read, word[0]), (*read, word[0].removesuffix("s"))} & spellings:
-                yield opening.start(), word.end()
+                yield words[first].start(), word.end()
             read = (*read, word[0])
             if read not in beginnings:
                 break
 
 
+# Each list of names is looked for in turn.
+@lru_cache(maxsize=16)
+def _words(text: str) -> tuple[tuple[regex.Match[str], ...], Words]:
+    words = tuple(_WORD.finditer(text))
+    return words, tuple(word[0] for word in words)
+
+
 @lru_cache(maxsize=32)
-def _index(names: tuple[str, ...]) -> tuple[frozenset[Words], frozenset[Words]]:
-    """Every spelling of the names, and every beginning of one."""
+def _index(names: tuple[str, ...]) -> tuple[frozenset[Words], frozenset[Words], frozenset[str]]:
+    """Every spelling of the names, every beginning of one, and every word that may open one."""
     spellings = frozenset(
         spelling
         for name in names
         for written in {name, name.replace("&", " and ")}
         for spelling in _run_together(_WORD.findall(Folded(written).text))
     )
-    return spellings, frozenset(one[:end] for one in spellings for end in range(1, len(one)))
+    beginnings = frozenset(one[:end] for one in spellings for end in range(1, len(one)))
+    return spellings, beginnings, frozenset(one[0] + s for one in spellings for s in ("", "s"))
 
 
 def _run_together(words: Sequence[str]) -> Iterator[Words]:

@@ -1,7 +1,9 @@
 """Reduces text to how it reads, so that one pattern finds a word in any spelling."""
 
 import unicodedata
-from functools import lru_cache
+from bisect import bisect_right
+from functools import cached_property, lru_cache
+from itertools import accumulate
 
 import regex
 from anyascii import anyascii
@@ -22,17 +24,26 @@ class Folded:
     """Lower-case text without accents, invisible characters, look-alikes or typographic marks."""
 
     def __init__(self, original: str) -> None:
-        pieces = [_fold(character) for character in original]
         self.original = original
-        self.text = "".join(pieces)
-        self._origins = [at for at, piece in enumerate(pieces) for _ in piece]
+        self.text = _fold_text(original)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        """Where each of the original's characters ends in the folded text."""
+        return list(accumulate(map(len, map(_fold, self.original))))
 
     def span(self, folded: Span) -> Span:
         """Where a part of the folded text lies in the original."""
-        return self._origins[folded[0]], self._origins[folded[1] - 1] + 1
+        return bisect_right(self._ends, folded[0]), bisect_right(self._ends, folded[1] - 1) + 1
 
     def quote(self, folded: Span) -> str:
         return self.original[slice(*self.span(folded))]
+
+
+# Several checks read each text in turn.
+@lru_cache(maxsize=16)
+def _fold_text(text: str) -> str:
+    return text.translate({ord(character): _fold(character) for character in set(text)})
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Reads a kit's `listing.json`, which its owner may have edited."""
 
 import json
+import os
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -46,6 +47,11 @@ class EditedListing(Copy):
         if isinstance(value, str):
             return [entry.strip() for entry in value.split(",") if entry.strip()]
         return value
+
+
+def names_a_kit(path: Path) -> bool:
+    # `Path.is_dir` raises on a name that is too long or in a locked folder.
+    return path.suffix.lower() == ".json" or os.path.isdir(path)  # noqa: PTH112
 
 
 def read_listing(path: Path) -> EditedListing:

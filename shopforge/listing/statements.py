@@ -1,6 +1,7 @@
 """Reads what a text says about how the art was made and how it is delivered."""
 
 from collections.abc import Iterator
+from functools import cache, lru_cache
 
 import regex
 
@@ -58,6 +59,7 @@ _AI_DENIED = regex.compile(
     r"(?:used|involved)"
     rf"|{_AI}(?:[ -](?:generated|used|art))?[:?][ ]*(?:no|none|never)(?=[ ]*(?:[.,!\n]|\Z))"
 )
+_NAMES_AI = regex.compile(_AI)
 _NEGATION = regex.compile(_NO)
 _ABOUT_THE_ART = regex.compile(_any_of("the_art"))
 _ABOUT_THE_LISTING = regex.compile(_any_of("the_listing"))
@@ -100,7 +102,7 @@ def ai_denials(text: str) -> list[Span]:
     folded = Folded(text)
     return [
         folded.span((start + match.start(), start + match.end()))
-        for start, sentence in _sentences_on_the_art(folded.text)
+        for start, sentence in _sentences_on_ai(folded.text)
         for match in _AI_DENIED.finditer(sentence)
     ]
 
@@ -112,7 +114,7 @@ def discloses_ai(text: str) -> bool:
     unwrapped = _WRAPPED.sub(" ", Folded(text).text)
     return AI_DISCLOSURE in " ".join(text.split()) or any(
         not _negated(sentence[: match.end()])
-        for _, sentence in _sentences_on_the_art(unwrapped)
+        for _, sentence in _sentences_on_ai(unwrapped)
         if not sentence.endswith("?")
         for match in _AI_USED.finditer(sentence)
     )
@@ -124,13 +126,43 @@ def says_nothing_ships(text: str) -> bool:
     return bool(_DIGITAL.search(folded) and _NOT_SHIPPED.search(folded))
 
 
-def _sentences_on_the_art(text: str) -> Iterator[tuple[int, str]]:
-    """Each sentence with its offset, less those that speak only of the mockups or the text."""
+def mentions(text: str, key: str) -> bool:
+    """Whether the text has a phrase from that list."""
+    return bool(_phrases(key).search(Folded(text).text))
+
+
+def affirms(text: str, key: str) -> bool:
+    """Whether the text has a phrase from that list, other than to deny it."""
+    folded = Folded(text).text
+    for match in _phrases(key).finditer(folded):
+        lead_up = _SENTENCE_END.split(folded[max(0, match.start() - 100) : match.start()])[-1]
+        if not _negated(lead_up):
+            return True
+    return False
+
+
+@cache
+def _phrases(key: str) -> regex.Pattern[str]:
+    return regex.compile(_any_of(key))
+
+
+@lru_cache(maxsize=16)
+def _sentences_on_ai(text: str) -> tuple[tuple[int, str], ...]:
+    """Each with its offset, less those that speak only of the mockups or the text."""
+    if not _NAMES_AI.search(text):
+        return ()
+    return tuple(
+        (start, sentence)
+        for start, sentence in _sentences(text)
+        if _NAMES_AI.search(sentence)
+        and (_ABOUT_THE_ART.search(sentence) or not _ABOUT_THE_LISTING.search(sentence))
+    )
+
+
+def _sentences(text: str) -> Iterator[tuple[int, str]]:
     start = 0
     for stop, resume in (*(end.span() for end in _SENTENCE_END.finditer(text)), (len(text), 0)):
-        sentence = text[start:stop]
-        if _ABOUT_THE_ART.search(sentence) or not _ABOUT_THE_LISTING.search(sentence):
-            yield start, sentence
+        yield start, text[start:stop]
         start = resume
 
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.exports import listed, listings_file, sold, sold_items_file
 from tests.shopforge.listing.packs import listing
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -85,3 +86,33 @@ def test_anything_else_is_refused_with_its_cause(shopforge, file, content, cause
 def test_a_folder_without_a_listing_is_named(shopforge, file):
     result = shopforge("audit", file.parent)
     assert result.status == 2 and f"Cannot read {file}" in result.err
+
+
+def test_a_shops_listings_come_worst_first(shopforge, tmp_path, home):
+    path = listings_file(tmp_path, listed("Ferns"), listed("Disney ferns", tags="fern"))
+    result = shopforge("audit", path, "--json")
+    assert result.status == 1
+    assert [(gate["name"], gate["subject"], gate["verdict"]) for gate in result.json] == [
+        ("ETSY_COMPLIANCE", "Disney ferns (listing 2)", "block"),
+        ("ETSY_COMPLIANCE", "Disney ferns (listing 2)", "flag"),
+        ("ETSY_COMPLIANCE", "Ferns (listing 1)", "pass"),
+    ]
+    result = shopforge("audit", path)
+    assert result.status == 1 and result.out.startswith("1. Disney ferns (listing 2)\n")
+    assert "1 could be removed" in result.out and "1 with nothing to mend" in result.out
+    assert not home.root.exists()
+
+
+def test_the_owner_can_say_that_all_the_art_is_ai(shopforge, tmp_path):
+    path = listings_file(tmp_path, listed())
+    assert [shopforge("audit", path, *option).status for option in ((), ("--ai",))] == [0, 1]
+
+
+def test_a_csv_file_with_no_listings_is_refused(shopforge, tmp_path):
+    for path, cause in (
+        (listings_file(tmp_path), "no listings"),
+        (sold_items_file(tmp_path, sold()), "`shopforge sync --csv` reads this one"),
+        (tmp_path / ("long" * 100), "Cannot read"),
+    ):
+        result = shopforge("audit", path)
+        assert (result.status, result.out) == (2, "") and cause in result.err

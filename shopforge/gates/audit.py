@@ -1,0 +1,112 @@
+"""Runs ETSY_COMPLIANCE over a shop's own listings, and ranks what to mend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+
+from shopforge.exports.listings import ExportedListing
+from shopforge.gates import compliance
+from shopforge.listing.goods import Goods, goods_of
+from shopforge.listing.statements import discloses_ai
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.settings import DenylistSettings
+
+
+class Harm(IntEnum):
+    """What a finding can cost, worst first."""
+
+    REMOVAL = auto()
+    COMPLAINT = auto()
+    REFUSED_EDIT = auto()
+    FEWER_VISITS = auto()
+
+
+@dataclass(frozen=True)
+class Audited:
+    # Its place among the file's listings, from 1. The export has no ids.
+    number: int
+    listing: ExportedListing
+    findings: tuple[tuple[Harm, GateAnswer], ...]
+
+    @property
+    def name(self) -> str:
+        return f"{' '.join(self.listing.title.split()) or 'No title'} (listing {self.number})"
+
+    @property
+    def worst(self) -> Harm | None:
+        return self.findings[0][0] if self.findings else None
+
+    @property
+    def answers(self) -> list[GateAnswer]:
+        """The listing is their subject, so each reason begins with the part that it is about."""
+        return [
+            found.model_copy(
+                update={"subject": self.name, "reason": f"{found.subject.title()}: {found.reason}"}
+            )
+            for _, found in self.findings
+        ] or [
+            GateAnswer(
+                name=Gate.ETSY_COMPLIANCE,
+                subject=self.name,
+                verdict=Verdict.PASS,
+                reason="The text passes every check.",
+            )
+        ]
+
+
+def audit_listings(
+    listings: Sequence[ExportedListing], denylists: DenylistSettings, all_ai: bool = False
+) -> list[Audited]:
+    """Worst first. Unless `all_ai`, a listing counts as AI art only if its own words say so."""
+    audited = (
+        Audited(number, listing, _findings(listing, denylists, all_ai or _admits_ai(listing)))
+        for number, listing in enumerate(listings, 1)
+    )
+    return sorted(audited, key=_rank)
+
+
+def _admits_ai(listing: ExportedListing) -> bool:
+    labels = ";\n".join((listing.title, *listing.tags, *listing.materials))
+    return discloses_ai(listing.description) or discloses_ai(labels)
+
+
+def _findings(
+    listing: ExportedListing, denylists: DenylistSettings, ai_used: bool
+) -> tuple[tuple[Harm, GateAnswer], ...]:
+    by_harm = {
+        Harm.REMOVAL: [
+            *compliance.check_wording(listing, (), ai_used, denylists),
+            *compliance.check_disclosure(listing.description, ai_used),
+        ],
+        Harm.COMPLAINT: _missing_notice(listing),
+        Harm.REFUSED_EDIT: [
+            *compliance.check_title(listing.title),
+            *compliance.check_tags(listing.tags),
+            *compliance.check_materials(listing.materials),
+        ],
+    }
+    findings = (
+        (harm if answer.verdict is Verdict.BLOCK else Harm.FEWER_VISITS, answer)
+        for harm, answers in by_harm.items()
+        for answer in answers
+    )
+    return tuple(sorted(findings, key=lambda finding: finding[0]))
+
+
+def _missing_notice(listing: ExportedListing) -> list[GateAnswer]:
+    missing = list(compliance.check_download_notice(listing.description))
+    if not missing or (goods := goods_of(listing)) is Goods.PHYSICAL:
+        return []
+    if goods is Goods.DOWNLOAD:
+        return missing
+    doubt = {
+        "verdict": Verdict.FLAG,
+        "reason": "The listing does not say whether the buyer gets a file or a parcel.",
+        "remedy": f"Say how it ships. Or is it a download? {missing[0].remedy}",
+    }
+    return [missing[0].model_copy(update=doubt)]
+
+
+def _rank(audited: Audited) -> tuple[int, ...]:
+    harms = [harm for harm, _ in audited.findings]
+    return (*(-harms.count(harm) for harm in Harm), len(audited.listing.tags), audited.number)

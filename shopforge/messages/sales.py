@@ -1,0 +1,48 @@
+"""What the shop has sold. Nothing here says who bought it."""
+
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum, auto
+
+from shopforge.messages.base import Message
+
+
+class Source(StrEnum):
+    API = auto()
+    CSV = auto()
+
+
+class SoldItem(Message):
+    # Etsy's transaction id, which its API and its export share.
+    id: int
+    listing_id: int | None
+    quantity: int
+    # Of one, before the order's discount.
+    price: Decimal
+
+    @property
+    def value(self) -> Decimal:
+        return self.price * self.quantity
+
+
+class SoldOrder(Message):
+    # Etsy's receipt id.
+    id: int
+    source: Source
+    day: date
+    currency: str
+    discount: Decimal = Decimal(0)
+    tax: Decimal = Decimal(0)
+    # Tax included.
+    refunded: Decimal = Decimal(0)
+    # Cancelled, or not paid for.
+    is_void: bool = False
+    items: tuple[SoldItem, ...]
+
+    @property
+    def goods(self) -> Decimal:
+        return sum((item.value for item in self.items), Decimal(0))
+
+    @property
+    def paid(self) -> Decimal:
+        return self.goods - self.discount + self.tax
