@@ -13,6 +13,7 @@ from db.connections import StoredConnections
 from db.decisions import Decisions
 from db.drafts import Drafts, EtsyWrites
 from db.episodes import Episodes
+from db.figures import ShopFigures
 from db.heroes import Heroes
 from db.ledger import Ledger
 from db.links import Downloads, LinkChecks
@@ -49,6 +50,7 @@ class Transaction:
         self.downloads = Downloads(connection)
         self.link_checks = LinkChecks(connection)
         self.pins = Pins(connection)
+        self.figures = ShopFigures(connection)
         self.schema = Schema(connection)
 
 

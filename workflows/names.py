@@ -4,6 +4,7 @@ LINKS_WORKFLOW = "Links"
 PACK_WORKFLOW = "Pack"
 PINS_WORKFLOW = "Pins"
 SCENES_WORKFLOW = "Scenes"
+SYNC_WORKFLOW = "Sync"
 PROGRESS_QUERY = "progress"
 
 MAIN_QUEUE = "shopforge"

@@ -20,6 +20,7 @@ from apps.cli.send import send
 from apps.cli.stack import doctor, down, up
 from apps.cli.start import retry, start
 from apps.cli.status import status
+from apps.cli.sync import sync
 from shopforge.errors import ShopForgeError, UnusableInputError
 
 app = typer.Typer(
@@ -31,7 +32,7 @@ app = typer.Typer(
 )
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Packs": (start, status, approve, edit, reject, retry, costs),
+    "Packs": (start, status, approve, edit, reject, retry, costs, sync),
     "Marketplaces": (connect, send, pins),
     "Tools that need no stack": (prints, mockup, check, audit),
     "The local stack": (up, down, doctor),

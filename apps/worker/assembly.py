@@ -27,6 +27,7 @@ from activities.pins import PinActivities
 from activities.plan import PlanActivities
 from activities.prints import PrintActivities
 from activities.scenes import SceneActivities
+from activities.sync import SyncActivities
 from activities.wording import WordingActivities
 from apps.operations.shop import Shop
 from services.advice import AdviceService
@@ -51,6 +52,7 @@ from services.prints import PrintService
 from services.purchases import Purchases
 from services.scenes import SceneService
 from services.steps import Steps
+from services.sync import SyncService
 from services.wording import WordingService
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
@@ -63,6 +65,7 @@ from workflows.pack import PackWorkflow
 from workflows.pins import PinsWorkflow
 from workflows.plan import PlanWorkflow
 from workflows.scenes import ScenesWorkflow
+from workflows.sync import SyncWorkflow
 
 WORKFLOWS = (
     PackWorkflow,
@@ -73,6 +76,7 @@ WORKFLOWS = (
     LinksWorkflow,
     ScenesWorkflow,
     PinsWorkflow,
+    SyncWorkflow,
 )
 # Each thread may hold half a gigabyte of pixels. More cores are for more workers.
 IMAGE_THREADS = min(os.cpu_count() or 1, 3)
@@ -138,6 +142,7 @@ def _activities(
         PinDraftService(database, steps, agents, settings),
         PinPostService(database, store, shop.environment, settings),
     )
+    sync = SyncActivities(SyncService(database, connections, settings))
     return {
         MAIN_QUEUE: [
             pack.find_standing,
@@ -186,5 +191,6 @@ def _activities(
             scenes.make_scene,
             pins.write_pins,
             pins.post_next_pin,
+            sync.read_shop,
         ],
     }

@@ -16,7 +16,7 @@ from temporalio.client import (
 )
 
 from apps.operations.shop import Shop, explaining_temporal
-from workflows.names import LINKS_WORKFLOW, MAIN_QUEUE
+from workflows.names import LINKS_WORKFLOW, MAIN_QUEUE, SYNC_WORKFLOW
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,11 @@ class Recurring:
     every: timedelta
 
 
-SCHEDULES = (Recurring("link-checks", LINKS_WORKFLOW, timedelta(hours=6)),)
+SCHEDULES = (
+    # Etsy's terms let a listing's data be shown for six hours.
+    Recurring("sync", SYNC_WORKFLOW, timedelta(hours=3)),
+    Recurring("link-checks", LINKS_WORKFLOW, timedelta(hours=6)),
+)
 
 
 async def ensure_schedules(shop: Shop) -> None:

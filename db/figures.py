@@ -1,0 +1,79 @@
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from db.repository import Repository
+from db.tables import episodes
+from db.tables_figures import readings, receipt_marks, sold_orders
+from shopforge.messages.episodes import Episode, EpisodeType
+from shopforge.messages.figures import Reading
+from shopforge.messages.sales import SoldOrder
+
+
+class ShopFigures(Repository):
+    async def lock(self) -> None:
+        """Makes merging orders and rewriting the metric episodes one act."""
+        await self._take_lock("figures")
+
+    async def readings(self) -> list[Reading]:
+        rows = await self._connection.execute(sa.select(readings))
+        return [Reading.model_validate(row) for row in rows.mappings()]
+
+    async def last_states(self) -> dict[int, str]:
+        query = sa.select(readings.c.listing_id, readings.c.state).order_by(readings.c.day)
+        return {row.listing_id: row.state for row in await self._connection.execute(query)}
+
+    async def save_readings(self, read: Sequence[Reading]) -> None:
+        """A reading without views does not take away those read earlier that day."""
+        if not read:
+            return
+        adding = insert(readings)
+        views = sa.func.greatest(readings.c.views, adding.excluded.views)
+        await self._connection.execute(
+            adding.on_conflict_do_update(
+                constraint=readings.primary_key,
+                set_={**adding.excluded, "views": views},
+                where=readings.c.read_at <= adding.excluded.read_at,
+            ),
+            [{**dict(reading), "day": reading.day} for reading in read],
+        )
+
+    async def orders(self) -> dict[int, SoldOrder]:
+        rows = (await self._connection.execute(sa.select(sold_orders))).mappings()
+        return {row["id"]: SoldOrder.model_validate({**row, "items": row["lines"]}) for row in rows}
+
+    async def save_orders(self, orders: Sequence[SoldOrder]) -> None:
+        rows = [
+            order.model_dump(exclude={"items"}) | {"lines": order.model_dump(mode="json")["items"]}
+            for order in orders
+        ]
+        await self._put(sold_orders, rows)
+
+    async def receipts_read_until(self, shop_id: int) -> int:
+        query = sa.select(receipt_marks.c.read_until).where(receipt_marks.c.shop_id == shop_id)
+        return await self._connection.scalar(query) or 0
+
+    async def mark_receipts_read(self, shop_id: int, until: int) -> None:
+        await self._put(receipt_marks, [{"shop_id": shop_id, "read_until": until}])
+
+    async def replace_metric_episodes(self, current: Sequence[Episode]) -> None:
+        """Unlike other episodes these are derived, so a late refund rewrites its day's."""
+        query = sa.select(episodes.c.id, episodes.c.outcome)
+        rows = await self._connection.execute(query.where(episodes.c.type == EpisodeType.METRIC))
+        stored = {row.id: row.outcome for row in rows}
+        differing = [each for each in current if stored.pop(each.id, None) != each.outcome]
+        await self._put(episodes, [each.model_dump(mode="json") for each in differing])
+        if stored:
+            await self._connection.execute(
+                sa.delete(episodes).where(episodes.c.id == sa.bindparam("gone")),
+                [{"gone": episode_id} for episode_id in stored],
+            )
+
+    async def _put(self, table: sa.Table, rows: Sequence[dict[str, object]]) -> None:
+        if rows:
+            adding = insert(table)
+            changes = {column: adding.excluded[column] for column in rows[0]}
+            await self._connection.execute(
+                adding.on_conflict_do_update(constraint=table.primary_key, set_=changes), rows
+            )

@@ -1,0 +1,61 @@
+"""Keeps the shop's orders and readings, and the figures and episodes that follow from them."""
+
+import asyncio
+from collections.abc import Sequence
+
+from db.database import Database, Transaction
+from shopforge.figures.episodes import of_figures
+from shopforge.figures.orders import is_changed, merged
+from shopforge.figures.report import report_on
+from shopforge.messages.figures import Reading, Report
+from shopforge.messages.sales import SoldOrder
+from shopforge.messages.settings import FeeSettings
+from shopforge.messages.sync_runs import Tally
+
+
+async def record(
+    transaction: Transaction,
+    fees: FeeSettings,
+    orders: Sequence[SoldOrder] = (),
+    readings: Sequence[Reading] = (),
+) -> Tally:
+    """Recording the same again changes nothing."""
+    await transaction.figures.lock()
+    known = await transaction.figures.orders()
+    after = [merged(known.get(order.id), order) for order in orders]
+    await transaction.figures.save_orders([each for each in after if each != known.get(each.id)])
+    await transaction.figures.save_readings(readings)
+    await _rewrite_episodes(transaction, fees)
+    old = [order for order in after if order.id in known]
+    changed = sum(is_changed(known[order.id], order) for order in old)
+    return Tally(new=len(after) - len(old), changed=changed, unchanged=len(old) - changed)
+
+
+async def tie(database: Database, fees: FeeSettings, pack_id: str, listing_id: int) -> None:
+    """Sales that are already known go to the pack too."""
+    async with database.transaction() as transaction:
+        await transaction.packs.get(pack_id)
+        await transaction.listings.link(pack_id, listing_id)
+        await record(transaction, fees)
+
+
+async def report_of(transaction: Transaction, fees: FeeSettings) -> Report:
+    tied = await transaction.listings.by_pack()
+    return await asyncio.to_thread(
+        report_on,
+        {pack.id: tied.get(pack.id) for pack in await transaction.packs.all()},
+        await transaction.figures.readings(),
+        (await transaction.figures.orders()).values(),
+        await transaction.ledger.settled_by_account(),
+        fees,
+        await transaction.figures.now(),
+    )
+
+
+async def _rewrite_episodes(transaction: Transaction, fees: FeeSettings) -> None:
+    lines = {line.pack_id: line for line in (await report_of(transaction, fees)).packs}
+    packs = [pack for pack in await transaction.packs.all() if pack.id in lines]
+    episodes = await asyncio.to_thread(
+        lambda: [each for pack in packs for each in of_figures(pack, lines[pack.id])]
+    )
+    await transaction.figures.replace_metric_episodes(episodes)

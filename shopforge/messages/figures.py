@@ -1,0 +1,77 @@
+"""How the shop's listings have done. It is all numbers: none of Etsy's text is kept."""
+
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import PlainSerializer, computed_field
+
+from shopforge.messages.base import Message
+
+Amount = Annotated[Decimal, PlainSerializer(float, return_type=float, when_used="json")]
+
+
+class Reading(Message):
+    """A listing as Etsy showed it at one moment. Its counts are running totals."""
+
+    listing_id: int
+    read_at: datetime
+    # Etsy has states that it does not document.
+    state: str
+    # None where Etsy's count cannot be trusted.
+    views: int | None = None
+    favourites: int | None = None
+
+    @property
+    def day(self) -> date:
+        return self.read_at.astimezone(UTC).date()
+
+
+class Takings(Message):
+    """Amounts in one currency."""
+
+    currency: str
+    # After discounts, without shipping or tax.
+    sales: Amount = Decimal(0)
+    refunds: Amount = Decimal(0)
+    fees: Amount = Decimal(0)
+    # Of the models.
+    cost: Amount = Decimal(0)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def profit(self) -> Amount:
+        return self.sales - self.refunds - self.fees - self.cost
+
+
+class Figures(Message):
+    views: int | None = None
+    favourites: int | None = None
+    units: int = 0
+    # One for each currency.
+    money: tuple[Takings, ...] = ()
+
+
+class Day(Figures):
+    """Its views and favourites are those gained since the reading before."""
+
+    day: date
+    state: str | None = None
+
+
+class Line(Figures):
+    """A pack, or a listing that is no pack's, over all its days."""
+
+    pack_id: str | None
+    listing_id: int | None
+    state: str | None = None
+    read_at: datetime | None = None
+    days: tuple[Day, ...] = ()
+
+
+class Report(Message):
+    packs: tuple[Line, ...]
+    other_listings: tuple[Line, ...]
+    all_packs: Figures
+    # With the other listings, and what models cost outside any pack.
+    whole_shop: Figures

@@ -1,0 +1,126 @@
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shopforge.figures.report import report_on
+from shopforge.messages.figures import Reading
+from shopforge.messages.sales import SoldItem, SoldOrder, Source
+from shopforge.messages.settings import FeeSettings
+
+START = datetime(2026, 1, 1, 12, tzinfo=UTC)
+
+
+def order(*prices, listing=1, quantity=1, day=0, currency="USD", **fields):
+    """Each further item is of the next listing."""
+    items = [
+        SoldItem(id=at, listing_id=listing and listing + at, quantity=quantity, price=price)
+        for at, price in enumerate(prices)
+    ]
+    on = START.date() + timedelta(day)
+    return SoldOrder(id=1, source=Source.API, day=on, currency=currency, items=items, **fields)
+
+
+def reading(day, state="active", **counts):
+    return Reading(listing_id=1, read_at=START + timedelta(day), state=state, **counts)
+
+
+def report(*orders, readings=(), listings=None, costs=None, day=0, **fees):
+    costs = {account: Decimal(usd) for account, usd in (costs or {}).items()}
+    now = START + timedelta(day)
+    return report_on(listings or {"ferns": 1}, readings, orders, costs, FeeSettings(**fees), now)
+
+
+def money(figures):
+    return {
+        each.currency: " ".join(map(str, (each.sales, each.refunds, each.fees, each.profit)))
+        for each in figures.money
+    }
+
+
+@pytest.mark.parametrize(
+    ("sale", "units", "expected"),
+    [
+        # 0.65 + (0.30 + 0.25), 0.20 to publish and 0.20 to renew after the sale.
+        (order("10"), 1, "10.00 0.00 1.60 8.40"),
+        (order("5", quantity=2), 2, "10.00 0.00 1.80 8.20"),
+        (order("12", discount="2"), 1, "10.00 0.00 1.60 8.40"),
+        (order("10", tax="1"), 1, "10.00 0.00 1.63 8.37"),
+        (order("20", tax="2", refunded="11"), 1, "20.00 10.00 1.51 8.49"),
+        (order("10", refunded="12"), 0, "10.00 10.00 0.40 -0.40"),
+        (order("10", discount="10"), 1, "0.00 0.00 0.40 -0.40"),
+    ],
+)
+def test_profit_is_what_is_left_after_etsys_fees(sale, units, expected):
+    (pack,) = report(sale).packs
+    assert (pack.units, money(pack)) == (units, {"USD": expected})
+
+
+def test_a_cancelled_order_counts_for_nothing():
+    assert report(order("10", is_void=True)) == report()
+
+
+def test_currencies_are_never_added():
+    sales = order("10", currency="EUR"), order("10", currency="GBP")
+    assert money(report(*sales, costs={"ferns": "2.004"}).whole_shop) == {
+        "EUR": "10.00 0.00 0.95 9.05",
+        "GBP": "10.00 0.00 0.95 9.05",
+        "USD": "0.00 0.00 1.10 -3.10",
+    }
+    in_euros = report(sales[0], currency="EUR", processing_percent=4, other_percent=1)
+    assert money(in_euros.whole_shop) == {"EUR": "10.00 0.00 1.80 8.20"}
+
+
+def test_the_totals_hold_packs_that_never_sold_and_sales_of_no_pack():
+    found = report(
+        order("10"),
+        order("10", listing=7),
+        order("10", listing=None),
+        listings={"ferns": 1, "rejected": None, "free": None},
+        costs={"ferns": 1, "rejected": 2, "scenes.1": 4},
+    )
+    assert [(pack.pack_id, pack.units) for pack in found.packs] == [("ferns", 1), ("rejected", 0)]
+    assert [line.listing_id for line in found.other_listings] == [None, 7]
+    assert money(found.all_packs) == {"USD": "10.00 0.00 1.60 5.40"}
+    assert money(found.whole_shop) == {"USD": "30.00 0.00 4.80 18.20"}
+
+
+@pytest.mark.parametrize(
+    ("readings", "sold_on", "terms"),
+    [
+        ([reading(0, "draft")], None, 0),
+        ([reading(0, "expired")], None, 1),
+        ([reading(0), reading(120), reading(130, "expired")], None, 1),
+        ([reading(0), reading(130)], None, 2),
+        ([reading(0), reading(130)], 100, 1),
+    ],
+)
+def test_a_listing_fee_is_counted_for_each_term_that_was_begun(readings, sold_on, terms):
+    sales = [order("0", day=sold_on)] if sold_on else []
+    (pack,) = report(*sales, readings=readings, listing=1).packs
+    assert sum(each.fees for each in pack.money) == terms + len(sales)
+
+
+def test_a_failed_count_of_views_is_no_loss_and_its_return_no_gain():
+    counts = [(10, 2), (None, 2), (4, 2), (15, 1)]
+    readings = [reading(day, views=v, favourites=f) for day, (v, f) in enumerate(counts)]
+    (pack,) = report(readings=readings, day=3).packs
+    assert (pack.state, pack.views, pack.favourites) == ("active", 15, 1)
+    assert [(day.day, day.views, day.favourites) for day in pack.days] == [
+        (date(2026, 1, 1), 10, 2),
+        (date(2026, 1, 4), 5, -1),
+    ]
+
+
+def test_a_listings_data_is_not_shown_once_it_is_six_hours_old():
+    (pack,) = report(readings=[reading(0, views=9, favourites=1)], day=0.26).packs
+    assert (pack.state, pack.views, pack.favourites) == (None, None, None)
+
+
+@given(st.lists(st.decimals(0, 99, places=2), min_size=2, max_size=6), st.integers(0, 100))
+def test_no_cent_is_lost_in_sharing_an_order_among_its_items(prices, percent_off):
+    amounts = {"discount": round(sum(prices) * percent_off / 100, 2), "tax": 1, "refunded": "0.5"}
+    shared = report(order(*prices, **amounts), listing=0).whole_shop
+    assert shared.money == report(order(sum(prices), **amounts), listing=0).whole_shop.money
