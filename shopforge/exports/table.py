@@ -51,9 +51,8 @@ def read_table(path: Path, export: Export, encoding: str | None = None) -> list[
             column: Cell(path, line, column, _at(cells, places.get(column)))
             for column in (*export.required, *export.optional)
         }
-        # Two exports that were pasted together have a second header.
-        is_header = all(column_key(row[key].text) == column_key(key) for key in export.keys)
-        if not any(cells) or is_header or _is_totals(cells, [row[key].text for key in export.keys]):
+        keys = [row[column] for column in export.keys]
+        if _is_layout(cells, keys) or _is_totals(cells, [key.text for key in keys]):
             continue
         if len(cells) <= last_required or any(cells[len(header) :]):
             raise UnusableInputError(
@@ -148,6 +147,13 @@ def _records(
 
 def _at(cells: Sequence[str], place: int | None) -> str:
     return cells[place] if place is not None and place < len(cells) else ""
+
+
+def _is_layout(cells: Sequence[str], keys: Sequence[Cell]) -> bool:
+    """An empty row, a row of units, or the header of a second export that was pasted in."""
+    if any(key.text for key in keys):
+        return all(column_key(key.text[:100]) == column_key(key.column) for key in keys)
+    return not any(map(str.isdigit, "".join(cells)))
 
 
 def _is_totals(cells: Sequence[str], keys: Sequence[str]) -> bool:

@@ -48,6 +48,7 @@ SAVED = {
     "header retyped": LISTINGS_HEADER.title().replace(",", " , ") + "\n" + BODY,
     "title above": '"My shop, 8" prints\nTitle,2026\n\n' + CLEAN,
     "empty rows": f"{LISTINGS_HEADER}\n\n,,,\n  \n{BODY},,,,,\n\n",
+    "units": f"{LISTINGS_HEADER}\n,,USD,,pieces,,\n{BODY}",
     "totals": CLEAN + "Total,,13.00,USD,2,,\n",
     "bare totals": CLEAN + ",,13.00,,2\n",
     "second header": CLEAN + LISTINGS_HEADER,
