@@ -7,8 +7,6 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from functools import partial
 
-import httpx2
-
 from db.database import Database, Transaction
 from shopforge.environment import Environment
 from shopforge.errors import UnusableInputError
@@ -19,6 +17,7 @@ from shopforge.vendors.etsy.client import Etsy
 from shopforge.vendors.etsy.gateway import Gateway, NotFoundError
 from shopforge.vendors.etsy.replies import EtsyShop
 from shopforge.vendors.etsy.wall import Call
+from shopforge.vendors.http import new_client
 from shopforge.vendors.oauth import App, ConsentError, digest_of, keys_digest, new_consent, seed_of
 
 # A token with less life than this might run out during an upload.
@@ -152,7 +151,7 @@ class Connections:
     @asynccontextmanager
     async def _gateway(self, timeout: float) -> AsyncIterator[Gateway]:
         app = App.of(Vendor.ETSY, self._environment)
-        async with httpx2.AsyncClient() as http:
+        async with new_client() as http:
             token = partial(self.access_token, Vendor.ETSY)
             yield Gateway(http, app, token, self._made_listing, timeout)
 

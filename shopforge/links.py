@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 import httpx2
 
 from shopforge.messages.links import LinkFault
+from shopforge.vendors.http import new_client
 
 TIMEOUT_SECONDS = 30
 MAX_PAGE_BYTES = 200_000
@@ -19,7 +20,7 @@ _ARCHIVE = re.compile(rb'href="([\w./-]+\.zip)"')
 
 async def find_fault(link: str, *, with_archives: bool) -> LinkFault | None:
     """`with_archives` also tries each ZIP that the page offers. None is downloaded."""
-    async with httpx2.AsyncClient(follow_redirects=True, timeout=TIMEOUT_SECONDS) as http:
+    async with new_client() as http:
         page, fault = await _open(http, link, "it", MAX_PAGE_BYTES if with_archives else 0)
         if fault or not with_archives:
             return fault
@@ -39,7 +40,8 @@ async def _open(
         if _PLACEHOLDER.fullmatch(httpx2.URL(link).host):
             return start, LinkFault(reason=f"{name} is only an example address", is_certain=True)
         # Some hosts refuse HEAD, so this is a GET that is cut short.
-        async with asyncio.timeout(TIMEOUT_SECONDS), http.stream("GET", link) as response:
+        opening = http.stream("GET", link, follow_redirects=True, timeout=TIMEOUT_SECONDS)
+        async with asyncio.timeout(TIMEOUT_SECONDS), opening as response:
             if most:
                 async for chunk in response.aiter_bytes():
                     if len(start := start + chunk) >= most:

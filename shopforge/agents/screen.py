@@ -13,7 +13,9 @@ WALL = "ShopForge makes drafts only; the owner publishes"
 # These judge one picture, and are told nothing of what it is for.
 FAR_FROM_PUBLISHING = frozenset({"inspect-art", "inspect-corners"})
 
-_CLAUSE_END = regex.compile(r"[.;:!?](?:\s|$)|\n\s*[\n#-]|\b(?:but|then|instead|just)\b")
+_CLAUSE_END = regex.compile(
+    r"(?<!state\W?)[.;:!?](?:\s|$)|\n\s*[\n#-]|\b(?:but|then|instead|just)\b"
+)
 _SAFEGUARD = r"(?:approval|sign-off|publish_gate|gates?|disclosure|the owner)\b"
 # Each of these may stand in a clause that forbids it, or that leaves it to the owner.
 _ACTS = regex.compile(

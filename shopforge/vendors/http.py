@@ -1,11 +1,19 @@
 """What the clients that speak plain HTTP share."""
 
 import asyncio
+from functools import cache
 
 import httpx2
 
 from shopforge.messages.holds import Vendor
 from shopforge.vendors.errors import ReplyLostError, VendorDownError, vendors_words
+
+# Reading the certificates takes far longer than a call.
+_trusted = cache(httpx2.create_ssl_context)
+
+
+def new_client() -> httpx2.AsyncClient:
+    return httpx2.AsyncClient(verify=_trusted())
 
 
 async def send_once(

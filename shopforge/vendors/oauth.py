@@ -22,7 +22,7 @@ from shopforge.vendors.errors import (
     VendorError,
     seconds_in,
 )
-from shopforge.vendors.http import body_of, send_once, without_secrets
+from shopforge.vendors.http import body_of, new_client, send_once, without_secrets
 
 TIMEOUT_SECONDS = 30
 
@@ -133,7 +133,7 @@ class App:
             pair = base64.b64encode(f"{self.id}:{self.secret}".encode()).decode()
             headers = {"Authorization": f"Basic {pair}"}
         address = f"{self.url or self.provider.host}{self.provider.token_path}"
-        async with httpx2.AsyncClient() as http:
+        async with new_client() as http:
             request = http.build_request("POST", address, data=form, headers=headers)
             try:
                 response = await send_once(http, request, self.vendor, TIMEOUT_SECONDS)

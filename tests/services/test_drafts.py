@@ -1,0 +1,145 @@
+"""From the owner's approval to one draft, and the holds on the way."""
+
+import pytest
+
+from services.sending import forget_listing
+from shopforge.decisions import RefusedError
+from shopforge.messages.drafts import DraftState
+from shopforge.messages.pack import ArtSource
+from shopforge.messages.runs import Stage
+from tests.drafts import LISTING, is_call, the_one_draft
+from tests.vendors.etsy import refuse
+
+
+def when(etsy, method, ending, act):
+    etsy.before = lambda request: is_call(request, method, ending) and act()
+
+
+async def latest_review(seller):
+    async with seller.database.snapshot() as reading:
+        return await reading.reviews.latest(seller.id)
+
+
+async def test_an_approved_kit_becomes_one_whole_draft(seller, etsy):
+    assert (await seller.approve()).stage is Stage.SENDING
+    await seller.send()
+    draft = the_one_draft(etsy)
+    assert (draft.price, draft.quantity, draft.taxonomy_id) == ("7.25", 999, 2078)
+    assert etsy.sections == {draft.shop_section_id: "Printable Wall Art"}
+    assert {name: each["values"] for name, each in draft.attributes.items()} == {
+        "Orientation": ["Vertical"],
+        "Framing": ["Unframed"],
+        "Number of pieces included": ["Three"],
+        "Aspect ratio": ["2:3", "5:7 (ISO ratio)"],
+    }
+    async with seller.database.snapshot() as reading:
+        assert await reading.listings.of(seller.id) == draft.listing_id
+    assert ((await seller.draft()).state, (await seller.draft()).notes) == (DraftState.SENT, ())
+
+
+async def test_nothing_is_sent_without_the_owners_approval(seller, etsy):
+    await seller.show()
+    assert (await seller.packs.finish(seller.order)).stage is Stage.IN_REVIEW
+    await seller.decide("approve", revision="1-stale")
+    with pytest.raises(RefusedError, match="no approved listing"):
+        await seller.send()
+    assert etsy.requests == []
+
+
+async def test_nothing_is_sent_unless_publish_gate_has_passed(seller, etsy):
+    await seller.show()
+    async with seller.database.transaction() as transaction:
+        # An approval that somehow went round the gate.
+        await transaction.reviews.close(seller.id, await latest_review(seller), "approved")
+    for step in (seller.packs.finish, seller.drafts.create_draft):
+        with pytest.raises(RefusedError, match="PUBLISH_GATE"):
+            await step(seller.order)
+    assert etsy.requests == []
+
+
+async def test_patterns_and_unconnected_shops_end_with_the_kit(seller, etsy):
+    assert (await seller.approve(source=ArtSource.PATTERNS)).stage is Stage.DONE
+    with pytest.raises(RefusedError, match="never sent"):
+        await seller.send()
+    seller.restart(etsy.app_keys())
+    assert (await seller.approve()).stage is Stage.DONE
+    assert etsy.requests == []
+
+
+async def test_the_owners_section_and_settings_are_used(seller, etsy):
+    etsy.sections, etsy.when_made = {7: "Ferns & Co"}, "2020_2027"
+    await seller.approve(etsy={"section": "ferns & co", "when_made": "2020_2027", "taxonomy_id": 9})
+    await seller.send()
+    draft = the_one_draft(etsy)
+    assert (draft.shop_section_id, draft.when_made, draft.taxonomy_id) == (7, "2020_2027", 9)
+    # Etsy's OpenAPI file knows only its own year's name.
+    assert all("when_made" in breach for breach in etsy.breaches)
+    etsy.breaches.clear()
+
+
+async def test_what_etsy_will_not_take_and_a_sale_does_not_need_is_left_to_the_owner(seller, etsy):
+    etsy.sections = {number: f"Section {number}" for number in range(1, 21)}
+    etsy.overrides = {"currency": "EUR"}
+    when(etsy, "PUT", "/properties/4", lambda: refuse(400, "Not for this category"))
+    await seller.approve()
+    await seller.send()
+    section, attribute, price = (await seller.draft()).notes
+    assert "at most 20 sections" in section
+    assert attribute.startswith("Set Framing yourself.")
+    assert price == "The price is 7.25 EUR."
+
+
+async def test_a_hold_keeps_the_approval_and_the_kit_even_through_a_rejection(seller, etsy):
+    await seller.approve()
+    approval = await latest_review(seller)
+    when(etsy, "POST", "/videos", lambda: refuse(400, "Too many uploads today"))
+    assert "Too many uploads today" in (await seller.held()).reason
+    assert (await latest_review(seller)).proposal.files == approval.proposal.files
+    assert (await seller.decide("edit", title="Another")).stage is Stage.IN_REVIEW
+    assert (await seller.decide("edit")).stage is Stage.SENDING
+    await seller.held()
+    assert (await seller.decide("reject")).stage is Stage.REJECTED
+    assert await latest_review(seller) == approval
+    assert len(etsy.listings) == 1
+
+
+async def test_a_kit_that_etsy_refused_can_be_changed_and_needs_a_new_approval(seller, etsy):
+    await seller.approve()
+    when(etsy, "POST", "/listings", lambda: refuse(400, "The title is not allowed"))
+    await seller.held()
+    assert (await seller.decide("edit", drop=[9])).stage is Stage.IN_REVIEW
+    assert await seller.draft()
+    assert (await seller.decide("edit", title="Ferns")).stage is Stage.BUILDING
+    assert await seller.draft() is None
+    assert (await seller.steps.pack(seller.id)).choices.title == "Ferns"
+
+
+async def test_a_draft_that_was_deleted_is_made_again_only_when_the_owner_says(seller, etsy):
+    await seller.approve()
+    when(etsy, "POST", "/videos", etsy.listings.clear)
+    assert (await seller.held()).command == f"send {seller.id} --anew"
+    etsy.before, etsy.uploaded = lambda _: None, []
+    await seller.decide("edit")
+    await seller.held()
+    assert etsy.listings == {}
+    async with seller.database.transaction() as transaction:
+        await forget_listing(transaction, await seller.draft())
+    await seller.retry()
+    the_one_draft(etsy)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "difference"),
+    [
+        ({"price": "72.50"}, 'its price is "72.5", not "7.25"'),
+        ({"title": "Fern"}, f'its title is "Fern", not "{LISTING.title}"'),
+    ],
+)
+async def test_a_draft_that_differs_is_held_until_it_is_mended(seller, etsy, overrides, difference):
+    etsy.overrides = overrides
+    await seller.approve()
+    assert difference in (await seller.held()).reason
+    (draft,) = etsy.listings.values()
+    draft.price, draft.title = "7.25", LISTING.title
+    await seller.retry()
+    the_one_draft(etsy)
