@@ -84,8 +84,10 @@ def pins(
         decision = validated(PinRedo, revision=named, listing=address)
     elif reject or cancel:
         decision = validated(PinRejection, revision=named, reason=reason)
-    elif exports or retry:
-        decision = validated(PinExport if exports else PinRetry, revision=named)
+    elif exports:
+        decision = validated(PinExport, revision=named)
+    elif retry:
+        decision = validated(PinRetry, revision=named)
 
     async def work(shop: "Shop") -> "PinsReport":
         pin_set = await _begun(shop, pack_id, address, decision)

@@ -67,7 +67,7 @@ async def test_a_lost_pin_is_given_time_and_found_even_without_its_marks(shop, p
     pinterest.pins[0]["link"] = pinterest.pins[0]["link"].partition("?")[0]
     await shop.let_pass("pack", minutes=10)
     # A search that fails is no proof that the pin is absent.
-    pinterest.faults.append(api.DOWN)
+    pinterest.faults.extend([api.DOWN, api.RATE_LIMIT])
     await shop.post_all()
     assert (await shop.states(), pin_calls(pinterest)) == (["posted"], 1)
 

@@ -52,8 +52,6 @@ class PinterestStandIn(StandIn):
         # The bytes of each pin's image, by the pin's id.
         self.images = {}
         self.is_trial = False
-        # How many listings of its board leave a new pin out.
-        self.list_lag = 0
         self.largest_page = 250
         # Like `faults`, for the calls that create a pin or a board only.
         self.pin_faults = deque()
@@ -61,7 +59,6 @@ class PinterestStandIn(StandIn):
         # Where a request or a reply departed from Pinterest's OpenAPI file.
         self.breaches = []
         self._codes = {}
-        self._unlisted = {}
         self._ids = itertools.count(813_000_000_000_000_001)
 
     def consent(self, address, scopes=None):
@@ -185,9 +182,7 @@ class PinterestStandIn(StandIn):
 
     def _list_pins(self, board_id, query):
         self._require_board(board_id)
-        hidden = {pin_id for pin_id, lists in self._unlisted.items() if lists}
-        self._unlisted = {pin_id: self._unlisted[pin_id] - 1 for pin_id in hidden}
-        listed = [p for p in self.pins if p["board_id"] == board_id and p["id"] not in hidden]
+        listed = [pin for pin in self.pins if pin["board_id"] == board_id]
         return self._page(listed[::-1], query)
 
     def _create_pin(self, sent):
@@ -205,7 +200,6 @@ class PinterestStandIn(StandIn):
         pin["id"] = str(next(self._ids))
         self.pins.append(pin)
         self.images[pin["id"]] = base64.b64decode(media["data"])
-        self._unlisted[pin["id"]] = self.list_lag
         return Response(201, pin)
 
     def _require_board(self, board_id):
