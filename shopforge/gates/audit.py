@@ -41,7 +41,12 @@ class Audited:
         """The listing is their subject, so each reason begins with the part that it is about."""
         return [
             found.model_copy(
-                update={"subject": self.name, "reason": f"{found.subject.title()}: {found.reason}"}
+                update={
+                    "subject": self.name,
+                    "reason": f"{found.subject.title()}: {found.reason}",
+                    # Only a pack's findings can be waived.
+                    "remedy": found.remedy.replace("waive this", "ignore this"),
+                }
             )
             for _, found in self.findings
         ] or [

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Literal
 
 import regex
@@ -11,7 +12,7 @@ from shopforge.listing.word_lists import word_list
 
 # Chinese and Japanese put no spaces between words, so each of their characters counts as one.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
-_WORD = regex.compile(rf"(?V1){_UNSPACED}|[[\p{{L}}\p{{N}}]--{_UNSPACED}]+")
+_WORD = regex.compile(rf"(?V1)({_UNSPACED}|[[\p{{L}}\p{{N}}]--{_UNSPACED}]+)")
 _INSIDE_A_NAME = regex.compile(r"[ '&+_*/-]{0,3}|\.|(?<=\b(?:\w|dr|mr|st|bros))\. ")
 _NAMING_BEFORE = regex.compile(r"(?r)\b(?:inspired by|style of|fans? of|a la)[ \"']+\Z")
 _NAMING_AFTER = regex.compile(
@@ -52,25 +53,29 @@ def find_names(
 def _occurrences(text: str, names: tuple[str, ...]) -> Iterator[Span]:
     """Whole words only. A name may be run together, but not split: "much a" is not Mucha."""
     spellings, beginnings, first_words = _index(names)
-    words, spelled = _words(text)
-    for first in [at for at, word in enumerate(spelled) if word in first_words]:
+    words, starts, ends = _words(text)
+    if first_words.isdisjoint(words):
+        return
+    for first in [at for at, word in enumerate(words) if word in first_words]:
         read: Words = ()
         for at in range(first, len(words)):
             word = words[at]
-            if read and not _INSIDE_A_NAME.fullmatch(text, words[at - 1].end(), word.start()):
+            if read and not _INSIDE_A_NAME.fullmatch(text, ends[at - 1], starts[at]):
                 break
-            if {(*read, word[0]), (*read, word[0].removesuffix("s"))} & spellings:
-                yield words[first].start(), word.end()
-            read = (*read, word[0])
+            if (*read, word) in spellings or (*read, word.removesuffix("s")) in spellings:
+                yield starts[first], ends[at]
+            read = (*read, word)
             if read not in beginnings:
                 break
 
 
 # Each list of names is looked for in turn.
 @lru_cache(maxsize=16)
-def _words(text: str) -> tuple[tuple[regex.Match[str], ...], Words]:
-    words = tuple(_WORD.finditer(text))
-    return words, tuple(word[0] for word in words)
+def _words(text: str) -> tuple[Sequence[str], Sequence[int], Sequence[int]]:
+    """The words, where each starts and where each ends."""
+    gaps_and_words = _WORD.split(text)
+    edges = list(accumulate(map(len, gaps_and_words)))
+    return gaps_and_words[1::2], edges[::2], edges[1::2]
 
 
 @lru_cache(maxsize=32)
