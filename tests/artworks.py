@@ -20,7 +20,7 @@ def painting(seed=0, width=1200, height=1500):
 
 
 def plain(colour=(246, 241, 234), width=1200, height=1500):
-    return np.full((height, width, 3), colour, np.uint8)
+    return np.full((1, width, 3), colour, np.uint8).repeat(height, axis=0)
 
 
 def lettered(pixels, text, at, size, *, family="Playfair Display", ink="black", opacity=1.0):

@@ -13,7 +13,7 @@ WIDTH, HEIGHT = 1200, 1800
 
 
 def flat(colour=CREAM, width=WIDTH, height=HEIGHT):
-    return np.full((height, width, 3), colour, np.uint8)
+    return np.full((1, width, 3), colour, np.uint8).repeat(height, axis=0)
 
 
 def paper(width=WIDTH, height=HEIGHT):

@@ -46,7 +46,7 @@ def mockup(
     from shopforge.home import Home
     from shopforge.imaging.compositor.compose import compose
     from shopforge.imaging.compositor.corners import parse_corners
-    from shopforge.imaging.compositor.reading import read_scene_file
+    from shopforge.imaging.compositor.reading import read_scene_file, why_too_small
     from shopforge.imaging.compositor.scene_files import read_scene_bytes
     from shopforge.settings import load_settings
 
@@ -63,6 +63,8 @@ def mockup(
     else:
         made = _in_room(scene, paths, has_corners=bool(corners))
     _write(out, made.staged.pixels)
+    if reading and (why := why_too_small(reading, settings)):
+        say(f"{file}: {why}")
 
     answers = check_mockup(out.name, made, settings)
     if as_json:

@@ -118,7 +118,7 @@ def take_in(request: PackRequest, home: Home, say: Say) -> Intake:
         references=_read_references(request.references),
         personas=load_personas(home) if is_advised else None,
         art=_find_art(request.art, request.count, settings, say) if request.art else [],
-        scenes=_read_scenes(request.scenes, home, say) if request.scenes else {},
+        scenes=_read_scenes(request.scenes, home, settings, say) if request.scenes else {},
     )
 
 
@@ -195,12 +195,15 @@ def _why_unusable(path: Path, settings: Settings) -> str | None:
     )
 
 
-def _read_scenes(folder: Path, home: Home, say: Say) -> dict[Path, SceneReading]:
+def _read_scenes(
+    folder: Path, home: Home, settings: Settings, say: Say
+) -> dict[Path, SceneReading]:
     from shopforge.imaging.compositor.reading import (
         SCENE_SUFFIXES,
         draw_guess,
         how_to_confirm,
         read_scene_file,
+        why_too_small,
     )
 
     found = find_images(folder, SCENE_SUFFIXES)
@@ -208,6 +211,12 @@ def _read_scenes(folder: Path, home: Home, say: Say) -> dict[Path, SceneReading]
         raise UnusableInputError(f"{folder} holds over {MAX_SCENES} scenes. Choose fewer.")
     say(f"Reading the scenes in {folder}…")
     scenes = {path: read_scene_file(path) for path in found.images}
+    for path in found.images:
+        if why := why_too_small(scenes[path], settings.gates):
+            say(f"Passed over {path.name}: {why}")
+            del scenes[path]
+    if not scenes:
+        raise UnusableInputError(f"No scene in {folder} is large enough for a listing photo.")
     doubts = []
     for path, reading in scenes.items():
         if not reading.sure:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from shopforge.imaging.compositor.compose import Mockup
-from shopforge.imaging.compositor.fitting import frame_mismatch
-from shopforge.imaging.staging import Placement
+from shopforge.imaging.staging import Placement, frame_mismatch
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
 

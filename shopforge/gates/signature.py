@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from shopforge.imaging.ocr import Lettering, read_lettering
+from shopforge.imaging.ocr import ReadLine, read_lettering
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
@@ -61,7 +61,7 @@ def place_of(across: float, down: float) -> str:
     return f"{'top' if down < 1 / 2 else 'bottom'}-{side}"
 
 
-def _outlined(crop: Pixels, lettering: Lettering) -> Pixels:
+def _outlined(crop: Pixels, lettering: ReadLine) -> Pixels:
     marked = crop.copy()
     corners = np.rint(lettering.outline).astype(np.int32)
     cv2.polylines(marked, [corners], True, OUTLINE_COLOUR, 3, cv2.LINE_AA)

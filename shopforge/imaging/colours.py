@@ -2,11 +2,11 @@
 
 from functools import cache
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.rgb import to_lab
 
 # Each word with the shades that it covers.
 SHADES = {
@@ -85,6 +85,5 @@ def _shades() -> tuple[NDArray[np.intp], NDArray[np.float32]]:
 
 
 def _lab(pixels: Pixels) -> NDArray[np.float32]:
-    lab = cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab).reshape(-1, 3)
     # A colour keeps its name in light and shade, so lightness counts for less than hue.
-    return np.asarray(lab * np.array([0.6, 1, 1], np.float32))
+    return np.asarray(to_lab(pixels).reshape(-1, 3) * np.array([0.6, 1, 1], np.float32))

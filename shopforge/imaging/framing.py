@@ -7,9 +7,17 @@ import cv2
 import numpy as np
 
 from shopforge.imaging import sizes
-from shopforge.imaging.composition import Composition
-from shopforge.imaging.pixels import Pixels
-from shopforge.messages.prints import BorderReason, Fit, Framing, PrintLayout, Ratio, Window
+from shopforge.imaging.crop_cues import CropCues
+from shopforge.imaging.pixels import Pixels, aspect_of, rim_of, size_of
+from shopforge.imaging.rgb import to_hex, to_lab
+from shopforge.messages.prints import (
+    BorderReason,
+    Fit,
+    Framing,
+    PrintLayout,
+    PrintSize,
+    Window,
+)
 from shopforge.messages.settings import PrintSettings
 
 MAT = 0.07
@@ -62,56 +70,73 @@ def plan_layouts(
     pixels: Pixels, framing: Framing, settings: PrintSettings
 ) -> tuple[PrintLayout, ...]:
     """One layout for each ratio that the artwork has enough pixels for."""
-    composition = Composition.of(pixels)
+    cues = CropCues.of(pixels)
     height, width = pixels.shape[:2]
-    layouts = (
-        _layout(composition, width, height, ratio, framing, settings)
-        for ratio in sizes.chosen_ratios(settings)
-    )
-    return tuple(layout for layout in layouts if layout)
+    layouts = []
+    for ratio in sizes.chosen_ratios(settings):
+        layout = _layout(cues, width, height, sizes.LADDERS[ratio][-1], framing, settings)
+        if size := sizes.largest_size(width, height, ratio, settings, layout.fit, layout.mat):
+            layouts.append(layout.model_copy(update={"size": size}))
+    return tuple(layouts)
+
+
+def usual_layouts(pixels: Pixels, wanted: Iterable[PrintSize]) -> list[PrintLayout]:
+    """The layouts at these sizes when the owner has no say, from a copy of any resolution."""
+    cues = CropCues.of(pixels)
+    return [_layout(cues, *size_of(pixels), size, Framing(), PrintSettings()) for size in wanted]
+
+
+def crop_to(pixels: Pixels, aspect: float) -> Window | None:
+    """What a print of any shape would keep, or None where it would get a border to cut nothing."""
+    wider = aspect_of(pixels) / aspect
+    cut = _Cut(axis=int(wider < 1), kept=min(wider, 1 / wider))
+    if cut.spare <= _UNSEEN_LOSS:
+        return cut.window(cut.spare / 2)
+    cues = CropCues.of(pixels)
+    if _reason_for_border(cues, cut, Framing(), loses_too_much=False):
+        return None
+    return cut.window(_start(cues, cut, Framing()))
 
 
 def _layout(
-    composition: Composition,
+    cues: CropCues,
     width: int,
     height: int,
-    ratio: Ratio,
+    size: PrintSize,
     framing: Framing,
     settings: PrintSettings,
-) -> PrintLayout | None:
+) -> PrintLayout:
+    ratio = size.ratio
     across, down = sizes.kept_by_crop(width, height, ratio)
     cut = _Cut(axis=int(down < across), kept=min(across, down))
     too_much = sizes.usual_fit(width, height, ratio, settings) is Fit.BORDER
-    reason = _reason_for_border(composition, cut, framing, too_much)
+    reason = _reason_for_border(cues, cut, framing, too_much)
     fit = Fit.BORDER if reason else Fit.CROP
-    mat, colour = _border(composition, cut) if reason else (0, None)
-    size = sizes.largest_size(width, height, ratio, settings, fit, mat)
-    if size is None:
-        return None
+    mat, colour = _border(cues, cut) if reason else (0, None)
     return PrintLayout(
         size=size,
         fit=fit,
         landscape=sizes.lies_landscape(width, height, ratio),
-        window=Window() if reason else cut.window(_start(composition, cut, framing)),
+        window=Window() if reason else cut.window(_start(cues, cut, framing)),
         border_colour=colour,
         border_reason=reason,
         mat=mat,
     )
 
 
-def _border(composition: Composition, cut: _Cut) -> tuple[float, str]:
+def _border(cues: CropCues, cut: _Cut) -> tuple[float, str]:
     """The width of the mat, if one is needed, and the border's colour."""
     # A border lengthens the axis that a crop would have left alone.
     grows = 1 - cut.axis
-    if not composition.plain_edges[grows]:
-        return MAT, _mat_colour(composition.pixels)
+    if not cues.plain_edges[grows]:
+        return MAT, _mat_colour(cues.pixels)
     # A thin margin that grew much on two sides alone would read as bars.
-    barred = composition.has_surround and cut.spare > MAT
-    return MAT if barred else 0, _ground_colour(composition.pixels, grows)
+    barred = cues.has_surround and cut.spare > MAT
+    return MAT if barred else 0, _ground_colour(cues.pixels, grows)
 
 
 def _reason_for_border(
-    composition: Composition, cut: _Cut, framing: Framing, loses_too_much: bool
+    cues: CropCues, cut: _Cut, framing: Framing, loses_too_much: bool
 ) -> BorderReason | None:
     if framing.fit:
         return BorderReason.OWNER if framing.fit is Fit.BORDER else None
@@ -120,29 +145,29 @@ def _reason_for_border(
     # An owner who places the focus has asked for a crop there.
     if framing.focus or cut.spare <= _UNSEEN_LOSS:
         return None
-    if not cut.starts_that_keep(composition.lettering):
+    if not cut.starts_that_keep(cues.lettering):
         return BorderReason.LETTERING
-    if not cut.starts_that_keep(composition.lettering + composition.subjects):
+    if not cut.starts_that_keep(cues.lettering + cues.subjects):
         return BorderReason.SUBJECT
     return None
 
 
-def _start(composition: Composition, cut: _Cut, framing: Framing) -> float:
+def _start(cues: CropCues, cut: _Cut, framing: Framing) -> float:
     if framing.focus:
         return framing.focus[cut.axis] - cut.kept / 2
-    whole = cut.starts_that_keep(composition.lettering + composition.subjects)
-    if whole and composition.subjects:
+    whole = cut.starts_that_keep(cues.lettering + cues.subjects)
+    if whole and cues.subjects:
         # The margins shrink in proportion, so what was centred stays centred.
-        first, last = cut.extent(composition.lettering + composition.subjects)
+        first, last = cut.extent(cues.lettering + cues.subjects)
         wanted = cut.spare * first / max(1e-9, first + 1 - last)
     else:
-        wanted = _most_interesting_start(composition, cut)
-    earliest, latest = whole or cut.starts_that_keep(composition.lettering) or (0, cut.spare)
+        wanted = _most_interesting_start(cues, cut)
+    earliest, latest = whole or cut.starts_that_keep(cues.lettering) or (0, cut.spare)
     return min(max(wanted, earliest), latest)
 
 
-def _most_interesting_start(composition: Composition, cut: _Cut) -> float:
-    profile = composition.interest.sum(axis=cut.axis, dtype=np.float64) + 1e-6
+def _most_interesting_start(cues: CropCues, cut: _Cut) -> float:
+    profile = cues.interest.sum(axis=cut.axis, dtype=np.float64) + 1e-6
     if cut.axis:
         # Heads are high in a picture, and feet are missed less.
         profile *= np.linspace(1.3, 0.7, len(profile))
@@ -161,20 +186,15 @@ def _most_interesting_start(composition: Composition, cut: _Cut) -> float:
 
 def _ground_colour(pixels: Pixels, axis: int) -> str:
     edges = pixels[[0, -1]] if axis else pixels[:, [0, -1]]
-    return _hex(np.median(edges, axis=(0, 1)))
+    return to_hex(np.median(edges, axis=(0, 1)))
 
 
 def _mat_colour(pixels: Pixels) -> str:
     """A paper white that leans to the picture's light, deeper where a pale picture would melt."""
-    lab = cv2.cvtColor(pixels[::4, ::4].astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    lab = to_lab(pixels[::4, ::4])
     lightness = lab[..., 0]
     highlights = lab[lightness >= np.percentile(lightness, 80)]
     tint = _MAT_WARMTH + np.clip(0.1 * highlights[:, 1:].mean(axis=0), -_MOST_TINT, _MOST_TINT)
-    rim = np.concatenate([lightness[0], lightness[-1], lightness[:, 0], lightness[:, -1]])
-    melts = np.mean(rim > _MAT_LIGHTNESS - 4) > 0.4
+    melts = np.mean(rim_of(lightness) > _MAT_LIGHTNESS - 4) > 0.4
     mat = np.array([[[_DEEPER_MAT_LIGHTNESS if melts else _MAT_LIGHTNESS, *tint]]], np.float32)
-    return _hex(cv2.cvtColor(mat, cv2.COLOR_Lab2RGB)[0, 0] * 255)
-
-
-def _hex(colour: Iterable[float]) -> str:
-    return "#" + "".join(f"{round(level):02X}" for level in colour)
+    return to_hex(cv2.cvtColor(mat, cv2.COLOR_Lab2RGB)[0, 0] * 255)

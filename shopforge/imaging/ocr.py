@@ -39,7 +39,7 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Lettering:
+class ReadLine:
     text: str
     confidence: float
     # Four corners as (x, y), clockwise from the start of the line.
@@ -53,7 +53,7 @@ class _Models:
     alphabet: tuple[str, ...]
 
 
-def read_lettering(pixels: Pixels, min_confidence: float) -> Lettering | None:
+def read_lettering(pixels: Pixels, min_confidence: float) -> ReadLine | None:
     """The first line found that reads as three or more letters or digits. Made for 800 px crops."""
     height, width = pixels.shape[:2]
     if min(width, height) < SHORTEST_LINE:
@@ -137,7 +137,7 @@ def _outline(centre: Floats, length: float, thickness: float, angle: float) -> F
     return np.asarray(centre + corners, np.float32)
 
 
-def _readings(outline: Floats, pixels: Pixels, strokes: Floats) -> Iterator[Lettering]:
+def _readings(outline: Floats, pixels: Pixels, strokes: Floats) -> Iterator[ReadLine]:
     across, down = np.abs(outline[1] - outline[0])
     if across >= down:
         attempts = [(pixels, outline), (_as_picture(128 + 2.8 * strokes), outline)]
@@ -147,7 +147,7 @@ def _readings(outline: Floats, pixels: Pixels, strokes: Floats) -> Iterator[Lett
     for picture, corners in attempts:
         text, confidence = _read(_straightened(picture, corners))
         if _is_wording(text):
-            yield Lettering(text, confidence, corners)
+            yield ReadLine(text, confidence, corners)
 
 
 def _is_wording(text: str) -> bool:

@@ -5,9 +5,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.jpeg import Plane, blank_planes, encode_bgr, encode_planes
-from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.sheet import Box, Raster, draw, placement, resample
+from shopforge.imaging.pixels import Pixels, size_of
+from shopforge.imaging.print_sheet import Raster, draw, placement, resample
+from shopforge.imaging.rgb import from_hex
 from shopforge.imaging.sizes import DPI
 from shopforge.imaging.weights import weigh_prints as weigh_prints
 from shopforge.messages.prints import PrintLayout, PrintSize
@@ -36,7 +38,7 @@ class PrintMaster:
             sheet = preview_print(self._pixels, layout, width, height)
             cv2.cvtColor(sheet, cv2.COLOR_RGB2BGR, dst=sheet)
             return encode_bgr(sheet, quality, dpi=DPI, optimise=True)
-        kept, place = placement(layout, _size_of(self._pixels), (width, height))
+        kept, place = placement(layout, size_of(self._pixels), (width, height))
         mat = _mat_colour(layout)
         tones = [None] * 3 if mat is None else [plane[0] for plane in _planes_of(mat[None, None])]
         luma, blue, red = blank_planes(width, height)
@@ -58,20 +60,16 @@ def render_print(
 
 def preview_print(pixels: Pixels, layout: PrintLayout, width: int, height: int) -> Pixels:
     """What the print shows, at any size of about its shape."""
-    kept, place = placement(layout, _size_of(pixels), (width, height))
+    kept, place = placement(layout, size_of(pixels), (width, height))
     sheet = np.empty((height, width, 3), np.uint8)
     draw(kept.of(pixels), sheet, place, _mat_colour(layout), resample)
     return sheet
 
 
-def _size_of(pixels: Pixels) -> tuple[int, int]:
-    return pixels.shape[1], pixels.shape[0]
-
-
 def _mat_colour(layout: PrintLayout) -> Raster | None:
     if not layout.mat or not layout.border_colour:
         return None
-    return np.array(list(bytes.fromhex(layout.border_colour[1:])), np.uint8)
+    return np.array(from_hex(layout.border_colour), np.uint8)
 
 
 def _planes_of(pixels: Pixels) -> tuple[Plane, Plane, Plane]:
@@ -84,10 +82,10 @@ def _planes_of(pixels: Pixels) -> tuple[Plane, Plane, Plane]:
     return luma, blue, red
 
 
-def _halved(box: Box) -> Box:
+def _halved(box: PixelBox) -> PixelBox:
     left, top = box.left // 2, box.top // 2
-    right, bottom = (box.left + box.width + 1) // 2, (box.top + box.height + 1) // 2
-    return Box(left, top, right - left, bottom - top)
+    right, bottom = (box.right + 1) // 2, (box.bottom + 1) // 2
+    return PixelBox(left, top, right - left, bottom - top)
 
 
 def _resample_chroma(source: Raster, target: Raster) -> None:

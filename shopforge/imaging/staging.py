@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from shopforge.imaging.pixels import Pixels
-
-Point = tuple[float, float]
+from shopforge.messages.scenes import Quad
 
 
 @dataclass(frozen=True)
@@ -12,7 +11,7 @@ class Placement:
     """One artwork in a photo."""
 
     # The visible art's corners in photo pixels, clockwise from the top left.
-    corners: tuple[Point, Point, Point, Point]
+    corners: Quad
     # Width over height, of the artwork and of the opening that shows it.
     art_aspect: float
     opening_aspect: float
@@ -24,3 +23,8 @@ class Staged:
 
     pixels: Pixels
     placements: tuple[Placement, ...]
+
+
+def frame_mismatch(art_aspect: float, opening_aspect: float) -> float:
+    """The share of the art that filling the opening would crop away."""
+    return 1 - min(art_aspect, opening_aspect) / max(art_aspect, opening_aspect)

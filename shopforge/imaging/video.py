@@ -16,12 +16,9 @@ from cv2.typing import MatLike
 
 from shopforge.imaging.loading import load
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.rooms.camera import Box, Camera
-from shopforge.imaging.rooms.catalogue import ROOMS, Room
-from shopforge.imaging.rooms.frames import Frame
-from shopforge.imaging.rooms.layout import Hanging
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.rooms.long_wall import WALL_HEIGHT, first_to_last, stage_long_wall
 from shopforge.imaging.rooms.render import stage_room
-from shopforge.imaging.rooms.scene import photograph
 from shopforge.imaging.staging import Staged
 from shopforge.messages.base import FileRef
 from shopforge.messages.photos import ShownArt, VideoPlan
@@ -29,7 +26,7 @@ from shopforge.messages.photos import ShownArt, VideoPlan
 # Brightness, then the blue and the red difference at half its size.
 Planes = Sequence[MatLike]
 
-SIDE = 1080
+SIDE = WALL_HEIGHT
 FPS = 30
 
 _PUSH_FRAMES = 6 * FPS
@@ -42,11 +39,6 @@ _GLIDE_FRAMES = 9 * FPS
 _PHASES = 4
 # In quarter pixels a frame. Each is odd, so frames fall between pixels; faster would judder.
 _PACES = range(13, 30, 2)
-# The long wall, in pixels: the largest artwork, the frames' feet, and the wall between artworks.
-_ART_WIDTH, _ART_HEIGHT = 660, 600
-_FOOT = 830
-_BETWEEN = 200
-_PIXELS_PER_CM = 8.6
 
 _RGB_TO_BT709 = np.array(
     [
@@ -81,46 +73,20 @@ def render_video(plan: VideoPlan, read: Callable[[FileRef], bytes]) -> bytes:
         art = load(read(plan.artworks[0].preview))
         scene = stage_room(plan.room, [art], (_PUSH_SCENE, _PUSH_SCENE), hero=True)
         return _encoded(_push_in(scene))
-    room = ROOMS[plan.room]
     arts = [load(read(art.preview), 1000) for art in plan.artworks]
-    hanging = _hung_in_a_line(room, [art.aspect for art in plan.artworks])
-    return _encoded(_glide(photograph(room, hanging, arts)))
+    width = SIDE + _travel([art.aspect for art in plan.artworks])
+    return _encoded(_glide(stage_long_wall(plan.room, arts, width)))
 
 
-def _line_of(aspects: Sequence[float]) -> list[Box]:
-    """Artworks side by side, standing on y = 0, with the first in the middle of the first frame."""
-    boxes: list[Box] = []
-    for aspect in aspects:
-        width = max(1, min(_ART_WIDTH, round(_ART_HEIGHT * aspect)))
-        height = max(1, min(_ART_HEIGHT, round(_ART_WIDTH / aspect)))
-        left = boxes[-1].right + _BETWEEN if boxes else (SIDE - width) // 2
-        boxes.append(Box(left, -height, width, height))
-    return boxes
-
-
-def _travel(line: Sequence[Box]) -> int:
+def _travel(aspects: Sequence[float]) -> int:
     """How far the camera goes, to end with the last artwork in the middle."""
     # Slivers of art would be passed in less than the five seconds that Etsy asks for.
     least = _PACES[0] * 6 * FPS // _PHASES
-    return max(least, line[-1].left + (line[-1].width - SIDE) // 2) // 2 * 2
+    return max(least, first_to_last(aspects)) // 2 * 2
 
 
 def _is_calm(aspects: Sequence[float]) -> bool:
-    return _travel(_line_of(aspects)) * _PHASES <= _PACES[-1] * _GLIDE_FRAMES
-
-
-def _hung_in_a_line(room: Room, aspects: Sequence[float]) -> Hanging:
-    line = _line_of(aspects)
-    camera = Camera(Box(0, 0, SIDE + _travel(line), SIDE), _PIXELS_PER_CM)
-    mat = round(0.6 * room.moulding.mat * camera.scale)
-    rail = round(0.8 * room.moulding.width * camera.scale)
-    tallest = max(box.height for box in line)
-    frames = []
-    for box in line:
-        # Leaning frames share a foot, and hung ones a middle.
-        lift = mat + rail + (0 if room.leaning else (tallest - box.height) // 2)
-        frames.append(Frame(box._replace(top=_FOOT - lift - box.height), mat, rail))
-    return Hanging(camera, frames, room.leaning)
+    return _travel(aspects) * _PHASES <= _PACES[-1] * _GLIDE_FRAMES
 
 
 def _glide(wall: Pixels) -> Iterator[Planes]:

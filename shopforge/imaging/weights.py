@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.jpeg import encode_jpeg
-from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.sheet import LEAST_CUBIC_SCALE, Box, placement
+from shopforge.imaging.pixels import Pixels, size_of
+from shopforge.imaging.print_sheet import LEAST_CUBIC_SCALE, placement
 from shopforge.imaging.sizes import sizes_up_to
 from shopforge.messages.prints import PrintLayout, PrintWeight
 
@@ -31,7 +32,7 @@ _HEADER_BYTES = len(encode_jpeg(np.zeros((16, 16, 3), np.uint8), 90, optimise=Tr
 
 def weigh_prints(pixels: Pixels, layouts: Sequence[PrintLayout]) -> tuple[PrintWeight, ...]:
     """The weight as an optimised JPEG of each size up to each layout's, at each weighed quality."""
-    art = (pixels.shape[1], pixels.shape[0])
+    art = size_of(pixels)
     prints = [
         (layout, size, *placement(layout, art, layout.dimensions(size)))
         for layout in layouts
@@ -116,7 +117,9 @@ def _levelled(tiles: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.asarray(tiles + np.tile(shift[:, None, None], (1, 1, _TILE_WIDTH, 1)), dtype=np.uint8)
 
 
-def _pixels_of_average_detail(detail: Floats, layout: PrintLayout, place: Box, area: int) -> float:
+def _pixels_of_average_detail(
+    detail: Floats, layout: PrintLayout, place: PixelBox, area: int
+) -> float:
     """A crop may keep the busy part, a mat is free, and a continued ground has its grain."""
     window = layout.window
     rows = slice(int(window.top * _GRID), math.ceil(window.bottom * _GRID))

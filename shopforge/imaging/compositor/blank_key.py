@@ -16,13 +16,12 @@ from shopforge.imaging.compositor.plate import (
 )
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
+    box_around,
     coverage,
     distance_outside,
     side_lengths,
-    size_of,
 )
-from shopforge.imaging.pixels import shrunk_to
+from shopforge.imaging.pixels import shrunk_to, size_of
 
 _EVEN_LIGHT = 0.985
 # A room whose whites reach this is well lit, and shows the art at full brightness.
@@ -32,7 +31,7 @@ _RIM = 3
 
 
 def paper_plate(photo: Array, corners: Array) -> Plate:
-    box = Box.around(corners, 12, size_of(photo))
+    box = box_around(corners, 12, size_of(photo))
     rgb = np.ascontiguousarray(box.of(photo))
     outside = distance_outside(corners, box)
     blur = float(np.clip(edge_width(photo, corners) / 2, 1.2, 6))
@@ -101,7 +100,7 @@ def _lit_paper(rgb: Array, inside: Array) -> Array:
 
 def _exposure(photo: Array, corners: Array) -> float:
     """Dims the art in a dim room, where full white would glow like a screen."""
-    around = Box.around(corners, side_lengths(corners).min(), size_of(photo)).of(photo)
+    around = box_around(corners, side_lengths(corners).min(), size_of(photo)).of(photo)
     white = np.percentile(around[::8, ::8].max(axis=2), 99)
     return float(np.clip(white / _WELL_LIT, 0.7, 1))
 

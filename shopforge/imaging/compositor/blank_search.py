@@ -21,17 +21,16 @@ from shopforge.imaging.compositor.outlines import (
 from shopforge.imaging.compositor.plate import reaching_border
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
     area,
+    box_around,
     directions,
     distance_outside,
     outward_normals,
     overlap,
     side_lengths,
-    size_of,
     true_aspect,
 )
-from shopforge.imaging.pixels import shrunk_to
+from shopforge.imaging.pixels import shrunk_to, size_of
 
 # The faintest sees a white mat on white paper. The strongest ignores shadows and grain.
 _EDGE_STRENGTHS = (9, 20, 45, 110)
@@ -164,7 +163,7 @@ def _runs_on(grey: Array, corners: Array, side: int) -> bool:
 
 def _is_paper(smooth: Array, corners: Array) -> bool:
     """Mostly light, nearly colourless and without detail."""
-    box = Box.around(corners, 0, size_of(smooth))
+    box = box_around(corners, 0, size_of(smooth))
     inside = distance_outside(corners, box) < -3
     if inside.sum() < 100:
         return False

@@ -8,9 +8,9 @@ import numpy as np
 
 from shopforge.imaging.compositor.blank_key import paper_plate
 from shopforge.imaging.compositor.edge_watch import EdgeWatch, watch_edge
-from shopforge.imaging.compositor.fitting import fit
 from shopforge.imaging.compositor.green_key import screen_plate
 from shopforge.imaging.compositor.green_search import is_screen
+from shopforge.imaging.compositor.inlay import inlay_for
 from shopforge.imaging.compositor.scene_files import load_scene
 from shopforge.imaging.compositor.transparent import hole_plate, is_hole, over_white
 from shopforge.imaging.pixels import Pixels
@@ -36,14 +36,17 @@ def compose(
 ) -> Mockup:
     """Fills the openings in reading order, repeating the artworks if there are too few.
 
-    Art that would lose more than `max_crop` to its opening is shown whole, on a mat.
+    Art that would lose more than `max_crop` to its opening, or its lettering or subject, is shown
+    whole, on a mat.
     """
-    fits = [fit(art, opening, max_crop) for opening, art in zip(scene.openings, cycle(arts))]
-    placements = tuple(fitted.placement for fitted in fits)
+    inlays = [
+        inlay_for(art, opening, max_crop) for opening, art in zip(scene.openings, cycle(arts))
+    ]
+    placements = tuple(inlay.placement for inlay in inlays)
     if scene.kind == "psd":
         from shopforge.imaging.compositor.psd_drawing import redrawn
 
-        return Mockup(Staged(redrawn(data, scene.openings, fits), placements))
+        return Mockup(Staged(redrawn(data, scene.openings, inlays), placements))
 
     rgba = load_scene(data)
     photo = over_white(rgba)
@@ -52,7 +55,7 @@ def compose(
     # Plates are cut from the empty scene, so no key ever sees a neighbour's art.
     empty = photo.copy()
     edges = []
-    for opening, fitted in zip(scene.openings, fits, strict=True):
+    for opening, inlay in zip(scene.openings, inlays, strict=True):
         corners = np.array(opening.corners)
         is_keyed = True
         if is_hole(alpha, corners):
@@ -61,7 +64,7 @@ def compose(
             plate = screen_plate(empty, corners)
         else:
             plate, is_keyed = paper_plate(empty, corners), False
-        art = fitted.drawn_in(plate.box)
+        art = inlay.drawn_in(plate.box)
         plate.lay(art, empty, photo)
         if is_keyed:
             edges.append(watch_edge(plate.box.of(empty), plate, corners, art))

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.errors import UnusableSceneError
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
     area,
     as_quad,
     clockwise,
@@ -80,7 +80,7 @@ def checked(quads: Sequence[Quad], size: tuple[int, int]) -> list[Array]:
 
 
 def is_mostly_within(corners: Array, size: tuple[int, int]) -> bool:
-    picture = Box(0, 0, *size)
+    picture = PixelBox(0, 0, *size)
     border = np.array([(0, 0), (picture.right, 0), size, (0, picture.bottom)], float)
     shared = overlap(corners, border) * min(area(corners), area(border))
     return shared > 0.4 * area(corners)

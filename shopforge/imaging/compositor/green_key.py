@@ -26,15 +26,16 @@ from shopforge.imaging.compositor.plate import (
     patches_of,
     shrunk,
 )
-from shopforge.imaging.compositor.quads import Array, Box, distance_outside, size_of
+from shopforge.imaging.compositor.quads import Array, box_around, distance_outside
 from shopforge.imaging.compositor.spill import despilled, luma, spill_reach, without_green
+from shopforge.imaging.pixels import size_of
 
 # Light this close to the brightest counts as even, so that noise does not print on the art.
 _EVEN_LIGHT = 0.985
 
 
 def screen_plate(photo: Array, corners: Array) -> Plate:
-    box = Box.around(corners, spill_reach(corners), size_of(photo))
+    box = box_around(corners, spill_reach(corners), size_of(photo))
     rgb = np.ascontiguousarray(box.of(photo))
     outside = distance_outside(corners, box)
     rgb = without_marks(rgb, ~is_green(rgb) | has_detail(rgb), outside)

@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.greens import green_excess, is_green
 from shopforge.imaging.compositor.outlines import (
     SEARCH_SIDE,
@@ -15,15 +16,14 @@ from shopforge.imaging.compositor.outlines import (
 from shopforge.imaging.compositor.plate import filled_smoothly, grown, patches_of, shrunk
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
     area,
+    box_around,
     distance_outside,
     overlap,
     share_within,
     side_lengths,
-    size_of,
 )
-from shopforge.imaging.pixels import shrunk_to
+from shopforge.imaging.pixels import shrunk_to, size_of
 
 # A green wall or sofa may cover more of the picture than the screen does.
 _COLOURS_TRIED = 4
@@ -85,7 +85,7 @@ def _likeliest(found: list[tuple[Outline, float]], size: tuple[int, int]) -> lis
 
 def is_screen(photo: Array, corners: Array) -> bool:
     """True when one flat green fills most of these corners. A green painting is not flat."""
-    box = Box.around(corners, 0, size_of(photo))
+    box = box_around(corners, 0, size_of(photo))
     small = shrunk_to(box.of(photo), 300)
     return share_within(is_green(small) & _is_flat(small), _in_copy(corners, box, small)) > 0.35
 
@@ -123,9 +123,9 @@ def screen_mask(rgb: Array, green: Array, key: Array) -> Array:
 
 def plants_near(photo: Array, corners: Array, key: Array) -> Array:
     """A sample of the solid green round an opening, other screens apart, as 1 x N pixels."""
-    box = Box.around(corners, 0.4 * side_lengths(corners).min(), size_of(photo))
+    box = box_around(corners, 0.4 * side_lengths(corners).min(), size_of(photo))
     small = shrunk_to(box.of(photo), 700)
-    beyond = distance_outside(_in_copy(corners, box, small), Box(0, 0, *size_of(small))) > 8
+    beyond = distance_outside(_in_copy(corners, box, small), PixelBox(0, 0, *size_of(small))) > 8
     green = shrunk(is_green(small) & beyond, 2)
     count, patches = patches_of(green)
     as_screen = has_hue_of(small, key, within=4, brightness=0.85)
@@ -164,7 +164,7 @@ def _tint_bins(rgb: Array) -> tuple[Array, Array]:
     return bins[..., 0], bins[..., 2]
 
 
-def _in_copy(corners: Array, box: Box, small: Array) -> Array:
+def _in_copy(corners: Array, box: PixelBox, small: Array) -> Array:
     return np.asarray((corners - box.origin) * np.divide(size_of(small), box.size))
 
 

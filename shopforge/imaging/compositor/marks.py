@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from shopforge.imaging.compositor.plate import filled_smoothly, grown, patches_of
-from shopforge.imaging.compositor.quads import Array, size_of
+from shopforge.imaging.compositor.quads import Array
+from shopforge.imaging.pixels import size_of
 
 _SEARCH_SIDE = 300
 # In the small copy: how close two things lie that belong together, like a flower and its stem.

@@ -15,8 +15,8 @@ from shopforge.imaging.compositor.quads import (
     outward_normals,
     overlap,
     side_lengths,
-    size_of,
 )
+from shopforge.imaging.pixels import size_of
 
 # Openings are sought in a copy of this size, then traced in the full picture.
 SEARCH_SIDE = 1200

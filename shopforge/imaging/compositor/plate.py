@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from shopforge.imaging.compositor.quads import Array, Box
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.compositor.quads import Array
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class Plate:
     Both come from the empty scene alone, so nothing here can mistake the art for the screen.
     """
 
-    box: Box
+    box: PixelBox
     # RGB: the frame, whatever stands before the art, and glare.
     front: Array
     # RGB: how much of the art shows, from 0 (hidden) to 255 (fully lit).

@@ -11,17 +11,17 @@ from psd_tools import PSDImage
 from psd_tools.api.layers import GroupMixin, Layer, PixelLayer, SmartObjectLayer
 from psd_tools.constants import Compression, Resource, Tag
 
-from shopforge.imaging.compositor.fitting import Fit
-from shopforge.imaging.compositor.psd_files import flattened, opened
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.compositor.inlay import Inlay
+from shopforge.imaging.compositor.psd_files import bands_of, flattened, opened, viewport_of
 from shopforge.imaging.compositor.psd_search import extent_of, layer_at, smart_objects
-from shopforge.imaging.compositor.quads import Array, Box, coverage, distance_outside
+from shopforge.imaging.compositor.psd_shadows import add_inner_shadows
+from shopforge.imaging.compositor.quads import Array, box_around, coverage, distance_outside
 from shopforge.imaging.compositor.transparent import over_white
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.scenes import Opening
 
 _MARGIN = 2
-# Drawing takes some 150 bytes a pixel.
-_BAND_PIXELS = 1_300_000
 _SMART_OBJECT_BLOCKS = {
     Tag.SMART_OBJECT_LAYER_DATA1,
     Tag.SMART_OBJECT_LAYER_DATA2,
@@ -30,13 +30,13 @@ _SMART_OBJECT_BLOCKS = {
 }
 
 
-def redrawn(data: bytes, openings: Sequence[Opening], fits: Sequence[Fit]) -> Pixels:
+def redrawn(data: bytes, openings: Sequence[Opening], inlays: Sequence[Inlay]) -> Pixels:
     """Only the openings are redrawn. The rest stays as Photoshop rendered it, effects and all."""
     with opened(data) as document:
         photo = over_white(flattened(document))
         layers = smart_objects(document)
         quads = []
-        for opening, fitted in zip(openings, fits, strict=True):
+        for opening, inlay in zip(openings, inlays, strict=True):
             corners = np.array(opening.corners)
             quads.append(corners)
             if placeholder := layer_at(layers, corners):
@@ -44,26 +44,22 @@ def redrawn(data: bytes, openings: Sequence[Opening], fits: Sequence[Fit]) -> Pi
                 # The owner's corners may leave part of the placeholder to be cleared.
                 if not np.allclose(extent_of(placeholder), corners, atol=_MARGIN / 2):
                     quads.append(extent_of(placeholder))
-                box = Box.around(corners, 1, document.size)
-                art = _in_document_colour(fitted.drawn_in(box), document)
+                box = box_around(corners, 1, document.size)
+                art = _in_document_colour(inlay.drawn_in(box), document)
                 shape = coverage(distance_outside(corners, box))
                 _replace(placeholder, np.dstack([art, shape]), box)
-        _crop_layers(document, Box.around(np.concatenate(quads), _MARGIN, document.size))
+        whole = box_around(np.concatenate(quads), _MARGIN, document.size)
+        add_inner_shadows(document, whole)
+        _crop_layers(document, whole)
         for corners in quads:
-            for band in _bands(Box.around(corners, _MARGIN, document.size)):
-                drawn = document.composite(viewport=(band.left, band.top, band.right, band.bottom))
+            for band in bands_of(box_around(corners, _MARGIN, document.size)):
+                drawn = document.composite(viewport=viewport_of(band))
                 within = (distance_outside(corners, band) < _MARGIN).view(np.uint8)
                 cv2.copyTo(over_white(np.asarray(drawn.convert("RGBA"))), within, band.of(photo))
     return photo
 
 
-def _bands(box: Box) -> list[Box]:
-    rows = max(1, _BAND_PIXELS // box.size[0])
-    tops = range(box.top, box.bottom, rows)
-    return [Box(box.left, top, box.right, min(top + rows, box.bottom)) for top in tops]
-
-
-def _crop_layers(document: PSDImage, keep: Box) -> None:
+def _crop_layers(document: PSDImage, keep: PixelBox) -> None:
     """psd-tools turns each whole layer into floats, however little of it is drawn."""
     for layer in list(document.descendants()):
         is_plain = isinstance(layer, PixelLayer | SmartObjectLayer) and not layer.has_effects()
@@ -76,7 +72,7 @@ def _crop_layers(document: PSDImage, keep: Box) -> None:
                 _replace(layer, np.asarray(part), keep)
 
 
-def _replace(old: Layer, pixels: Array, box: Box) -> None:
+def _replace(old: Layer, pixels: Array, box: PixelBox) -> None:
     """Swaps in a pixel layer that keeps the old one's blending, clipping, masks and styles."""
     group = old.parent
     assert isinstance(group, GroupMixin)

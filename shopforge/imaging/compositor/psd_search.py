@@ -11,14 +11,15 @@ from psd_tools.api.layers import AdjustmentLayer, Group, Layer, SmartObjectLayer
 from psd_tools.composite.adjustments import ADJUSTMENT_FUNC
 from psd_tools.constants import BlendMode, ColorMode
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.corners import checked, is_mostly_within
 from shopforge.imaging.compositor.errors import UnusableSceneError
 from shopforge.imaging.compositor.psd_files import opened
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
     area,
     as_quad,
+    box_around,
     clockwise,
     in_reading_order,
     is_convex,
@@ -33,7 +34,14 @@ _NAMED_FOR_ART = re.compile(
     r"(?![a-z])",
     re.IGNORECASE,
 )
-_DRAWN_EFFECTS = {"DropShadow", "Stroke", "ColorOverlay", "GradientOverlay", "PatternOverlay"}
+_DRAWN_EFFECTS = {
+    "DropShadow",
+    "InnerShadow",
+    "Stroke",
+    "ColorOverlay",
+    "GradientOverlay",
+    "PatternOverlay",
+}
 _EXPORT = "export the scene as a PNG with that layer hidden and the opening transparent"
 
 
@@ -196,10 +204,12 @@ def _check_drawable(document: PSDImage, target: SmartObjectLayer, corners: Array
             f"the smart object {target.name!r} has smart filters, which ShopForge cannot draw. "
             f"Turn them off, or {_EXPORT}."
         )
-    box = Box.around(corners, 0, document.size)
+    box = box_around(corners, 0, document.size)
     layers = list(document.descendants())
     groups = [one for one in layers if isinstance(one, Group) and target in one.descendants()]
-    for layer in groups + layers[layers.index(target) :]:
+    # A layer's styles also fall on what is clipped to it.
+    bases = [one for one in layers if any(clip in one.clip_layers for clip in (target, *groups))]
+    for layer in groups + bases + layers[layers.index(target) :]:
         if layer.is_visible() and _reaches(layer, box) and (feature := _undrawable(layer)):
             raise UnusableSceneError(
                 f"the layer {layer.name!r} puts {feature} over the art, which ShopForge cannot "
@@ -207,7 +217,7 @@ def _check_drawable(document: PSDImage, target: SmartObjectLayer, corners: Array
             )
 
 
-def _reaches(layer: Layer, box: Box) -> bool:
+def _reaches(layer: Layer, box: PixelBox) -> bool:
     left, top, right, bottom = layer.effects_bbox
     meets = left < box.right and right > box.left and top < box.bottom and bottom > box.top
     return meets or isinstance(layer, AdjustmentLayer)

@@ -1,13 +1,14 @@
 """The geometry of a rectangle seen in perspective."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.pixels import size_of
 from shopforge.messages.scenes import Opening, Quad
 
 # OpenCV's results carry no element type, so images inside the compositor do not either.
@@ -19,34 +20,9 @@ _FOCAL_LENGTHS = np.geomspace(0.3, 6, 200)
 _USUAL_FOCAL_LENGTH = 1.0
 
 
-@dataclass(frozen=True)
-class Box:
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @classmethod
-    def around(cls, points: ArrayLike, margin: float, size: tuple[int, int]) -> Self:
-        """The whole pixels within `margin` of the points, in a picture of this size."""
-        left, top = np.clip(np.floor(np.min(points, axis=0) - margin), 0, size)
-        right, bottom = np.clip(np.ceil(np.max(points, axis=0) + margin), 0, size)
-        return cls(int(left), int(top), int(right), int(bottom))
-
-    @property
-    def origin(self) -> Array:
-        return np.array([self.left, self.top], float)
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.right - self.left, self.bottom - self.top
-
-    def of(self, image: Array) -> Array:
-        return image[self.top : self.bottom, self.left : self.right]
-
-
-def size_of(image: Array) -> tuple[int, int]:
-    return image.shape[1], image.shape[0]
+def box_around(points: ArrayLike, margin: float, size: tuple[int, int]) -> PixelBox:
+    """The whole pixels within `margin` of the points, in a picture of this size."""
+    return PixelBox.around(points, margin).within(PixelBox(0, 0, *size))
 
 
 def as_quad(corners: ArrayLike) -> Quad:
@@ -144,13 +120,12 @@ def in_reading_order(things: Sequence[T], corners_of: Callable[[T], ArrayLike]) 
     return [things[index] for index in ordered]
 
 
-def distance_outside(corners: Array, box: Box) -> Array:
+def distance_outside(corners: Array, box: PixelBox) -> Array:
     """How far each pixel's centre lies beyond the nearest side: negative inside."""
-    xs = np.arange(box.left, box.right, dtype=np.float32) + 0.5
-    ys = np.arange(box.top, box.bottom, dtype=np.float32)[:, None] + 0.5
+    xs, ys = box.grid()
     # A mirrored smart object's corners run the other way round.
     corners = clockwise(corners).astype(np.float32)
-    farthest = np.full(box.size[::-1], -np.inf, np.float32)
+    farthest = np.full(box.shape, -np.inf, np.float32)
     for (x, y), (across, down) in zip(
         corners, outward_normals(corners).astype(np.float32), strict=True
     ):
@@ -160,7 +135,7 @@ def distance_outside(corners: Array, box: Box) -> Array:
 
 def share_within(mask: Array, corners: Array) -> float:
     """How much of what the corners enclose is set in the mask."""
-    box = Box.around(corners, 0, size_of(mask))
+    box = box_around(corners, 0, size_of(mask))
     within = box.of(mask)[distance_outside(corners, box) < 0]
     return float(np.count_nonzero(within) / max(within.size, 1))
 

@@ -18,12 +18,13 @@ from shopforge.imaging.compositor.errors import UnusableSceneError
 from shopforge.imaging.compositor.green_search import find_screens, is_screen
 from shopforge.imaging.compositor.guess import outlined
 from shopforge.imaging.compositor.outlines import Outline, touches_border
-from shopforge.imaging.compositor.quads import Array, in_reading_order, opening_at, size_of
+from shopforge.imaging.compositor.quads import Array, in_reading_order, opening_at
 from shopforge.imaging.compositor.scene_files import is_psd, load_scene, read_scene_bytes
 from shopforge.imaging.compositor.transparent import find_holes, is_hole, over_white
 from shopforge.imaging.loading import IMAGE_SUFFIXES
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, size_of
 from shopforge.messages.scenes import Quad, SceneKind, SceneReading
+from shopforge.messages.settings import GateSettings
 
 __all__ = [
     "SCENE_SUFFIXES",
@@ -32,6 +33,7 @@ __all__ = [
     "how_to_confirm",
     "read_scene",
     "read_scene_file",
+    "why_too_small",
 ]
 
 SCENE_SUFFIXES = IMAGE_SUFFIXES | {".psd", ".psb"}
@@ -87,6 +89,17 @@ def how_to_confirm(path: Path, reading: SceneReading) -> str:
         f"To confirm the guess, save this as {corners_file(path)}\n\n{lines}\n\n"
         "Each line is one opening's four corners, as x,y in pixels. "
         "Correct or remove any that is wrong."
+    )
+
+
+def why_too_small(reading: SceneReading, settings: GateSettings) -> str | None:
+    """What to tell the owner of a scene whose photo LISTING_PHOTO_RESOLUTION would block."""
+    if min(reading.width, reading.height) >= settings.min_photo_pixels:
+        return None
+    return (
+        f"{reading.width}x{reading.height} px is too small for a listing photo, which needs "
+        f"{settings.min_photo_pixels} px on its short side. Use a larger copy, or lower "
+        "min_photo_pixels in shop.toml."
     )
 
 

@@ -19,13 +19,12 @@ from shopforge.imaging.compositor.plate import (
 )
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
+    box_around,
     coverage,
     distance_outside,
     share_within,
-    size_of,
 )
-from shopforge.imaging.pixels import shrunk_to
+from shopforge.imaging.pixels import shrunk_to, size_of
 
 # Shadow and glare may cover the art by up to this much, and it still counts as the opening.
 _SEE_THROUGH = 200
@@ -55,7 +54,7 @@ def over_white(rgba: Array) -> Array:
 
 def hole_plate(photo: Array, alpha: Array, corners: Array) -> Plate:
     """`photo` is the scene over white."""
-    box = Box.around(corners, 16, size_of(photo))
+    box = box_around(corners, 16, size_of(photo))
     clear = 255 - box.of(alpha)
     outside = distance_outside(corners, box)
     # The art runs on under a feathered edge, but not into the background beyond a thin frame.

@@ -7,7 +7,7 @@ import numpy as np
 
 from shopforge.imaging.patterns import landscapes
 from shopforge.imaging.patterns.botanicals import sprig
-from shopforge.imaging.patterns.palettes import Palette, mixed
+from shopforge.imaging.patterns.palettes import Palette
 from shopforge.imaging.patterns.press import Layer
 from shopforge.imaging.patterns.shapes import (
     SHEET,
@@ -22,6 +22,7 @@ from shopforge.imaging.patterns.shapes import (
     line,
     ring,
 )
+from shopforge.imaging.rgb import mix
 
 
 def _ruled_arch(x: float, spring: float, radius: float, base: float, lines: int) -> Shape:
@@ -109,7 +110,7 @@ def arched_window(rng: Random, inks: Palette) -> Iterator[Layer]:
     spring, base = 22 + radius, 128
     window = arch(50, spring, radius, base)
     view = rng.choice([landscapes.rolling_hills, landscapes.sun_on_water, landscapes.mountains])
-    yield Layer(window, mixed(inks.paper, inks.pale, 0.7))
+    yield Layer(window, mix(inks.paper, inks.pale, 0.7))
     for layer in view(rng, inks):
         yield Layer(layer.shape & window, layer.ink, layer.overprint)
     frame = arch(50, spring, radius + 2.4, base + 2.4)

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from shopforge.imaging.patterns.palettes import Palette, mixed
+from shopforge.imaging.patterns.palettes import Palette
 from shopforge.imaging.patterns.press import Layer
 from shopforge.imaging.patterns.shapes import (
     SHEET,
@@ -24,6 +24,7 @@ from shopforge.imaging.patterns.shapes import (
     placed,
     polygon,
 )
+from shopforge.imaging.rgb import mix
 
 # Width against length, and fullness: willow, laurel and eucalyptus.
 LEAF_KINDS = ((0.22, 0.9), (0.38, 0.85), (0.55, 1.7))
@@ -117,7 +118,7 @@ def palm_frond(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 def meadow(rng: Random, inks: Palette) -> Iterator[Layer]:
     count = rng.randint(4, 5)
-    yield Layer(placed(pebble(rng, 72, 88), (50, 72)), mixed(inks.paper, inks.pale, 0.75))
+    yield Layer(placed(pebble(rng, 72, 88), (50, 72)), mix(inks.paper, inks.pale, 0.75))
     levels = [rng.uniform(68, 86) if n % 2 else rng.uniform(34, 50) for n in range(count)]
     heads = list(zip(np.linspace(24, 76, count), levels, strict=True))
     for x, y in heads:

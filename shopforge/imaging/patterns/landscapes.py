@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from shopforge.imaging.patterns.palettes import Palette, mixed
+from shopforge.imaging.patterns.palettes import Palette
 from shopforge.imaging.patterns.press import Layer
 from shopforge.imaging.patterns.shapes import (
     ACROSS,
@@ -23,6 +23,7 @@ from shopforge.imaging.patterns.shapes import (
     skyline,
     swell,
 )
+from shopforge.imaging.rgb import mix
 
 
 def rolling_hills(rng: Random, inks: Palette) -> Iterator[Layer]:
@@ -59,7 +60,7 @@ def sun_on_water(rng: Random, inks: Palette) -> Iterator[Layer]:
     for halo in range(rng.choice([0, 2, 3]), 0, -1):
         yield Layer(
             disc(x, y, radius + glow * halo / 3),
-            mixed(inks.paper, inks.accent, 0.5 - 0.13 * halo),
+            mix(inks.paper, inks.accent, 0.5 - 0.13 * halo),
         )
     yield Layer(disc(x, y, radius), inks.accent)
     for band in range(5):
@@ -78,7 +79,7 @@ def sun_on_water(rng: Random, inks: Palette) -> Iterator[Layer]:
 
 def dunes(rng: Random, inks: Palette) -> Iterator[Layer]:
     horizon, count = rng.uniform(56, 72), rng.randint(3, 4)
-    yield Layer(SHEET, mixed(inks.paper, inks.pale, 0.6))
+    yield Layer(SHEET, mix(inks.paper, inks.pale, 0.6))
     yield Layer(
         disc(rng.uniform(28, 72), horizon - rng.uniform(18, 26), rng.uniform(7, 11)), inks.accent
     )
@@ -103,7 +104,7 @@ def sunburst(rng: Random, inks: Palette) -> Iterator[Layer]:
             wedge = polygon([(50, horizon), *arc(50, horizon, 140, start, start + step)])
             yield Layer(wedge - disc(50, horizon, radius + 3), inks.pale if ray % 2 else inks.soft)
     else:
-        yield Layer(SHEET, mixed(inks.paper, inks.pale, 0.6))
+        yield Layer(SHEET, mix(inks.paper, inks.pale, 0.6))
         beams = (
             placed(
                 box(radius + 3 + 6 * (n % 2), -0.2, 140, 0.2), (50, horizon), 180 + 45 * n / rays

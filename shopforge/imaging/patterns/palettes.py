@@ -3,63 +3,56 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-Ink = tuple[int, int, int]
-WHITE = (255, 255, 255)
+from shopforge.imaging.rgb import WHITE, Rgb, from_hex, mix
 
 
 @dataclass(frozen=True)
 class Palette:
-    paper: Ink
-    pale: Ink
-    soft: Ink
-    main: Ink
-    deep: Ink
-    accent: Ink
+    paper: Rgb
+    pale: Rgb
+    soft: Rgb
+    main: Rgb
+    deep: Rgb
+    accent: Rgb
     # For stems and fine lines.
-    dark: Ink
+    dark: Rgb
 
     @classmethod
     def of(cls, hex_colours: str) -> Self:
-        inks = (bytes.fromhex(colour) for colour in hex_colours.split())
-        return cls(*((red, green, blue) for red, green, blue in inks))
+        return cls(*map(from_hex, hex_colours.split()))
 
     @property
-    def tones(self) -> list[Ink]:
+    def tones(self) -> list[Rgb]:
         """The family of the main ink, from light to dark."""
         return [self.pale, self.soft, self.main, self.deep]
 
     @property
-    def colours(self) -> list[Ink]:
+    def colours(self) -> list[Rgb]:
         """The inks that hold a large shape against the paper."""
         return [self.soft, self.main, self.deep, self.accent]
 
-    def tone(self, depth: float) -> Ink:
+    def tone(self, depth: float) -> Rgb:
         """Any step from the pale ink, at 0, to the deep one, at 1."""
         step = min(int(depth * 3), 2)
-        return mixed(self.tones[step], self.tones[step + 1], depth * 3 - step)
+        return mix(self.tones[step], self.tones[step + 1], depth * 3 - step)
 
     def tinted(self) -> "Palette":
         """The same inks on coloured paper."""
         return replace(
-            self, paper=mixed(self.paper, self.pale, 0.85), pale=mixed(self.paper, WHITE, 0.2)
+            self, paper=mix(self.paper, self.pale, 0.85), pale=mix(self.paper, WHITE, 0.2)
         )
 
     def reversed(self) -> "Palette":
         """The same inks from dark to light, on the deepest of them."""
         return Palette(
             paper=self.deep,
-            pale=mixed(self.deep, self.main, 0.55),
-            soft=mixed(self.main, self.soft, 0.3),
-            main=mixed(self.soft, self.pale, 0.25),
-            deep=mixed(self.pale, self.paper, 0.6),
+            pale=mix(self.deep, self.main, 0.55),
+            soft=mix(self.main, self.soft, 0.3),
+            main=mix(self.soft, self.pale, 0.25),
+            deep=mix(self.pale, self.paper, 0.6),
             accent=self.accent,
             dark=self.paper,
         )
-
-
-def mixed(first: Ink, second: Ink, share: float) -> Ink:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
-    return red, green, blue
 
 
 TERRACOTTA = Palette.of("f5ecdf ebd3b9 dfa886 c4673f 8e3f24 d9a04a 3a2a24")

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import shapely
 
-from shopforge.imaging.patterns.palettes import Ink
 from shopforge.imaging.patterns.shapes import HEIGHT, SHEET, WIDTH, Shape
 from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.rgb import Rgb
 
 # OpenCV takes coordinates in fixed point, with this many binary places.
 _PLACES = 4
@@ -21,12 +21,12 @@ _GRAIN = (1000, 1500)
 @dataclass(frozen=True)
 class Layer:
     shape: Shape
-    ink: Ink
+    ink: Rgb
     # An overprint is translucent: it darkens the inks beneath, and is its own colour on paper.
     overprint: bool = False
 
 
-def printed(layers: Sequence[Layer], paper: Ink, height: int, *, mirrored: bool) -> Pixels:
+def printed(layers: Sequence[Layer], paper: Rgb, height: int, *, mirrored: bool) -> Pixels:
     width = round(height * WIDTH / HEIGHT)
     pixels = np.empty((height, width, 3), np.uint8)
     cv2.rectangle(pixels, (0, 0), (width, height), paper, cv2.FILLED)
@@ -69,7 +69,7 @@ def _outlines(shape: Shape, scale: float, mirrored: bool) -> list[np.typing.NDAr
 
 
 def _overprint(
-    pixels: Pixels, outlines: list[np.typing.NDArray[np.int32]], ink: Ink, paper: Ink
+    pixels: Pixels, outlines: list[np.typing.NDArray[np.int32]], ink: Rgb, paper: Rgb
 ) -> None:
     corners = np.vstack(outlines) >> _PLACES
     left, top = (corners.min(axis=0) - 2).clip(0)

@@ -22,8 +22,6 @@ class Motif:
     words: str = ""
 
 
-Family = tuple[Motif, ...]
-
 # The first of each family leads it, and so becomes the face of a listing.
 ARCHES = (
     Motif("Nested arches", arches.nested_arches, "rainbow"),

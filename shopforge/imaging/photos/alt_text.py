@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 from shopforge.imaging.photos.download import APP_WARNING, download_steps
 from shopforge.imaging.photos.size_labels import ratio_name, size_labels
+from shopforge.imaging.photos.yardsticks import yardstick_for
 from shopforge.imaging.rooms.catalogue import ROOMS
-from shopforge.imaging.sizes import orientation_of
+from shopforge.imaging.sizes import lies_landscape, orientation_of
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.messages.photos import (
     ContentsCard,
@@ -54,10 +55,11 @@ def of_contents(card: ContentsCard, shown: int) -> str:
 
 
 def of_wall_sizes(card: WallSizesCard, art: ShownArt) -> str:
-    landscape = orientation_of(art.width, art.height) is Orientation.LANDSCAPE
+    landscape = lies_landscape(art.width, art.height, card.sizes[0].ratio)
     labels = (size_labels(size, landscape) for size in card.sizes)
     sizes = ", ".join(f"{first} ({second})" for first, second, *_ in labels)
-    return f"Size guide: an artwork drawn to scale above a sofa, at {sizes}. {_NO_FRAME}"
+    noun = yardstick_for(card.sizes, landscape).noun
+    return f"Size guide: an artwork drawn to scale above a {noun}, at {sizes}. {_NO_FRAME}"
 
 
 def of_size_chart(card: SizeChartCard) -> str:

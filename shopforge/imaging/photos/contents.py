@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.photos.sheet import BODY, FOOT, GRID, MARGIN, NOTE, TEXT_WIDTH, Sheet
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, aspect_of
 from shopforge.messages.photos import ContentsCard
 
 _GAP = 48
@@ -27,14 +27,15 @@ def draw_contents(sheet: Sheet, card: ContentsCard, arts: Sequence[Pixels]) -> N
     top = sheet.write(card.theme, theme_room, BODY, sheet.palette.quiet_ink, shorten=True) + 70
 
     area = Box(_SIDE_MARGIN, top, GRID - 2 * _SIDE_MARGIN, FOOT + 30 - top)
-    rows = _arranged([art.shape[1] / art.shape[0] for art in arts], area)
+    rows = _arranged([aspect_of(art) for art in arts], area)
     boxes = [(box, max(other.bottom for other in row)) for row in rows for box in row]
     for box, _ in boxes:
         sheet.shadow(box)
     for number, (art, (box, shelf)) in enumerate(zip(arts, boxes, strict=True), card.first_number):
         sheet.place(art, box)
-        room = Box(box.centre[0] - _NUMBER_WIDTH / 2, shelf + 28, _NUMBER_WIDTH, 34)
-        sheet.write(str(number), room, NOTE, sheet.palette.quiet_ink)
+        if card.total > 1:
+            room = Box(box.centre[0] - _NUMBER_WIDTH / 2, shelf + 28, _NUMBER_WIDTH, 34)
+            sheet.write(str(number), room, NOTE, sheet.palette.quiet_ink)
     sheet.sign()
 
 

@@ -5,7 +5,7 @@ import numpy as np
 
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.photos.sheet import BODY, GRID, MARGIN, TITLE, Align, Sheet
-from shopforge.imaging.pixels import Pixels, shrunk_to
+from shopforge.imaging.pixels import Pixels, sampled_to, shrunk_to
 
 _STAGE = Box(0, 0, GRID, 1540)
 _LOCATOR = 330
@@ -42,7 +42,7 @@ def _draw_locator(sheet: Sheet, master: Pixels, window: Box, middle: float) -> N
     height, width = master.shape[:2]
     shrink = _LOCATOR / max(width, height)
     whole = Box.centred(GRID - MARGIN - width * shrink / 2, middle, width * shrink, height * shrink)
-    small = _small(master, 2 * _LOCATOR)
+    small = sampled_to(master, 2 * _LOCATOR)
     faded = small // 2 + np.array(sheet.palette.paper, np.uint8) // 2
     part = window.scaled(len(small) / height).slices
     faded[part] = small[part]
@@ -51,15 +51,9 @@ def _draw_locator(sheet: Sheet, master: Pixels, window: Box, middle: float) -> N
     sheet.outline(window.scaled(shrink).moved(whole.left, whole.top).grown(3), sheet.palette.ink, 5)
 
 
-def _small(master: Pixels, long_side: int) -> Pixels:
-    # Skipping rows first spares averaging many millions of pixels.
-    step = max(1, max(master.shape) // (3 * long_side))
-    return shrunk_to(master[::step, ::step], long_side)
-
-
 def liveliest_window(master: Pixels, width: int, height: int) -> Box:
     """Where a window of this size holds the most shape and colour, nearest its middle."""
-    small = _small(master, 200)
+    small = shrunk_to(sampled_to(master, 600), 200)
     lab = cv2.cvtColor(small, cv2.COLOR_RGB2Lab).astype(np.float32)
     # Edges, and whatever differs from the picture's usual colour: a face, a sun, a flower.
     edges = np.linalg.norm(lab - cv2.GaussianBlur(lab, (0, 0), 2), axis=2)

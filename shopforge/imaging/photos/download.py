@@ -14,9 +14,9 @@ from shopforge.imaging.photos.sheet import (
     Sheet,
     arc,
 )
-from shopforge.imaging.staging import Point
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.messages.photos import DownloadCard
+from shopforge.messages.scenes import Point
 
 APP_WARNING = "Use a web browser: Etsy’s app cannot download."
 

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shopforge.brand import Brand
+from shopforge.imaging.rgb import BLACK, WHITE, Rgb, from_hex, mix, to_linear
 
-Rgb = tuple[int, int, int]
+__all__ = ["WHITE", "Palette", "Rgb", "contrast"]
 
-BLACK: Rgb = (0, 0, 0)
-WHITE: Rgb = (255, 255, 255)
 # WCAG's level AA.
 _QUIET_CONTRAST = 4.5
 # An ink that has to move goes well past that, or headings would look grey.
@@ -30,8 +29,8 @@ class Palette:
 
     @classmethod
     def of(cls, brand: Brand) -> Self:
-        paper = _rgb(brand.paper)
-        ink = _rgb(brand.ink)
+        paper = from_hex(brand.paper)
+        ink = from_hex(brand.ink)
         if contrast(ink, paper) < _QUIET_CONTRAST:
             ink = _readable(ink, paper, _NEW_INK_CONTRAST)
         panel = mix(paper, ink, 0.06)
@@ -41,13 +40,8 @@ class Palette:
             rule=mix(paper, ink, 0.2),
             ink=ink,
             quiet_ink=_readable(mix(ink, paper, 0.22), panel, _QUIET_CONTRAST),
-            accent=_readable(_rgb(brand.accent), paper, _QUIET_CONTRAST),
+            accent=_readable(from_hex(brand.accent), paper, _QUIET_CONTRAST),
         )
-
-
-def mix(colour: Rgb, other: Rgb, share: float) -> Rgb:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
-    return red, green, blue
 
 
 def contrast(colours: ArrayLike, other: ArrayLike) -> NDArray[np.float64]:
@@ -57,17 +51,10 @@ def contrast(colours: ArrayLike, other: ArrayLike) -> NDArray[np.float64]:
 
 
 def _luminance(colours: ArrayLike) -> NDArray[np.float64]:
-    level = np.asarray(colours) / 255
-    linear = np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
-    return np.asarray((linear * (0.2126, 0.7152, 0.0722)).sum(axis=-1))
+    return np.asarray((to_linear(colours) * (0.2126, 0.7152, 0.0722)).sum(axis=-1))
 
 
 def _readable(colour: Rgb, ground: Rgb, wanted: float) -> Rgb:
     extreme = max(BLACK, WHITE, key=lambda end: float(contrast(end, ground)))
     steps = (mix(colour, extreme, step / 20) for step in range(20))
     return next((step for step in steps if contrast(step, ground) >= wanted), extreme)
-
-
-def _rgb(hex_colour: str) -> Rgb:
-    red, green, blue = bytes.fromhex(hex_colour[1:])
-    return red, green, blue

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from shopforge.gates.mockups import frame_mismatch
 from shopforge.imaging.photos import alt_text
 from shopforge.imaging.photos.layout import Box, thumbnails_that_cut
 from shopforge.imaging.rooms.catalogue import ROOMS
-from shopforge.imaging.sizes import orientation_of, sizes_up_to
+from shopforge.imaging.sizes import DPI, orientation_of, sizes_up_to
+from shopforge.imaging.staging import frame_mismatch
 from shopforge.listing.subject import subject_of
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.listing import PhotoKind, Promise
@@ -214,7 +214,7 @@ def _size_guides(artworks: Sequence[ShownArt], promise: Promise) -> Iterator[Pho
     if printed := [size for size in promise.sizes if size.ratio is not Ratio.TV]:
         pairs = ((art, size) for art in artworks for size in printed)
         art, largest = min(pairs, key=lambda pair: _awkwardness(*pair))
-        on_wall = sizes_up_to(largest)[-_MOST_WALL_SIZES:]
+        on_wall = _sizes_to_hang(largest, printed)
         wall = WallSizesCard(sizes=on_wall)
         yield PhotoPlan(
             kind=PhotoKind.SIZE_GUIDE,
@@ -227,6 +227,23 @@ def _size_guides(artworks: Sequence[ShownArt], promise: Promise) -> Iterator[Pho
         yield PhotoPlan(
             kind=PhotoKind.SIZE_GUIDE, alt_text=alt_text.of_size_chart(chart), card=chart
         )
+
+
+def _sizes_to_hang(best: PrintSize, largest: Sequence[PrintSize]) -> tuple[PrintSize, ...]:
+    """The top of the best ratio's ladder. Other ratios fill a short one, most different first."""
+    hung = list(sizes_up_to(best)[-_MOST_WALL_SIZES:])
+    others = [size for top in largest for size in sizes_up_to(top)]
+
+    def novelty(size: PrintSize) -> float:
+        sides = size.short_px, size.long_px
+        apart = min(math.dist(sides, (one.short_px, one.long_px)) for one in hung)
+        # A row reads best in one measure.
+        return apart if (size.ratio is Ratio.ISO) == (best.ratio is Ratio.ISO) else 0.8 * apart
+
+    # Sizes within an inch or so, such as A4 and 8x12, would look like one print hung twice.
+    while len(hung) < _MOST_WALL_SIZES and novelty(size := max(others, key=novelty)) > 1.2 * DPI:
+        hung.append(size)
+    return tuple(sorted(hung, key=lambda size: size.area))
 
 
 def _awkwardness(art: ShownArt, largest: PrintSize) -> float:

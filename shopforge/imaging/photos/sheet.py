@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from shopforge.brand import Brand, read_font
 from shopforge.imaging.photos.fitting import Sizing, fit, shortened
 from shopforge.imaging.photos.layout import Box, Layout, Lettering
-from shopforge.imaging.photos.palette import BLACK, Palette, Rgb
+from shopforge.imaging.photos.palette import Palette
 from shopforge.imaging.photos.typeface import Line, Typeface, drawable
 from shopforge.imaging.pixels import Pixels, resized
-from shopforge.imaging.staging import Point
+from shopforge.imaging.rgb import BLACK, Rgb
+from shopforge.messages.scenes import Point
 
 GRID = 2000
 MARGIN = 130

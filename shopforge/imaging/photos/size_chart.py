@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from shopforge.imaging.photos.layout import Box
-from shopforge.imaging.photos.palette import mix
 from shopforge.imaging.photos.sheet import (
     BODY,
     FOOT,
@@ -17,6 +16,7 @@ from shopforge.imaging.photos.sheet import (
     Sheet,
 )
 from shopforge.imaging.photos.size_labels import inches, ratio_name, size_labels
+from shopforge.imaging.rgb import mix
 from shopforge.imaging.sizes import sizes_up_to
 from shopforge.messages.photos import SizeChartCard
 from shopforge.messages.prints import Orientation, PrintSize, Ratio

@@ -6,9 +6,10 @@ from functools import partial
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.rgb import Rgb
 from shopforge.imaging.rooms import materials
-from shopforge.imaging.rooms.camera import Box, box_round
-from shopforge.imaging.rooms.fields import Colour, Field, blurred, field, noise, ramp, tint, unit
+from shopforge.imaging.rooms.fields import Field, blurred, field, noise, ramp, tint, unit
 from shopforge.imaging.rooms.light import Finish, shade
 from shopforge.imaging.rooms.props import Spot, Standing
 from shopforge.imaging.rooms.shadows import Casters, Y, cuboid
@@ -23,14 +24,14 @@ _PAGES = (232, 222, 202)
 @dataclass(frozen=True)
 class Books:
     # From the bottom up.
-    covers: tuple[Colour, ...]
+    covers: tuple[Rgb, ...]
     radius: float = 12.0
 
     @property
     def headroom(self) -> float:
         return _THICKNESS * len(self.covers)
 
-    def stand(self, studio: Studio, spot: Spot, keep_clear: Box) -> Standing:
+    def stand(self, studio: Studio, spot: Spot, keep_clear: PixelBox) -> Standing:
         blocks = []
         for index in range(len(self.covers)):
             half, y = self.radius - 0.9 * index, spot.y - _THICKNESS * index
@@ -50,7 +51,7 @@ class Books:
             _paint_front(studio, block, cover, spine=index != 1)
 
 
-def _paint_end(studio: Studio, corners: Field, cover: Colour, faces_left: bool) -> None:
+def _paint_end(studio: Studio, corners: Field, cover: Rgb, faces_left: bool) -> None:
     normal = unit(-1 if faces_left else 1, 0, 0.35).reshape(3, 1, 1)
     reach = studio.reach_at(*corners.mean(axis=0).reshape(3, 1, 1))
     pages = corners + field([(0, _BOARD, 0)] * 2 + [(0, -_BOARD, 0)] * 2)
@@ -60,7 +61,7 @@ def _paint_end(studio: Studio, corners: Field, cover: Colour, faces_left: bool) 
         studio.canvas.paint(box, light, mask)
 
 
-def _paint_board(studio: Studio, block: Field, cover: Colour, above: Casters) -> None:
+def _paint_board(studio: Studio, block: Field, cover: Rgb, above: Casters) -> None:
     box, mask = _outline(studio, block[[0, 1, 5, 4]])
     scale = studio.camera.scale
     reach = studio.reach_past(above, box, Y, float(block[0, 1]))
@@ -69,7 +70,7 @@ def _paint_board(studio: Studio, block: Field, cover: Colour, above: Casters) ->
     studio.canvas.paint(box, shade(studio.daylight, Finish(cover, 0.1), tone, normal, reach), mask)
 
 
-def _paint_front(studio: Studio, block: Field, cover: Colour, *, spine: bool) -> None:
+def _paint_front(studio: Studio, block: Field, cover: Rgb, *, spine: bool) -> None:
     box, mask = _outline(studio, block[[1, 3, 7, 5]])
     (left, top, _), (right, _, front) = block[0].tolist(), block[-1].tolist()
     scale = studio.camera.scale_at(front)
@@ -92,9 +93,9 @@ def _paint_front(studio: Studio, block: Field, cover: Colour, *, spine: bool) ->
     studio.canvas.paint(box, light, mask)
 
 
-def _outline(studio: Studio, corners: Field) -> tuple[Box, Field]:
+def _outline(studio: Studio, corners: Field) -> tuple[PixelBox, Field]:
     pixels = studio.camera.project(corners)
-    box = box_round(pixels).grown(2)
+    box = PixelBox.around(pixels).grown(2)
     mask = np.zeros((box.height * 3, box.width * 3), np.uint8)
     fixed = (((pixels - field(box[:2])) * 3 - 0.5) * 16).astype(np.int32)
     cv2.fillConvexPoly(mask, fixed, 1, shift=4)

@@ -5,63 +5,17 @@ on the wall, z out from the wall. The camera faces the wall squarely, so a frame
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.rooms.fields import Field, field
-
-
-class Box(NamedTuple):
-    """A rectangle of whole pixels, which may reach past the photo."""
-
-    left: int
-    top: int
-    width: int
-    height: int
-
-    @property
-    def right(self) -> int:
-        return self.left + self.width
-
-    @property
-    def bottom(self) -> int:
-        return self.top + self.height
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return self.height, self.width
-
-    def grown(self, margin: int) -> "Box":
-        left, top, width, height = self
-        return Box(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
-
-    def within(self, other: "Box") -> "Box":
-        left, top = max(self.left, other.left), max(self.top, other.top)
-        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
-        return Box(left, top, max(0, right - left), max(0, bottom - top))
-
-    def slices(self, origin: "Box") -> tuple[slice, slice]:
-        """This box's rows and columns in an array that covers `origin`."""
-        top, left = self.top - origin.top, self.left - origin.left
-        return slice(top, top + self.height), slice(left, left + self.width)
-
-    def grid(self) -> tuple[Field, Field]:
-        """Pixel centres: a row of x and a column of y."""
-        xs, ys = np.arange(self.left, self.right), np.arange(self.top, self.bottom)
-        return field(xs + 0.5)[None], field(ys + 0.5)[:, None]
-
-
-def box_round(points: ArrayLike) -> Box:
-    flat = field(points).reshape(-1, 2)
-    (left, top), (right, bottom) = np.floor(flat.min(axis=0)), np.ceil(flat.max(axis=0))
-    return Box(int(left), int(top), max(1, int(right - left)), max(1, int(bottom - top)))
 
 
 @dataclass(frozen=True)
 class Camera:
-    photo: Box
+    photo: PixelBox
     # Pixels to the centimetre, on the wall.
     scale: float
 

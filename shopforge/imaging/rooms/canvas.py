@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.rooms.camera import Box
 from shopforge.imaging.rooms.fields import Field, field, speckle
 
 # Light is recorded truly up to the shoulder; above it, highlights roll off instead of clipping.
@@ -37,14 +37,14 @@ def develop(light: Field) -> Pixels:
 
 
 class Canvas:
-    def __init__(self, photo: Box) -> None:
+    def __init__(self, photo: PixelBox) -> None:
         self._photo = photo
         self._pixels: Pixels = np.zeros((*photo.shape, 3), np.uint8)
 
-    def paint(self, box: Box, light: Field, cover: Field | None = None) -> None:
+    def paint(self, box: PixelBox, light: Field, cover: Field | None = None) -> None:
         self.paste(box, develop(np.broadcast_to(light, (3, *box.shape))), cover)
 
-    def paste(self, box: Box, pixels: Pixels, cover: Field | None = None) -> None:
+    def paste(self, box: PixelBox, pixels: Pixels, cover: Field | None = None) -> None:
         seen = box.within(self._photo)
         if not seen.width or not seen.height:
             return

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.rooms import materials
-from shopforge.imaging.rooms.camera import Box
 from shopforge.imaging.rooms.fields import blurred, field, noise, ramp, slopes, unit
 from shopforge.imaging.rooms.light import Finish, Reach, shade
 from shopforge.imaging.rooms.studio import Studio
@@ -14,14 +14,14 @@ _DISTANCE = 16.0
 _FOLD = 6.5
 
 
-def paint_curtain(studio: Studio, floor: float, keep_clear: Box) -> None:
+def paint_curtain(studio: Studio, floor: float, keep_clear: PixelBox) -> None:
     camera, rng = studio.camera, studio.rng
     photo, scale = camera.photo, camera.scale_at(_DISTANCE)
     width = min(round(0.15 * photo.width), keep_clear.left - round(2 * scale))
     if width < _FOLD * scale:
         return
     hem = float(camera.project((0, floor, _DISTANCE))[1])
-    box = Box(0, 0, width, round(hem + 4 * scale))
+    box = PixelBox(0, 0, width, round(hem + 4 * scale))
     xs, ys = box.grid()
     inwards = xs / width
     # The cloth fans out as it falls, and its folds wander.

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
+from shopforge.imaging.rgb import Rgb, to_linear
+
 # Rows x columns of float32. Colours and normals put their three planes first, which numpy
 # broadcasts several times faster than interleaved channels.
 Field = NDArray[np.floating[Any]]
-Colour = tuple[int, int, int]
 
 _SPECKLE_TILE = 509
 
@@ -21,12 +22,7 @@ def field(values: ArrayLike) -> Field:
     return np.asarray(values, dtype=np.float32, order="C")
 
 
-def to_linear(levels: ArrayLike) -> Field:
-    share = field(levels) / 255
-    return field(np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4))
-
-
-def tint(colour: Colour) -> Field:
+def tint(colour: Rgb) -> Field:
     """A colour in linear light, shaped to multiply a field."""
     return to_linear(colour).reshape(3, 1, 1)
 

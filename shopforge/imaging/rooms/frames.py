@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.pixels import Pixels, resized
-from shopforge.imaging.rooms.camera import Box
+from shopforge.imaging.rgb import to_linear
 from shopforge.imaging.rooms.fields import (
     Field,
     blurred,
@@ -16,7 +17,6 @@ from shopforge.imaging.rooms.fields import (
     slopes,
     speckle,
     tint,
-    to_linear,
     unit,
 )
 from shopforge.imaging.rooms.light import Finish, Reach, shade
@@ -47,16 +47,16 @@ class Moulding:
 
 @dataclass(frozen=True)
 class Frame:
-    art: Box
+    art: PixelBox
     mat: int
     rail: int
 
     @property
-    def glass(self) -> Box:
+    def glass(self) -> PixelBox:
         return self.art.grown(self.mat)
 
     @property
-    def outside(self) -> Box:
+    def outside(self) -> PixelBox:
         return self.art.grown(self.mat + self.rail)
 
 
@@ -81,7 +81,7 @@ def paint_frame(
     xs, ys = inner.grid()
     xs = (xs - inner.left - inner.width / 2) * studio.daylight.side
     for top in range(inner.top, inner.bottom, _STRIP):
-        strip = Box(inner.left, top, inner.width, _STRIP).within(inner)
+        strip = PixelBox(inner.left, top, inner.width, _STRIP).within(inner)
         rows, _ = strip.slices(inner)
         ink = np.stack([cv2.LUT(plane[rows], _TO_LINEAR) for plane in printed])
         slant = (xs - 0.45 * (ys[rows] - inner.top)) / inner.width
@@ -89,20 +89,20 @@ def paint_frame(
         studio.canvas.paint(strip, ink * light[rows] + sheen)
 
 
-def _paint_seam(studio: Studio, box: Box) -> None:
+def _paint_seam(studio: Studio, box: PixelBox) -> None:
     """The thin dark line of the frame's sides, below it and away from the window."""
     width = max(1, round(0.13 * studio.camera.scale))
     left = box.right if studio.daylight.side < 0 else box.left - width
     for seam in (
-        Box(left, box.top, width, box.height),
-        Box(box.left, box.bottom, box.width, width),
+        PixelBox(left, box.top, width, box.height),
+        PixelBox(box.left, box.bottom, box.width, width),
     ):
         studio.canvas.paint(seam, field(0.015), field(0.35))
 
 
-def _recess(studio: Studio, box: Box, reach: float, depth: float) -> Field:
+def _recess(studio: Studio, box: PixelBox, reach: float, depth: float) -> Field:
     """The shadow that a rim casts into the opening behind it: widest on the window's side."""
-    xs, ys = Box(0, 0, box.width, box.height).grid()
+    xs, ys = PixelBox(0, 0, box.width, box.height).grid()
 
     def edges(distance: Field, length: int, near: float) -> Field:
         shadow = 1 - depth * ramp(distance, 2.1 * near, 0.2 * near)
@@ -129,10 +129,10 @@ def _paint_mat(studio: Studio, frame: Frame, light: Field) -> None:
         corners = np.array([outer[face], outer[after], inner[after], inner[face]], np.int32)
         cv2.fillConvexPoly(core, corners, level)
     for band in (
-        Box(glass.left, glass.top, glass.width, frame.mat),
-        Box(glass.left, art.bottom, glass.width, frame.mat),
-        Box(glass.left, art.top, frame.mat, art.height),
-        Box(art.right, art.top, frame.mat, art.height),
+        PixelBox(glass.left, glass.top, glass.width, frame.mat),
+        PixelBox(glass.left, art.bottom, glass.width, frame.mat),
+        PixelBox(glass.left, art.top, frame.mat, art.height),
+        PixelBox(art.right, art.top, frame.mat, art.height),
     ):
         part = band.slices(glass)
         # Paper turns warmer in shade.
@@ -144,14 +144,14 @@ def _paint_rails(studio: Studio, frame: Frame, moulding: Moulding, reach: Reach)
     """Draws each rail as if it were the top one, then turns it into place."""
     outside, rail, scale = frame.outside, frame.rail, studio.camera.scale
     boxes = (
-        Box(outside.left, outside.top, outside.width, rail),
-        Box(outside.left, outside.bottom - rail, outside.width, rail),
-        Box(outside.left, outside.top, rail, outside.height),
-        Box(outside.right - rail, outside.top, rail, outside.height),
+        PixelBox(outside.left, outside.top, outside.width, rail),
+        PixelBox(outside.left, outside.bottom - rail, outside.width, rail),
+        PixelBox(outside.left, outside.top, rail, outside.height),
+        PixelBox(outside.right - rail, outside.top, rail, outside.height),
     )
     for box, turns in zip(boxes, (0, 2, 1, 3), strict=True):
         length = box.height if turns % 2 else box.width
-        along, across = Box(0, 0, length, rail).grid()
+        along, across = PixelBox(0, 0, length, rail).grid()
         heights = _carved(moulding, length, rail)
         hollow = np.minimum(heights - blurred(heights, rail / 9), 0) / rail
         past_mitre = np.minimum(along, length - along) - across
@@ -172,7 +172,7 @@ def _paint_rails(studio: Studio, frame: Frame, moulding: Moulding, reach: Reach)
 def _carved(moulding: Moulding, length: int, rail: int) -> Field:
     """The top rail's heights, in pixels."""
     heights = np.repeat(curve(moulding.profile, rail, 0.014)[:, None], length, axis=1)
-    along, across = (axis / rail for axis in Box(0, 0, length, rail).grid())
+    along, across = (axis / rail for axis in PixelBox(0, 0, length, rail).grid())
     radius = 0.075
     for position in moulding.beads:
         offset = (along % (2 * radius) - radius) ** 2 + (across - position) ** 2

@@ -6,8 +6,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.rooms import materials
-from shopforge.imaging.rooms.camera import Box, Camera, box_round
+from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.fields import Field, blurred, curve, field, ramp, slopes, unit
 from shopforge.imaging.rooms.light import Finish, Reach, shade
 from shopforge.imaging.rooms.shadows import Casters, Y, Z, cuboid
@@ -52,7 +53,7 @@ class Slab:
         if self.doors:
             self._paint_doors(studio, self.doors, y + self.thickness, span)
         camera, scale = studio.camera, studio.camera.scale_at(self.depth)
-        whole = box_round(camera.project(cuboid(span, (y,), (0, self.depth))))
+        whole = PixelBox.around(camera.project(cuboid(span, (y,), (0, self.depth))))
         top = whole.within(camera.photo)
         x, z = camera.level(*top.grid(), y)
         cover = np.clip(np.minimum(x - span[0], span[1] - x) * scale + 0.5, 0, 1)
@@ -60,7 +61,7 @@ class Slab:
         studio.canvas.paint(top, _lit_top(studio, self.finish, tone, top, y, z, above), cover)
 
         thickness = max(2, round(self.thickness * scale))
-        edge = Box(top.left, whole.bottom, top.width, thickness)
+        edge = PixelBox(top.left, whole.bottom, top.width, thickness)
         down = field(np.arange(thickness) + 0.5)[:, None] / scale
         rounding = 1.6 * (ramp(down, self.thickness - 0.4, self.thickness) - ramp(down, 0.45, 0))
         tone = self.texture(studio.rng, edge.shape, scale, scale) * 0.78
@@ -73,7 +74,7 @@ class Slab:
     ) -> None:
         camera, z = studio.camera, self.depth - 1.5
         left, right = span[0] + 1.2, span[1] - 1.2
-        front = box_round(camera.project(cuboid((left, right), (y, camera.height + y), (z,))))
+        front = PixelBox.around(camera.project(cuboid((left, right), (y, camera.height + y), (z,))))
         front, scale = front.within(camera.photo), camera.scale_at(z)
         if not front.height:
             return
@@ -112,7 +113,7 @@ class Floor:
     def paint(self, studio: Studio, y: float, span: tuple[float, float], above: Casters) -> None:
         photo, scale = studio.camera.photo, studio.camera.scale
         top = round(y * scale)
-        floor = Box(0, top, photo.width, photo.height - top)
+        floor = PixelBox(0, top, photo.width, photo.height - top)
         _, z = studio.camera.level(*floor.grid(), y)
         tone = _herringbone(studio, floor, y)
         # The nearest boards are out of focus.
@@ -121,7 +122,7 @@ class Floor:
         studio.canvas.paint(floor, _lit_top(studio, self.finish, tone, floor, y, z, above))
 
         rows = max(2, round(13 * scale))
-        board = Box(0, top - rows, photo.width, rows)
+        board = PixelBox(0, top - rows, photo.width, rows)
         ogee = [
             (0, 0),
             (0.03, 0.7),
@@ -142,7 +143,7 @@ class Floor:
 
 
 def _lit_top(
-    studio: Studio, finish: Finish, tone: Field, box: Box, y: float, z: Field, above: Casters
+    studio: Studio, finish: Finish, tone: Field, box: PixelBox, y: float, z: Field, above: Casters
 ) -> Field:
     glow, window, sun = studio.reach_past(above, box, Y, y)
     corner = 1 - 0.4 * np.exp(-np.maximum(z, 0) / 2.5)
@@ -152,7 +153,7 @@ def _lit_top(
     return field(light + 0.16 * finish.gloss * reach.glow * reach.window)
 
 
-def _herringbone(studio: Studio, box: Box, y: float) -> Field:
+def _herringbone(studio: Studio, box: PixelBox, y: float) -> Field:
     width, blocks, detail = 8.0, 6, 8
     x, z = studio.camera.level(*box.grid(), y)
     a, b = (x + z) * (0.7071 / width), (z - x) * (0.7071 / width)

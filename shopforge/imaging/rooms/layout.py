@@ -6,7 +6,8 @@ from itertools import combinations, pairwise
 from math import prod, sqrt
 from operator import mul
 
-from shopforge.imaging.rooms.camera import Box, Camera
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.catalogue import GALLERY, Room
 from shopforge.imaging.rooms.frames import Frame
 
@@ -26,7 +27,7 @@ class Hanging:
 
 
 def hang_set(room: Room, aspects: Sequence[float], size: tuple[int, int], *, hero: bool) -> Hanging:
-    photo = Box(0, 0, *size)
+    photo = PixelBox(0, 0, *size)
     view = room.view * (0.86 if hero else 1) * (1 + 0.14 * (len(aspects) - 1))
     camera = Camera(photo, min(size) / view)
     if hero:
@@ -53,33 +54,33 @@ def hang_set(room: Room, aspects: Sequence[float], size: tuple[int, int], *, her
 
 
 def hang_gallery(aspects: Sequence[float], size: tuple[int, int]) -> Hanging:
-    photo = Box(0, 0, *size)
+    photo = PixelBox(0, 0, *size)
     camera = Camera(photo, min(size) / (GALLERY.view * (0.7 + len(aspects) / 30)))
     mat, rail, gap = (max(2, round(length * camera.scale)) for length in (3.2, 1.5, 4.2))
     frames = _in_a_block(aspects, _part(photo, 0.8, 0.06, 0.75), mat, rail, gap)
     return Hanging(camera, frames, leaning=False)
 
 
-def _part(photo: Box, width: float, top: float, bottom: float) -> Box:
+def _part(photo: PixelBox, width: float, top: float, bottom: float) -> PixelBox:
     """A centred part of the photo, given in shares of its sides."""
     margin, start = round(photo.width * (1 - width) / 2), round(photo.height * top)
-    return Box(margin, start, photo.width - 2 * margin, round(photo.height * bottom) - start)
+    return PixelBox(margin, start, photo.width - 2 * margin, round(photo.height * bottom) - start)
 
 
-def _thumbnail_safe(photo: Box) -> Box:
+def _thumbnail_safe(photo: PixelBox) -> PixelBox:
     """What is left of a photo by every one of the centred square, 4:3 and 3:4 cuts."""
     width, height = min(photo.width, photo.height * 3 // 4), min(photo.height, photo.width * 3 // 4)
-    return Box((photo.width - width) // 2, (photo.height - height) // 2, width, height)
+    return PixelBox((photo.width - width) // 2, (photo.height - height) // 2, width, height)
 
 
-def bounds(boxes: Sequence[Box]) -> Box:
+def bounds(boxes: Sequence[PixelBox]) -> PixelBox:
     left, top = min(box.left for box in boxes), min(box.top for box in boxes)
     right, bottom = max(box.right for box in boxes), max(box.bottom for box in boxes)
-    return Box(left, top, right - left, bottom - top)
+    return PixelBox(left, top, right - left, bottom - top)
 
 
 def _in_a_row(
-    aspects: Sequence[float], area: Box, mat: int, rail: int, gap: int, *, standing: bool
+    aspects: Sequence[float], area: PixelBox, mat: int, rail: int, gap: int, *, standing: bool
 ) -> list[Frame]:
     """Artworks side by side: on one base if standing, else on one centre line.
 
@@ -98,7 +99,9 @@ def _in_a_row(
     return _centred(cells, aspects, area, mat, rail)
 
 
-def _in_a_block(aspects: Sequence[float], area: Box, mat: int, rail: int, gap: int) -> list[Frame]:
+def _in_a_block(
+    aspects: Sequence[float], area: PixelBox, mat: int, rail: int, gap: int
+) -> list[Frame]:
     """Rows or columns with even gutters and straight outer edges, whichever shows the art best."""
     border = mat + rail
     width, height, gutter = area.width - 2 * border, area.height - 2 * border, 2 * border + gap
@@ -151,7 +154,7 @@ def _worth(cells: list[_Cell]) -> float:
 
 
 def _centred(
-    cells: list[_Cell], aspects: Sequence[float], area: Box, mat: int, rail: int
+    cells: list[_Cell], aspects: Sequence[float], area: PixelBox, mat: int, rail: int
 ) -> list[Frame]:
     left, right = min(x for x, _, _, _ in cells), max(x + w for x, _, w, _ in cells)
     top, bottom = min(y for _, y, _, _ in cells), max(y + h for _, y, _, h in cells)
@@ -164,5 +167,5 @@ def _centred(
         long = round(short * max(aspect, 1 / aspect))
         across, down = (long, short) if aspect > 1 else (short, long)
         corner = round(shift_x + x + (width - across) / 2), round(shift_y + y + height) - down
-        frames.append(Frame(Box(*corner, across, down), mat, rail))
+        frames.append(Frame(PixelBox(*corner, across, down), mat, rail))
     return frames

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shopforge.imaging.rooms.fields import Colour, Field, field, ramp, tint, unit
+from shopforge.imaging.rgb import Rgb
+from shopforge.imaging.rooms.fields import Field, field, ramp, tint, unit
 from shopforge.imaging.rooms.sunpatches import SunPatch
 
 # What each part gives a surface that faces the camera.
@@ -32,7 +33,7 @@ class Daylight:
 
 @dataclass(frozen=True)
 class Finish:
-    colour: Colour
+    colour: Rgb
     # From 0, chalky, to 1, glazed.
     gloss: float = 0.0
     metal: bool = False

@@ -5,14 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from shopforge.imaging.rooms.fields import (
-    Colour,
-    Field,
-    direction,
-    field,
-    square_to,
-    unit,
-)
+from shopforge.imaging.rgb import Rgb
+from shopforge.imaging.rooms.fields import Field, direction, field, square_to, unit
 from shopforge.imaging.rooms.stems import Part, bowed_stem
 
 
@@ -106,7 +100,7 @@ def blossom(rng: Generator, stem: Field) -> list[Part]:
     ]
 
 
-def _stalk(stem: Field, colour: Colour, width: float) -> Part:
+def _stalk(stem: Field, colour: Rgb, width: float) -> Part:
     pieces = np.stack([stem[:-1], stem[1:]], axis=1)
     half = field([width / 4, 0, 0])
     knots = [*stem[:-1:6], stem[-1]]
@@ -126,7 +120,7 @@ def _pair(rng: Generator, stem: Field, node: int, opening: float) -> list[Field]
 
 
 def _leaf(
-    rng: Generator, root: Field, heading: Field, length: float, breadth: float, colour: Colour
+    rng: Generator, root: Field, heading: Field, length: float, breadth: float, colour: Rgb
 ) -> Part:
     """A blade that arches along its length and folds along its midrib."""
     sideways = square_to(heading, rng.normal((0, -0.3, 1), 0.55))
@@ -147,7 +141,7 @@ def _leaf(
     return Part(facets, normals, tones, colour, 0, [outline])
 
 
-def _between(rng: Generator, dark: Colour, pale: Colour) -> Colour:
+def _between(rng: Generator, dark: Rgb, pale: Rgb) -> Rgb:
     red, green, blue = np.rint(dark + np.subtract(pale, dark) * rng.random()).astype(int).tolist()
     return red, green, blue
 

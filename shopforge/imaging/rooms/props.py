@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from shopforge.imaging.rooms.camera import Box, Camera
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.shadows import Casters
 from shopforge.imaging.rooms.studio import Studio
 
@@ -31,7 +32,7 @@ class Prop(Protocol):
     def headroom(self) -> float:
         """Its height, with whatever it holds."""
 
-    def stand(self, studio: Studio, spot: Spot, keep_clear: Box) -> Standing: ...
+    def stand(self, studio: Studio, spot: Spot, keep_clear: PixelBox) -> Standing: ...
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Placed:
 
 
 def arrange(
-    camera: Camera, group: Sequence[Placed], side: int, y: float, keep_clear: Box
+    camera: Camera, group: Sequence[Placed], side: int, y: float, keep_clear: PixelBox
 ) -> list[tuple[Placed, Spot]]:
     """Finds a place for a group on one side: under the art's corner if it is low enough,
     otherwise beside it."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from shopforge.errors import UnusableInputError
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, aspect_of
 from shopforge.imaging.rooms.catalogue import GALLERY, ROOMS, Room
 from shopforge.imaging.rooms.frames import Frame
 from shopforge.imaging.rooms.layout import Hanging, hang_gallery, hang_set
@@ -37,7 +37,7 @@ def stage_gallery(arts: Sequence[Pixels], size: tuple[int, int]) -> Staged:
 
 
 def _aspects(arts: Sequence[Pixels]) -> list[float]:
-    return [art.shape[1] / art.shape[0] for art in arts]
+    return [aspect_of(art) for art in arts]
 
 
 def _stage(room: Room, hanging: Hanging, arts: Sequence[Pixels]) -> Staged:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.rooms.camera import Box, Camera
+from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.catalogue import LEFT, RIGHT, Room
 from shopforge.imaging.rooms.curtain import paint_curtain
 from shopforge.imaging.rooms.fields import field, ramp
@@ -50,7 +51,7 @@ def photograph(room: Room, hanging: Hanging, arts: Sequence[Pixels]) -> Pixels:
     return studio.canvas.photograph(studio.rng)
 
 
-def _level(camera: Camera, hung: Box, *, leaning: bool) -> float:
+def _level(camera: Camera, hung: PixelBox, *, leaning: bool) -> float:
     """The y of the surface that things stand on."""
     if leaning:
         return float(camera.upright(0, hung.bottom, _LEAN)[1])
@@ -60,7 +61,7 @@ def _level(camera: Camera, hung: Box, *, leaning: bool) -> float:
 
 
 def _span(
-    camera: Camera, side: int, hung: Box, spots: Sequence[tuple[Placed, Spot]]
+    camera: Camera, side: int, hung: PixelBox, spots: Sequence[tuple[Placed, Spot]]
 ) -> tuple[float, float]:
     """Furniture ends just past what it carries on the window's side, and runs out of the picture
     on the other, as it would in a photograph."""
@@ -76,7 +77,7 @@ def _paint_foot_shadows(studio: Studio, frames: Sequence[Frame]) -> None:
     scale = studio.camera.scale
     for frame in frames:
         box = frame.outside
-        seam = Box(box.left, box.bottom - 1, box.width, round(1.5 * scale) + 2)
+        seam = PixelBox(box.left, box.bottom - 1, box.width, round(1.5 * scale) + 2)
         xs, ys = seam.grid()
         ends = ramp(np.minimum(xs - box.left, box.right - xs), 0, 0.5 * scale)
         studio.canvas.paint(

@@ -11,7 +11,8 @@ from itertools import accumulate, pairwise
 import cv2
 import numpy as np
 
-from shopforge.imaging.rooms.camera import Box, Camera
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.fields import Field, blurred, field, square_to, unit
 from shopforge.imaging.rooms.light import Daylight, Reach
 
@@ -38,7 +39,7 @@ def cuboid(xs: Sequence[float], ys: Sequence[float], zs: Sequence[float]) -> Fie
 
 
 def cast(
-    camera: Camera, daylight: Daylight, casters: Casters, box: Box, axis: int, position: float
+    camera: Camera, daylight: Daylight, casters: Casters, box: PixelBox, axis: int, position: float
 ) -> Reach:
     """The light that reaches the plane where `axis` is at `position`, in fields smaller than
     the `box` that they cover."""
@@ -63,7 +64,7 @@ def _unshaded(
     camera: Camera,
     casters: Casters,
     rays: Field,
-    box: Box,
+    box: PixelBox,
     shape: tuple[int, int],
     axis: int,
     position: float,

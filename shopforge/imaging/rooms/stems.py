@@ -9,16 +9,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.rooms.camera import Box, box_round
+from shopforge.imaging.rgb import Rgb, to_linear
 from shopforge.imaging.rooms.canvas import develop
-from shopforge.imaging.rooms.fields import (
-    Colour,
-    Field,
-    field,
-    noise,
-    to_linear,
-)
+from shopforge.imaging.rooms.fields import Field, field, noise
 from shopforge.imaging.rooms.light import Finish, shade
 from shopforge.imaging.rooms.props import Spot, Standing
 from shopforge.imaging.rooms.shadows import Casters
@@ -34,7 +29,7 @@ class Part(NamedTuple):
     shapes: Field
     normals: Field
     tones: Field
-    colour: Colour
+    colour: Rgb
     # A stroke's width in centimetres; 0 for filled facets.
     stroke: float
     shadows: list[Field]
@@ -50,7 +45,9 @@ class Plant:
     spread: float
 
 
-def grow(studio: Studio, plant: Plant, mouth: Spot, radius: float, keep_clear: Box) -> Standing:
+def grow(
+    studio: Studio, plant: Plant, mouth: Spot, radius: float, keep_clear: PixelBox
+) -> Standing:
     camera, rng = studio.camera, studio.rng
     away = 1 if mouth.x > camera.width / 2 else -1
     parts: list[Part] = []
@@ -85,7 +82,7 @@ def _paint(studio: Studio, parts: list[Part]) -> None:
         return
     camera = studio.camera
     projected = [camera.project(part.shapes) for part in parts]
-    box = box_round(np.concatenate([pixels.reshape(-1, 2) for pixels in projected]))
+    box = PixelBox.around(np.concatenate([pixels.reshape(-1, 2) for pixels in projected]))
     box = box.grown(round(camera.scale / 2) + 2).within(camera.photo)
     if not box.width or not box.height:
         return
@@ -114,8 +111,8 @@ def _shade_behind(studio: Studio, sprite: Pixels, leaf: NDArray[np.int32]) -> No
     """Lets a leaf's shadow fall on the leaves that are already drawn."""
     reach = max(1, round(0.55 * studio.camera.scale * _OVERSAMPLE))
     shadow = leaf + np.array([-studio.daylight.side * reach, reach], np.int32)
-    whole = Box(0, 0, sprite.shape[1], sprite.shape[0])
-    box = box_round(shadow).grown(reach).within(whole)
+    whole = PixelBox(0, 0, sprite.shape[1], sprite.shape[0])
+    box = PixelBox.around(shadow).grown(reach).within(whole)
     if not box.width or not box.height:
         return
     light = np.full((*box.shape, 4), 255, np.uint8)

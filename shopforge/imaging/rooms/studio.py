@@ -5,7 +5,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from shopforge.imaging.rooms.camera import Box, Camera
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.canvas import Canvas
 from shopforge.imaging.rooms.fields import Field, field, stretched
 from shopforge.imaging.rooms.light import Daylight, Reach
@@ -40,13 +41,13 @@ class Studio:
         lowness = y / height - 0.4
         return Reach(1 - 0.3 * lowness**2, 1 + 0.34 * nearness - 0.35 * lowness**2, sun)
 
-    def reach_upright(self, box: Box, z: float) -> Reach:
+    def reach_upright(self, box: PixelBox, z: float) -> Reach:
         """The same for a box of pixels that shows a face parallel to the wall."""
         coarse = (box.height // 4 + 1, box.width // 4 + 1)
         reach = self.reach_at(*self.camera.upright(*_centres(box, coarse), z), z)
         return Reach(*(stretched(part, box.shape) for part in reach))
 
-    def reach_past(self, casters: Casters, box: Box, axis: int, position: float) -> Reach:
+    def reach_past(self, casters: Casters, box: PixelBox, axis: int, position: float) -> Reach:
         """The daylight on an upright or level plane, with the shadows that fall on it."""
         shadows = cast(self.camera, self.daylight, casters, box, axis, position)
         xs, ys = _centres(box, shadows.window.shape)
@@ -63,7 +64,7 @@ class Studio:
         )
 
 
-def _centres(box: Box, shape: tuple[int, ...]) -> tuple[Field, Field]:
+def _centres(box: PixelBox, shape: tuple[int, ...]) -> tuple[Field, Field]:
     xs = box.left + (np.arange(shape[1]) + 0.5) * box.width / shape[1]
     ys = box.top + (np.arange(shape[0]) + 0.5) * box.height / shape[0]
     return field(xs)[None], field(ys)[:, None]

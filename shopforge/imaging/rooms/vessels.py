@@ -6,8 +6,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.rooms import materials
-from shopforge.imaging.rooms.camera import Box, box_round
 from shopforge.imaging.rooms.fields import Field, blurred, field, ramp, unit
 from shopforge.imaging.rooms.light import Finish, Reach, shade
 from shopforge.imaging.rooms.props import Spot, Standing
@@ -32,7 +32,7 @@ class Vessel:
     def headroom(self) -> float:
         return self.height + (self.plant.length if self.plant else 0)
 
-    def stand(self, studio: Studio, spot: Spot, keep_clear: Box) -> Standing:
+    def stand(self, studio: Studio, spot: Spot, keep_clear: PixelBox) -> Standing:
         radii = self._radii(9)
         turn = np.linspace(0, 2 * np.pi, 14, endpoint=False)
         rings = [
@@ -71,7 +71,7 @@ class Vessel:
         pitch = np.maximum(spot.y - ups / scale - camera.eye[1], 8) / (camera.eye[2] - spot.z)
         half, top = int(radii.max()) + 3, int(foot_y - (ups + radii * pitch).max()) - 2
         bottom = int(foot_y - (ups - radii * pitch).min()) + 3
-        box = Box(int(foot_x) - half, top, 2 * half + 1, bottom - top)
+        box = PixelBox(int(foot_x) - half, top, 2 * half + 1, bottom - top)
         xs, ys = box.grid()
         xs, ys = xs - foot_x, foot_y - ys
 
@@ -133,7 +133,7 @@ class Vessel:
 
 def _paint_contact(studio: Studio, x: float, y: float, radius: float, pitch: float) -> None:
     """The dark seam under the foot, which is finer than cast shadows are drawn."""
-    box = box_round([(x - 1.5 * radius, y - radius), (x + 1.5 * radius, y + radius)])
+    box = PixelBox.around([(x - 1.5 * radius, y - radius), (x + 1.5 * radius, y + radius)])
     xs, ys = box.grid()
     spread = np.hypot(xs - x, (ys - y - 0.1 * studio.camera.scale) / pitch) / radius
     studio.canvas.paint(
@@ -142,7 +142,7 @@ def _paint_contact(studio: Studio, x: float, y: float, radius: float, pitch: flo
 
 
 def _visible_rings(
-    box: Box, x: float, ys: Field, widths: Field, heights: Field
+    box: PixelBox, x: float, ys: Field, widths: Field, heights: Field
 ) -> np.typing.NDArray[np.uint16]:
     """Which ring each pixel shows: from above, each ring hides part of those below it."""
     rings = np.zeros(box.shape, np.uint16)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from shopforge.imaging.rooms.camera import Box
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.rgb import Rgb
 from shopforge.imaging.rooms.fields import (
-    Colour,
     Field,
     blurred,
     clouds,
@@ -35,7 +35,7 @@ Surface = Callable[[Studio], tuple[Field, Field]]
 
 @dataclass(frozen=True)
 class Wall:
-    colour: Colour
+    colour: Rgb
     surface: Surface
 
     def paint(self, studio: Studio, casters: Casters) -> None:
@@ -49,7 +49,7 @@ class Wall:
         glow, window = colour * GLOW * (1 - bounce), colour * WINDOW
         sun, floor = colour * SUN * studio.daylight.sun_strength, colour * GLOW * bounce
         for top in range(0, photo.height, _STRIP):
-            strip = Box(0, top, photo.width, _STRIP).within(photo)
+            strip = PixelBox(0, top, photo.width, _STRIP).within(photo)
             rows = strip.slices(photo)
             light = glow * reach.glow[rows] + floor
             light += window * (reach.window[rows] * np.maximum(1 + relief[rows], 0))
@@ -101,7 +101,7 @@ def bricks(studio: Studio) -> tuple[Field, Field]:
     """Painted brick: each one sits a little proud, tilted and chipped."""
     shape, scale = _reduced(studio, 2)
     rng, length, course = studio.rng, 22.5, 7.5
-    x, y = (axis / scale for axis in Box(0, 0, shape[1], shape[0]).grid())
+    x, y = (axis / scale for axis in PixelBox(0, 0, shape[1], shape[0]).grid())
     row = (y // course).astype(np.intp)
     x = x + field(row % 2 * length / 2 + rng.uniform(0, 2.5, row.max() + 1)[row])
     column = (x / length).astype(np.intp)

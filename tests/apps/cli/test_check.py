@@ -44,6 +44,7 @@ def test_a_folder_is_compared_and_a_broken_file_does_not_stop_it(shopforge, tmp_
     assert "notes.txt" in result.err
 
 
+@pytest.mark.slow
 def test_files_that_share_a_name_are_told_apart(shopforge, tmp_path):
     first, second = save(tmp_path / "a" / "1.jpg"), save(tmp_path / "b" / "1.jpg", "love")
     subjects = {subject for _, subject, _ in rows(shopforge("check", first, second, "--json"))}

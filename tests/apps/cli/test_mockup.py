@@ -17,11 +17,16 @@ from tests.shopforge.imaging.compositor.studio import (
 RED, BLUE = (200, 30, 30), (40, 90, 200)
 
 
+@pytest.fixture(scope="module")
+def scene():
+    return png(Scene().frame().showing(GREEN))
+
+
 @pytest.fixture(autouse=True)
-def folder(home, tmp_path, monkeypatch):
+def folder(home, tmp_path, monkeypatch, scene):
     monkeypatch.chdir(tmp_path)
     Path("blue.png").write_bytes(png(plain(BLUE)))
-    Path("scene.png").write_bytes(png(Scene().frame().showing(GREEN)))
+    Path("scene.png").write_bytes(scene)
 
 
 def test_it_writes_the_photo_and_prints_the_gates(shopforge):
@@ -29,6 +34,7 @@ def test_it_writes_the_photo_and_prints_the_gates(shopforge):
     assert result.status == 0
     assert "GREEN_BLEED_BLOCKER" in result.out
     assert "FRAME_ASPECT_MISMATCH" in result.out
+    assert "900x700 px is too small for a listing photo" in result.err
     assert difference(load(Path("new/photo.jpg").read_bytes())[350, 450], BLUE) <= 3
 
 
@@ -62,6 +68,7 @@ def test_when_unsure_it_draws_its_guess_and_the_printed_corners_confirm_it(shopf
     assert shopforge(*command, *shlex.split(result.err.split("again with ")[1])).status == 0
 
 
+@pytest.mark.slow
 def test_a_built_in_room_is_named_in_place_of_a_file(shopforge):
     result = shopforge("mockup", "blue.png", next(iter(ROOMS)), "--out", "p.jpg", "--json")
     assert (result.status, result.json["scene"]) == (0, None)

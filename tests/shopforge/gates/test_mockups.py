@@ -6,16 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shopforge.gates.mockups import (
-    check_frame_aspect,
-    check_green_bleed,
-    check_mockup,
-    frame_mismatch,
-)
+from shopforge.gates.mockups import check_frame_aspect, check_green_bleed, check_mockup
 from shopforge.imaging.compositor.compose import compose
 from shopforge.imaging.compositor.reading import read_scene
 from shopforge.imaging.loading import load
-from shopforge.imaging.staging import Placement, Staged
+from shopforge.imaging.staging import Placement, Staged, frame_mismatch
 from shopforge.messages.settings import GateSettings
 from tests.shopforge.imaging.compositor.studio import (
     BLACK,

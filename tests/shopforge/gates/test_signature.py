@@ -8,6 +8,7 @@ from shopforge.gates.signature import OUTLINE_COLOUR, check_signature
 from shopforge.imaging.loading import load
 from shopforge.messages.settings import GateSettings
 from tests.artworks import lettered, painting, plain
+from tests.sweeps import sweep
 
 
 def check(pixels, **settings):
@@ -18,7 +19,7 @@ def signed(pixels, at, ink="black"):
     return lettered(pixels, "Anna Moreau", at, 64, family="Satisfy", ink=ink, opacity=0.3)
 
 
-@pytest.mark.parametrize(
+@sweep(
     ("place", "at"),
     [
         ("top-left", (300, 120)),
@@ -45,7 +46,7 @@ def test_lettering_in_overlapping_crops_is_reported_once():
     assert list(result.crops) == ["bottom-centre"]
 
 
-@pytest.mark.parametrize("turns", [1, 3])
+@sweep("turns", [1, 3])
 def test_lettering_along_an_edge_is_read(turns):
     art = np.rot90(lettered(plain(), "Studio Lind", (250, 80), 50), turns).copy()
     assert "Lind" in check(art).answer.reason

@@ -5,6 +5,7 @@ from shopforge.gates.variety import Compared, check_variety
 from shopforge.imaging.fingerprint import fingerprint
 from shopforge.imaging.loading import load
 from tests.artworks import lettered, painting, plain, resaved, scaled
+from tests.sweeps import sweep
 
 
 def check(*pictures):
@@ -68,7 +69,7 @@ def test_a_near_relation_is_flagged_and_stays(change, wording):
     assert wording in answer.reason
 
 
-@pytest.mark.parametrize("style", [{"size": 260}, {"size": 40}, {"size": 60, "opacity": 0.12}])
+@sweep("style", [{"size": 260}, {"size": 40}, {"size": 60, "opacity": 0.12}])
 def test_different_words_in_one_layout_pass(style):
     prints = [words(text, **style) for text in ("HOME", "HOPE", "LOVE")]
     assert verdicts(*prints, words("CALM", ground=(204, 216, 192), **style)) == [("pack", "pass")]

@@ -11,6 +11,7 @@ from shopforge.messages.prints import BorderReason, Fit, Framing, Ratio
 from shopforge.messages.settings import PrintSettings
 from tests import posters
 from tests.posters import flat, painting, paper, with_disc, with_words
+from tests.sweeps import sweep
 
 WHITE = (255, 255, 255)
 SKIN = (230, 180, 150)
@@ -82,7 +83,7 @@ def test_the_limit_on_loss_is_a_setting(canvas):
     assert plan(canvas, max_crop_loss=0.1)[Ratio.THREE_FOUR].border_reason is BorderReason.LOSS
 
 
-@pytest.mark.parametrize("family", ["Inter", "Cormorant", "Playfair Display"])
+@sweep("family", ["Inter", "Cormorant", "Playfair Display"])
 def test_lettering_on_a_painting_is_not_cut(canvas, family):
     titled = with_words(canvas, "FLOWER MARKET", 0.06, 0.05, WHITE, family)
     assert holds(plan(titled)[Ratio.FOUR_FIVE], 0.2, 0.03, 0.8, 0.09)
@@ -172,6 +173,7 @@ MUST_KEEP = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MUST_KEEP)
 def test_the_samples_keep_their_faces_and_lettering(samples, name):
     pixels = load((samples / "art" / f"{name}.jpg").read_bytes())
@@ -179,6 +181,7 @@ def test_the_samples_keep_their_faces_and_lettering(samples, name):
     assert all(holds(layout, *MUST_KEEP[name]) for layout in layouts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["friedrich-wanderer", "hokusai-great-wave", "signac-calanque", "vangogh-starry-night"]
 )

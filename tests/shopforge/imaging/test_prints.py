@@ -12,13 +12,14 @@ from shopforge.imaging.framing import plan_layouts
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
 from shopforge.imaging.pixels import resized
+from shopforge.imaging.print_sheet import placement
 from shopforge.imaging.prints import PrintMaster, preview_print, render_print
-from shopforge.imaging.sheet import placement
 from shopforge.imaging.sizes import LADDERS, sizes_up_to
 from shopforge.imaging.weights import weigh_prints
 from shopforge.messages.prints import Fit, Framing, PrintLayout, Ratio, Window
 from shopforge.messages.settings import PrintSettings
 from tests.posters import CLAY, dots, flat, painting, paper, with_disc
+from tests.sweeps import sweep
 
 SMALLEST = {ratio: ladder[0] for ratio, ladder in LADDERS.items()}
 
@@ -112,7 +113,7 @@ def test_a_mat_goes_all_round_in_its_colour(canvas, optimise):
         assert np.abs(side - colour).max() <= 2
 
 
-@pytest.mark.parametrize("optimise", [False, True])
+@sweep("optimise", [False, True])
 @pytest.mark.parametrize("turned", [False, True])
 def test_continued_paper_keeps_its_shading_and_grain(turned, optimise):
     art = with_disc(paper(), 0.5, 0.5, 0.3)
@@ -166,7 +167,7 @@ def errors_of_weights(pixels, step):
         yield abs(weight.bytes / len(actual) - 1)
 
 
-@pytest.mark.parametrize(
+@sweep(
     "make", [lambda: painting(1300, 1300), lambda: with_disc(paper(), 0.5, 0.5, 0.3), dots, flat]
 )
 def test_weights_are_predicted(make):

@@ -24,6 +24,7 @@ def test_tiles_leave_no_seam(factor, side, half, width, height):
     assert cv2.absdiff(result, in_one_piece(pixels, factor))[inside].max() <= 1
 
 
+@pytest.mark.slow
 def test_the_result_is_no_larger_than_the_prints_need():
     pixels = painting(4000, 96)
     result = upscale(pixels, upscaler(4, side=128))

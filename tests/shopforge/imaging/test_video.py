@@ -1,3 +1,4 @@
+from collections import deque
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import pairwise
@@ -104,7 +105,8 @@ def test_the_push_in_is_slow_and_steady(push_in):
 
 
 def test_the_glide_runs_from_the_first_artwork_to_the_last_in_their_own_colours(glide):
-    first, *_, last = frames(glide)
+    decoded = frames(glide)
+    first, (last,) = next(decoded), deque(decoded, maxlen=1)
     for frame, colour in ((first, RED), (last, GREEN)):
         seen = frame.to_ndarray(format="rgb24")[470:530, 510:570].mean(axis=(0, 1))
         # The room's light may dim or lift the art, but not tint it.

@@ -67,7 +67,7 @@ def oval(centre, radii, angle=0):
 
 def wall(size=SIZE, colour=(224, 217, 206)):
     slope = np.linspace(1, 0.93, size[0], dtype=np.float32)[None, :, None]
-    return np.full((size[1], size[0], 3), colour, np.float32) * slope
+    return (np.float32(colour) * slope).repeat(size[1], axis=0)
 
 
 @dataclass
@@ -85,14 +85,17 @@ class Scene:
         return self.cover(shape(points, self.size), colour)
 
     def cover(self, share, colour):
-        self.front = self.front * (1 - share) + np.asarray(colour, np.float32) * share
-        self.light = self.light * (1 - share)
+        left, top, width, height = cv2.boundingRect((share > 0).view(np.uint8))
+        part = slice(top, top + height), slice(left, left + width)
+        share = share[part]
+        self.front[part] = self.front[part] * (1 - share) + np.asarray(colour, np.float32) * share
+        self.light[part] *= 1 - share
         return self
 
     def frame(self, corners=UPRIGHT, moulding=OAK, mat=None):
         outer = widened(corners, 0.17 if mat else 0.05)
         shadow = cv2.GaussianBlur(shape(outer + np.array([4, 6]), self.size), (0, 0), 5)
-        self.front *= 1 - 0.35 * shadow[..., None]
+        self.front *= cv2.merge([1 - 0.35 * shadow] * 3)
         self.paint(outer, moulding)
         if mat:
             self.paint(widened(corners, 0.12), mat)
@@ -124,7 +127,8 @@ class Scene:
 
     def showing(self, sheet, *, spill=0.0, blur=0.0, noise=0.0):
         sheet = np.asarray(sheet, np.float32)
-        pixels = self.front + sheet * self.light
+        row = np.broadcast_to(sheet, (*(sheet.shape[:-2] or (1,)), self.size[0], 3)).copy()
+        pixels = self.front + row * cv2.merge([self.light] * 3)
         if spill:
             lit = (self.light[..., 0] > 0.02).astype(np.uint8)
             away = cv2.distanceTransform(1 - lit, cv2.DIST_L2, 3)
@@ -144,9 +148,8 @@ class Scene:
 
 
 def png(pixels):
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG", compress_level=1)
-    return file.getvalue()
+    order = cv2.COLOR_RGBA2BGRA if pixels.shape[2] == 4 else cv2.COLOR_RGB2BGR
+    return cv2.imencode(".png", cv2.cvtColor(pixels, order))[1].tobytes()
 
 
 def jpeg(pixels, quality=80):
@@ -156,7 +159,7 @@ def jpeg(pixels, quality=80):
 
 
 def plain(colour, width=300, height=400):
-    return np.full((height, width, 3), colour, np.uint8)
+    return np.full((1, width, 3), colour, np.uint8).repeat(height, axis=0)
 
 
 def mock_up(data, *arts, corners=None):
@@ -165,7 +168,8 @@ def mock_up(data, *arts, corners=None):
 
 def difference(first, second):
     """Height x width: the largest difference in any channel."""
-    return np.abs(first.astype(int) - np.asarray(second, int)).max(axis=-1)
+    apart = np.abs(first.astype(np.int16) - np.asarray(second).astype(np.int16))
+    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
 
 
 def corner_error(opening, corners):

@@ -4,10 +4,12 @@ import io
 
 import numpy as np
 from psd_tools import PSDImage
-from psd_tools.constants import Tag
+from psd_tools.constants import Compression, Tag
 from psd_tools.psd.descriptor import (
+    Bool,
     Descriptor,
     DescriptorBlock,
+    DescriptorBlock2,
     Double,
     Enumerated,
     List,
@@ -22,7 +24,9 @@ from tests.shopforge.imaging.compositor.studio import SIZE, shape, wall
 
 def template(size=SIZE):
     document = PSDImage.new("RGB", size)
-    document.create_pixel_layer_from_array(wall(size).astype(np.uint8), name="Wall")
+    document.create_pixel_layer_from_array(
+        wall(size).astype(np.uint8), name="Wall", compression=Compression.RAW
+    )
     return document
 
 
@@ -66,6 +70,17 @@ def warp(style, bulge=0):
         warpStyle=Enumerated(b"warpStyle", style.encode()),
         customEnvelopeWarp=descriptor(meshPoints=mesh),
     )
+
+
+def style(layer, key, **entries):
+    """Gives a layer one style, by Photoshop's four-letter name for it."""
+    styles = DescriptorBlock2(classID=b"null")
+    styles[b"masterFXSwitch"] = Bool(True)
+    styles[key] = descriptor(enab=Bool(True), present=Bool(True), **entries)
+    styles[key].classID = key
+    tag = Tag.OBJECT_BASED_EFFECTS_LAYER_INFO
+    layer.tagged_blocks[tag] = TaggedBlock(key=tag, data=styles)
+    return layer
 
 
 def saved(document):

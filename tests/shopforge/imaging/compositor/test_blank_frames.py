@@ -111,6 +111,7 @@ def test_the_owner_can_point_at_a_filled_frame_and_its_picture_is_covered():
     assert difference(photo[151:550, 301:600], BLUE).max() <= 1
 
 
+@pytest.mark.slow
 def test_the_real_empty_frame_takes_art_and_keeps_its_shadow(samples):
     data = (samples / "rooms" / "unsplash-planetvolumes-7lYoJQz6_18.jpg").read_bytes()
     reading = read_scene(data)

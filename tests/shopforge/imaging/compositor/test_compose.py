@@ -7,6 +7,7 @@ from shopforge.imaging.compositor.reading import read_scene
 from shopforge.imaging.loading import load
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.rooms.render import stage_room
+from tests.artworks import lettered
 from tests.shopforge.imaging.compositor.studio import (
     BLACK,
     CHROMA,
@@ -26,6 +27,7 @@ from tests.shopforge.imaging.compositor.studio import (
     shape,
     widened,
 )
+from tests.sweeps import sweep
 
 EXACT = rectangle(300, 150, 300, 400)
 RED, BLUE, YELLOW = (200, 30, 30), (30, 30, 200), (240, 220, 40)
@@ -36,7 +38,7 @@ def saved(scene, sheet):
     return png(scene.cut_out() if sheet is None else scene.showing(sheet))
 
 
-@pytest.mark.parametrize("sheet", [GREEN, CHROMA, DULL, WHITE, GREY, None])
+@sweep("sheet", [GREEN, WHITE, None, CHROMA, DULL, GREY], quick=3)
 def test_under_even_light_every_colour_comes_through_unchanged(sheet):
     art = np.random.default_rng(0).integers(0, 256, (20, 15, 3), np.uint8)
     art[5, :5] = GREEN, CHROMA, DULL, (0, 0, 0), (255, 255, 255)
@@ -45,6 +47,7 @@ def test_under_even_light_every_colour_comes_through_unchanged(sheet):
     assert difference(photo[150:550, 300:600], art).max() <= 2
 
 
+@pytest.mark.slow
 def test_a_botanical_plate_comes_through_a_green_screen_unchanged(samples):
     art = cv2.resize(
         load((samples / "art/edwards-botanical-plate.jpg").read_bytes(), 600), (300, 400)
@@ -53,7 +56,7 @@ def test_a_botanical_plate_comes_through_a_green_screen_unchanged(samples):
     assert difference(photo[150:550, 300:600], art).max() <= 2
 
 
-@KINDS
+@sweep("sheet", [GREEN, WHITE, None], ids=["green", "blank", "hole"])
 def test_openings_fill_in_reading_order_and_artworks_repeat(sheet):
     places = [(150, 70), (325, 60), (500, 75), (320, 380)]
     scene = Scene()
@@ -66,7 +69,7 @@ def test_openings_fill_in_reading_order_and_artworks_repeat(sheet):
         assert difference(inside, colour).max() <= 2
 
 
-@pytest.mark.parametrize(("width", "height"), [(600, 800), (560, 800), (800, 800), (1200, 500)])
+@sweep(("width", "height"), [(560, 800), (1200, 500), (600, 800), (800, 800)], quick=2)
 def test_a_circle_stays_a_circle_on_the_wall(width, height):
     corners = seen_by_camera(0.75, yaw=35, pitch=8)
     art = cv2.circle(plain(YELLOW, width, height), (width // 2, height // 2), 200, BLUE, -1)
@@ -90,7 +93,24 @@ def test_art_is_cropped_within_the_limit_and_matted_whole_beyond_it():
     assert matted.pixels[350, 310].min() > 230
 
 
-@pytest.mark.parametrize("yaw", [0, 45])
+def test_a_crop_moves_to_keep_a_title_and_gives_way_to_a_mat_to_keep_two():
+    data = png(Scene().frame(EXACT).cut_out())
+    reading = read_scene(data)
+
+    def shown(art):
+        staged = compose(data, reading, [art]).staged
+        ink = difference(staged.pixels[152:548, 302:598], BLACK) < 60
+        return np.flatnonzero(ink.any(axis=1)), np.ptp(staged.placements[0].corners, axis=0)[1]
+
+    titled = lettered(plain(YELLOW, 800, 1200), "FLOWER MARKET", (400, 45), 60, family="Inter")
+    rows, height = shown(titled)
+    assert (len(rows), height) == (pytest.approx(17, abs=2), pytest.approx(400, abs=1))
+    rows, height = shown(lettered(titled, "SUMMER SHOW", (400, 1155), 60, family="Inter"))
+    assert np.ptp(rows) > 0.9 * height
+    assert height < 380
+
+
+@sweep("yaw", [45, 0])
 def test_fine_lines_average_out_when_reduced(yaw):
     art = plain((0, 0, 0), 2400, 3200)
     art[:, ::2] = 255
@@ -107,6 +127,7 @@ def test_a_slanted_edge_is_smooth(sheet):
     assert difference(photo, scene.showing(WHITE)).max() < 30
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes():
     data = jpeg(Scene().frame().plant(np.array([600, 590]), 200).showing(CHROMA, noise=2))
     first, second = (mock_up(data, plain(RED)).staged.pixels for _ in range(2))

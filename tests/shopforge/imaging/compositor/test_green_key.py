@@ -26,6 +26,7 @@ from tests.shopforge.imaging.compositor.studio import (
     shape,
     wall,
 )
+from tests.sweeps import sweep
 
 PINK = (200, 60, 120)
 CORNER = np.array([600, 590])
@@ -54,7 +55,7 @@ def test_the_detectors_outvote_each_others_blind_spots(colour, is_screen):
     assert is_green(plain(colour, 1, 1))[0, 0] == is_screen
 
 
-@pytest.mark.parametrize("screen", [GREEN, pytest.param(CHROMA, marks=pytest.mark.slow), DULL])
+@sweep("screen", [GREEN, CHROMA, DULL])
 @pytest.mark.parametrize(("moulding", "mat"), [(BLACK, None), (OAK, WHITE)])
 def test_a_compressed_screen_leaves_no_fringe(screen, moulding, mat):
     scene = Scene().frame(moulding=moulding, mat=mat)
@@ -69,7 +70,7 @@ def test_a_soft_edge_stays_soft():
     assert wrong_pixels(scene, jpeg(scene.showing(GREEN, blur=2), 90), blur=2) < 20
 
 
-@pytest.mark.parametrize("screen", [GREEN, DULL])
+@sweep("screen", [GREEN, DULL])
 def test_shadow_and_uneven_light_fall_on_the_art(screen):
     scene = Scene().frame().shade(rectangle(250, 100, 130, 600), depth=0.6)
     scene.shade(rectangle(0, 480, 900, 300), depth=0.2, softness=30)
@@ -91,7 +92,7 @@ def test_a_screen_whose_colour_drifts_is_all_removed():
     assert not is_green(photo).any()
 
 
-@pytest.mark.parametrize("mat", [WHITE, None])
+@sweep("mat", [WHITE, None])
 def test_spill_comes_off_the_mat_and_the_frame(mat):
     data = jpeg(Scene().frame(mat=mat).showing(GREEN, spill=0.25), 90)
     photo = mock_up(data, plain(PINK)).staged.pixels
@@ -112,7 +113,7 @@ def test_a_frames_own_colour_is_not_taken_for_spill(moulding):
     assert difference(photo[200:500, 602:618], moulding).max() <= 3
 
 
-@pytest.mark.parametrize("screen", [GREEN, pytest.param(CHROMA, marks=pytest.mark.slow), DULL])
+@sweep("screen", [GREEN, CHROMA, DULL])
 def test_a_plant_before_the_screen_stays_and_the_corner_behind_it_is_found(screen):
     scene = Scene().frame().plant(CORNER, 200)
     data = png(scene.showing(screen))

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 from PIL import ImageCms
-from psd_tools.constants import BlendMode, Resource, Tag
-from psd_tools.psd.descriptor import Bool, DescriptorBlock2, Double
+from psd_tools.constants import BlendMode, Resource
+from psd_tools.psd.descriptor import Bool, Double
 from psd_tools.psd.image_resources import ImageResource
-from psd_tools.psd.tagged_blocks import TaggedBlock
 
 from shopforge.imaging.compositor.reading import UnusableSceneError, read_scene
 from tests.shopforge.imaging.compositor.studio import (
@@ -27,6 +26,7 @@ from tests.shopforge.imaging.compositor.templates import (
     add_smart_object,
     descriptor,
     saved,
+    style,
     template,
     warp,
 )
@@ -197,13 +197,16 @@ def test_a_blend_mode_that_cannot_be_drawn_matters_only_over_the_art():
 
 def test_a_layer_style_that_cannot_be_drawn_is_refused_by_name():
     document = template()
-    styles = DescriptorBlock2(classID=b"null")
-    styles[b"masterFXSwitch"] = Bool(True)
-    styles[b"ebbl"] = descriptor(enab=Bool(True), present=Bool(True))
-    styles[b"ebbl"].classID = b"ebbl"
-    key = Tag.OBJECT_BASED_EFFECTS_LAYER_INFO
-    add_smart_object(document, PLACE).tagged_blocks[key] = TaggedBlock(key=key, data=styles)
+    style(add_smart_object(document, PLACE), b"ebbl")
     with pytest.raises(UnusableSceneError, match="Bevel Emboss layer style"):
+        read_scene(saved(document))
+
+
+def test_such_a_style_is_refused_on_the_layer_that_the_art_is_clipped_to():
+    document = template()
+    style(add_layer(document, PLACE, WHITE, name="Paper"), b"ebbl")
+    add_smart_object(document, PLACE).clipping = True
+    with pytest.raises(UnusableSceneError, match=r"'Paper'.*Bevel Emboss"):
         read_scene(saved(document))
 
 

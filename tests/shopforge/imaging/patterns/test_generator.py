@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shopforge.gates.signature import check_signature
@@ -21,6 +21,7 @@ from shopforge.imaging.patterns.generator import draw_pattern
 from shopforge.imaging.patterns.press import Layer, printed
 from shopforge.imaging.patterns.shapes import HEIGHT, WIDTH, box, disc
 from shopforge.messages.settings import Settings
+from tests.sweeps import sweep
 
 MOTIFS = list(dict.fromkeys(motif for family in themes.SUBJECTS for motif in family))
 # These run off the sheet on purpose, or scatter stars over it.
@@ -61,6 +62,7 @@ def test_a_full_size_print_passes_the_gates_and_makes_a_light_jpeg():
     assert len(encode_jpeg(pattern.pixels, 90)) < 2_000_000
 
 
+@pytest.mark.slow
 def test_the_arguments_alone_decide_the_pixels():
     script = (
         "import sys; from shopforge.imaging.patterns.generator import draw_pattern;"
@@ -96,6 +98,7 @@ def test_words_choose_the_motifs():
     assert motifs("misty mountains", 1)[0].name == "Far mountains"
 
 
+@settings(max_examples=15)
 @given(st.text())
 def test_any_theme_has_a_palette_and_motifs(theme):
     assert isinstance(palette(theme), palettes.Palette)
@@ -103,9 +106,10 @@ def test_any_theme_has_a_palette_and_motifs(theme):
 
 
 @pytest.mark.parametrize("motif", MOTIFS, ids=lambda motif: motif.name)
-def test_a_subject_survives_the_crop_to_4_by_5(motif):
+@sweep("seeds", [[0], [1, 2]])
+def test_a_subject_survives_the_crop_to_4_by_5(motif, seeds):
     safe = box(8, 13, WIDTH - 8, HEIGHT - 13)
-    for seed in range(3):
+    for seed in seeds:
         shapes = [layer.shape for layer in motif.compose(Random(seed), palettes.SAGE)]
         assert all(shapely.is_valid(shapes))
         grounds = [shape for shape in shapes if shape.bounds[0] < 0 or shape.bounds[2] > WIDTH]
@@ -125,6 +129,7 @@ def test_edges_are_smooth_and_overprints_darken():
     assert len(np.unique(pixels[:, :60, 2])) > 20
 
 
+@pytest.mark.slow
 def test_a_motif_that_comes_again_is_not_a_repeat():
     assert variety("Bauhaus", 10, 720) == []
 

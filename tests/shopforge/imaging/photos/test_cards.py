@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import combinations
 
@@ -59,6 +60,13 @@ def test_contents_show_every_artwork_whole_apart_and_numbered(brand, aspects):
     for number, box in zip(numbers, boxes, strict=True):
         assert number.box.centre[0] == pytest.approx(box.centre[0], abs=4)
         assert number.box.top > box.bottom
+
+
+def test_a_lone_artwork_has_no_number(brand):
+    card = ContentsCard(theme="Arches", first_number=1, total=1)
+    said = texts(drawn(brand, draw_contents, card, [painting(1)]))
+    assert "1 printable artwork" in said
+    assert "1" not in said
 
 
 @pytest.mark.parametrize(
@@ -141,14 +149,26 @@ def test_a_tv_file_alone_has_a_card_of_its_own(brand):
     assert "Frame TV: 3840×2160 px" in texts(drawn(brand, draw_size_chart, card))
 
 
-@pytest.mark.parametrize("ratio", [ratio for ratio in Ratio if ratio is not Ratio.TV])
-@pytest.mark.parametrize("shape", [(400, 600), (600, 400)], ids=["portrait", "landscape"])
-def test_prints_and_sofa_share_one_scale(brand, ratio, shape):
-    card = WallSizesCard(sizes=LADDERS[ratio][-4:])
-    layout = drawn(brand, draw_wall_sizes, card, painting(1, *shape)).layout
+@pytest.mark.parametrize(
+    ("sizes", "thing"),
+    [
+        (LADDERS[Ratio.TWO_THREE][-4:], "sofa"),
+        (LADDERS[Ratio.ISO][-4:], "sofa"),
+        (LADDERS[Ratio.TWO_THREE][:3], "shelf"),
+        ((*LADDERS[Ratio.FOUR_FIVE][:2], LADDERS[Ratio.ISO][1]), "shelf"),
+        (LADDERS[Ratio.ELEVEN_FOURTEEN], "shelf"),
+    ],
+)
+@pytest.mark.parametrize("shape", [(200, 300), (300, 200)], ids=["portrait", "landscape"])
+def test_prints_share_one_scale_with_furniture_that_does_not_dwarf_them(brand, sizes, thing, shape):
+    card = WallSizesCard(sizes=sizes)
+    sheet = drawn(brand, draw_wall_sizes, card, painting(1, *shape))
+    layout = sheet.layout
+    feet = int(re.search(rf"over a (\d) ft \(\d+ cm\) {thing}", " ".join(texts(sheet)))[1])
+    assert max(layout.art[-1].width, layout.art[-1].height) > 0.18 * len(sheet.pixels)
     lowest_print = max(box.bottom for box in layout.art)
-    sofa = [box for box in layout.shapes if box.top > lowest_print + 20 and box.left > 0]
-    per_inch = (max(box.right for box in sofa) - min(box.left for box in sofa)) / 84
+    parts = [box for box in layout.shapes if box.top > lowest_print + 20 and box.left > 0]
+    per_inch = (max(box.right for box in parts) - min(box.left for box in parts)) / (12 * feet)
     for size, box in zip(card.sizes, layout.art, strict=True):
         short, long = (box.width, box.height) if shape[0] < shape[1] else (box.height, box.width)
         assert short / per_inch == pytest.approx(size.short_px / 300, abs=0.2)

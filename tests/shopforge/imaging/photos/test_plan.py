@@ -152,3 +152,20 @@ def test_one_short_ladder_needs_no_chart_and_a_tv_file_no_sofa():
     assert guides(LADDERS[Ratio.TWO_THREE][2]) == ["wall sizes"]
     assert guides(LADDERS[Ratio.TWO_THREE][5]) == ["wall sizes", "size chart"]
     assert guides(*LADDERS[Ratio.TV]) == ["size chart"]
+
+
+@pytest.mark.parametrize(
+    ("largest", "hung", "over"),
+    [
+        ("24x36 18x24 16x20", "12x18 16x24 20x30 24x36", "sofa"),
+        ("8x12 6x8 8x10 A5", "4x6 6x8 8x10 8x12", "shelf"),
+        ("8x12 9x12 8x10 11x14 A4", "4x6 6x8 8x12 11x14", "shelf"),
+        ("8x12 A4", "4x6 A5 8x12", "shelf"),
+    ],
+)
+def test_other_ratios_fill_a_short_ladder_with_sizes_that_differ(largest, hung, over):
+    named = {size.label.split()[0]: size for ladder in LADDERS.values() for size in ladder}
+    promise = promised(sizes=tuple(named[label] for label in largest.split()))
+    guide = of_kind(planned(pack(1), promise), PhotoKind.SIZE_GUIDE)[0]
+    assert guide.card.sizes == tuple(named[label] for label in hung.split())
+    assert f"above a {over}" in guide.alt_text

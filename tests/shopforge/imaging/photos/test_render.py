@@ -90,12 +90,14 @@ def test_cards_drawn_at_once_have_the_same_bytes(photos, brand):
         assert tuple(threads.map(lambda plan: rendered(plan, brand), plans)) == first
 
 
+@pytest.mark.slow
 def test_a_higher_minimum_gives_larger_photos(photos, brand):
     photo = rendered(photos[-1][0], brand, GateSettings(min_photo_pixels=2400))
     assert size_of(photo) == (2400, 2400)
     assert faults(photo) == {}
 
 
+@pytest.mark.slow
 def test_grainy_art_gives_up_quality_to_stay_under_a_megabyte(brand):
     grain = np.random.default_rng(1).integers(0, 36, (2400, 3000, 1), np.uint8)
     art = shown(painting(1, 3000, 2400) // 2 + grain)
@@ -115,6 +117,17 @@ def test_an_owners_large_scene_is_reduced_and_meets_every_gate(brand):
     assert size_of(photo) == (2667, 2000)
     assert faults(photo) == {}
     assert Gate.GREEN_BLEED_BLOCKER in {answer.name for answer in photo.answers}
+
+
+def test_the_owners_limit_on_mismatch_decides_between_a_crop_and_a_mat(brand):
+    scene = green_scene("square", (100, 50, 200, 200), (400, 300))
+    art = shown(np.full((300, 200, 3), 90, np.uint8))
+    plan = PhotoPlan(kind=PhotoKind.ROOM, alt_text="A room.", artworks=(art,), scene=scene)
+    matted, cropped = (
+        load(rendered(plan, brand, GateSettings(max_frame_mismatch=limit)).jpeg)[70:230, 108:120]
+        for limit in (0.15, 0.4)
+    )
+    assert matted.min() > 230 > cropped.mean()
 
 
 def test_an_off_centre_scene_is_blocked_as_a_hero(brand):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shopforge.imaging.rooms.camera import Box
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.rooms.layout import bounds, hang_gallery, hang_set
 
@@ -17,13 +17,13 @@ sizes = st.sampled_from(SIZES)
 def thumbnail_cuts(width, height):
     for ratio in (1, 4 / 3, 3 / 4):
         across, down = int(min(width, height * ratio)), int(min(height, width / ratio))
-        yield Box((width - across) // 2, (height - down) // 2, across, down)
+        yield PixelBox((width - across) // 2, (height - down) // 2, across, down)
 
 
 def assert_well_hung(frames, aspects, size):
     for frame, aspect in zip(frames, aspects, strict=True):
         assert frame.art.width / frame.art.height == pytest.approx(aspect, rel=0.005)
-        assert frame.outside.within(Box(0, 0, *size)) == frame.outside
+        assert frame.outside.within(PixelBox(0, 0, *size)) == frame.outside
     for first, second in combinations(frames, 2):
         assert 0 in first.outside.grown(10).within(second.outside).shape
 

@@ -5,6 +5,7 @@ from shopforge.imaging.rooms import scene
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.rooms.layout import hang_set
 from shopforge.imaging.rooms.vessels import Vessel
+from tests.sweeps import sweep
 
 PLANTED = [
     name
@@ -13,7 +14,7 @@ PLANTED = [
 ]
 
 
-@pytest.mark.parametrize("name", PLANTED)
+@sweep("name", PLANTED)
 @pytest.mark.parametrize(("aspects", "hero"), [([3], True), ([0.64, 0.8], False)], ids=str)
 def test_a_vase_keeps_the_stems_that_the_alt_text_names(name, aspects, hero, monkeypatch):
     stand, stems = Vessel.stand, []

@@ -11,6 +11,7 @@ from shopforge.errors import UnusableInputError
 from shopforge.imaging.pixels import resized, shrunk_to
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.rooms.render import stage_gallery, stage_room
+from tests.sweeps import sweep
 
 SIZE = (360, 360)
 SWATCHES = [
@@ -45,7 +46,7 @@ def grey_hero(room):
     return stage_room(room, [plain(0.75)], SIZE, hero=True)
 
 
-@pytest.mark.parametrize("room", ROOMS)
+@sweep("room", ROOMS, quick=2)
 def test_light_and_glass_leave_colours_true(room):
     art = np.array(SWATCHES, np.uint8).reshape(4, 3, 3).repeat(100, axis=0).repeat(100, axis=1)
     error = colour_error(stage_room(room, [art], SIZE, hero=True), art)
@@ -60,7 +61,7 @@ def test_light_falls_on_the_art_without_tinting_it(room):
     assert 1 < np.ptp(seen[..., 0]) < 7
 
 
-@pytest.mark.parametrize("room", ROOMS)
+@sweep("room", ROOMS, quick=2)
 def test_nothing_stands_in_front_of_wide_art(room):
     art = plain(1.2, (0, 0, 255))
     seen = shown(stage_room(room, [art], SIZE, hero=True))[1:-1, 1:-1]
@@ -98,15 +99,16 @@ def test_rooms_differ_even_as_thumbnails():
     assert len({room.description for room in ROOMS.values()}) == len(ROOMS)
 
 
-def test_the_same_art_gives_the_same_photo_from_any_thread():
+@sweep("rooms", [list(ROOMS)[:2], list(ROOMS)[2:]])
+def test_the_same_art_gives_the_same_photo_from_any_thread(rooms):
     with ThreadPoolExecutor(2) as pool:
-        again = list(pool.map(grey_hero.__wrapped__, ROOMS))
-    for room, staged in zip(ROOMS, again, strict=True):
+        again = list(pool.map(grey_hero.__wrapped__, rooms))
+    for room, staged in zip(rooms, again, strict=True):
         assert np.array_equal(staged.pixels, grey_hero(room).pixels)
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("room", ROOMS)
+@sweep("room", ROOMS)
 @pytest.mark.parametrize(
     ("size", "aspects"), [((24, 24), [1]), ((90, 160), [12]), ((161, 91), [0.08, 3])]
 )

@@ -1,6 +1,6 @@
 """Finds lines of lettering by their shape: a run of crisp strokes with calm all round it.
 
-This only steers a crop, so it reads nothing and costs a few hundredths of a second.
+This only steers a crop, so unlike `ocr` it reads nothing and costs a few hundredths of a second.
 """
 
 from collections.abc import Iterator

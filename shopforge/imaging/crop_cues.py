@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from shopforge.imaging.lettering import find_lettering
-from shopforge.imaging.pixels import Pixels, shrunk_to
-from shopforge.imaging.sheet import GROUND_DEPTH
+from shopforge.imaging.crop_lettering import find_lettering
+from shopforge.imaging.pixels import Pixels, rim_of, sampled_to, shrunk_to
+from shopforge.imaging.print_sheet import GROUND_DEPTH
 from shopforge.messages.prints import Window
 
 Mask = NDArray[np.uint8]
@@ -35,7 +35,7 @@ _SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
-class Composition:
+class CropCues:
     # Reduced, for choosing colours.
     pixels: Pixels
     lettering: list[Window]
@@ -48,7 +48,7 @@ class Composition:
 
     @classmethod
     def of(cls, pixels: Pixels) -> Self:
-        large = _reduced(pixels, _LETTERING_SIDE)
+        large = sampled_to(pixels, _LETTERING_SIDE)
         small = shrunk_to(large, _LETTERING_SIDE // 2)
         contrast = _local_contrast(small)
         ground = _ground(contrast)
@@ -63,19 +63,9 @@ class Composition:
                 plain and _ends_plain(ground.T, depth),
                 plain and _ends_plain(ground, depth),
             ),
-            has_surround=ground.mean() < _MOST_SURROUND and _rim(small).std(axis=0).max() < 2,
+            has_surround=ground.mean() < _MOST_SURROUND and rim_of(small).std(axis=0).max() < 2,
             interest=_interest(shrunk_to(small, _LETTERING_SIDE // 8)),
         )
-
-
-def _reduced(pixels: Pixels, long_side: int) -> Pixels:
-    """Sampling down to twice the size and averaging from there is a tenth of a true average."""
-    height, width = pixels.shape[:2]
-    scale = long_side / max(width, height)
-    if scale >= 1:
-        return pixels
-    size = (2 * max(1, round(width * scale)), 2 * max(1, round(height * scale)))
-    return shrunk_to(np.asarray(cv2.resize(pixels, size), dtype=np.uint8), long_side)
 
 
 def _local_contrast(pixels: Pixels) -> Mask:
@@ -84,16 +74,12 @@ def _local_contrast(pixels: Pixels) -> Mask:
     return np.asarray(np.maximum(np.maximum(red, green), blue), dtype=np.uint8)
 
 
-def _rim(image: NDArray[Any]) -> NDArray[Any]:
-    return np.concatenate([image[0], image[:, -1], image[-1, ::-1], image[::-1, 0]])
-
-
 def _ground(contrast: Mask) -> Mask:
     """The wide, calm areas that reach the picture's rim."""
     calm = (contrast < _EDGE_CONTRAST).view(np.uint8)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(calm, connectivity=4)
     is_ground = np.zeros(count, np.uint8)
-    is_ground[_rim(labels).astype(int)] = 1
+    is_ground[rim_of(labels).astype(int)] = 1
     is_ground[boxes[:, cv2.CC_STAT_AREA] < 0.01 * calm.size] = 0
     is_ground[0] = 0
     return is_ground.take(labels.astype(np.intp))
@@ -102,7 +88,7 @@ def _ground(contrast: Mask) -> Mask:
 def _is_plain(ground: Mask, contrast: Mask, pixels: Pixels) -> bool:
     texture = cv2.mean(contrast, ground)[0]
     tones = cv2.meanStdDev(pixels, mask=ground)[1].max()
-    rim = _rim(ground).astype(bool)
+    rim = rim_of(ground).astype(bool)
     breaks = np.count_nonzero(rim[1:] < rim[:-1])
     return bool(
         ground.mean() >= _LEAST_GROUND

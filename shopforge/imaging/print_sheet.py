@@ -1,12 +1,12 @@
 """Draws an artwork on a print's sheet, by its layout. Works on whole pixels or on one plane."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.messages.prints import Fit, PrintLayout
 
 Raster = NDArray[np.uint8]
@@ -23,18 +23,9 @@ _TONES_ALONG_AN_EDGE = 96
 _GOLDEN_STEP = 0.382
 
 
-@dataclass(frozen=True)
-class Box:
-    left: int
-    top: int
-    width: int
-    height: int
-
-    def of(self, raster: Raster) -> Raster:
-        return raster[self.top : self.top + self.height, self.left : self.left + self.width]
-
-
-def placement(layout: PrintLayout, art: tuple[int, int], sheet: tuple[int, int]) -> tuple[Box, Box]:
+def placement(
+    layout: PrintLayout, art: tuple[int, int], sheet: tuple[int, int]
+) -> tuple[PixelBox, PixelBox]:
     """Which pixels of the artwork go to which of the sheet. Both are given as width and height."""
     (art_width, art_height), (width, height) = art, sheet
     if layout.fit is Fit.CROP:
@@ -46,14 +37,14 @@ def placement(layout: PrintLayout, art: tuple[int, int], sheet: tuple[int, int])
         )
         left, across = _span((window.left + window.right) / 2, width / scale, art_width)
         top, down = _span((window.top + window.bottom) / 2, height / scale, art_height)
-        return Box(left, top, across, down), Box(0, 0, width, height)
+        return PixelBox(left, top, across, down), PixelBox(0, 0, width, height)
     margin = layout.mat * min(sheet)
     scale = min((width - 2 * margin) / art_width, (height - 2 * margin) / art_height)
     left, across = _span(0.5, art_width * scale, width)
     top, down = _span(0.5, art_height * scale, height)
     if layout.mat:
         top = round(margin + (height - down - 2 * margin) * _SHARE_OF_MAT_ABOVE)
-    return Box(0, 0, art_width, art_height), Box(left, top, across, down)
+    return PixelBox(0, 0, art_width, art_height), PixelBox(left, top, across, down)
 
 
 def _span(centre: float, length: float, whole: int) -> tuple[int, int]:
@@ -69,10 +60,10 @@ def resample(source: Raster, target: Raster) -> None:
     cv2.resize(source, (width, height), dst=target, interpolation=method)
 
 
-def draw(art: Raster, sheet: Raster, place: Box, mat: Raster | None, fill: Resample) -> None:
+def draw(art: Raster, sheet: Raster, place: PixelBox, mat: Raster | None, fill: Resample) -> None:
     """Puts the art in its place, and round it a mat of that colour or else its own ground."""
     fill(art, place.of(sheet))
-    right, bottom = place.left + place.width, place.top + place.height
+    right, bottom = place.right, place.bottom
     if mat is not None:
         row = np.broadcast_to(mat, sheet.shape[1:]).copy()
         sheet[: place.top] = sheet[bottom:] = row

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.plate import as_rgb, scaled
 from shopforge.imaging.compositor.quads import (
     Array,
-    Box,
     as_quad,
     between_centres,
     coverage,
@@ -17,8 +17,9 @@ from shopforge.imaging.compositor.quads import (
     projected,
     side_lengths,
 )
+from shopforge.imaging.framing import crop_to
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.staging import Placement
+from shopforge.imaging.staging import Placement, frame_mismatch
 from shopforge.messages.scenes import Opening
 
 _MAT_COLOUR = (246, 244, 239)
@@ -26,20 +27,15 @@ _MAT_COLOUR = (246, 244, 239)
 _MAT_BORDER = 0.07
 
 
-def frame_mismatch(art_aspect: float, opening_aspect: float) -> float:
-    """The share of the art that filling the opening would crop away."""
-    return 1 - min(art_aspect, opening_aspect) / max(art_aspect, opening_aspect)
-
-
 @dataclass(frozen=True)
-class Fit:
+class Inlay:
     """An artwork cropped or matted for one opening."""
 
     art: Pixels
     placement: Placement
     is_matted: bool
 
-    def drawn_in(self, box: Box) -> Array:
+    def drawn_in(self, box: PixelBox) -> Array:
         """Fills the whole box, by running on past the opening's edge: the plate cuts it."""
         corners = np.array(self.placement.corners)
         picture = _warped(self.art, corners - box.origin, box.size)
@@ -54,21 +50,22 @@ class Fit:
         return cv2.add(scaled(picture, window), scaled(mat, 255 - window))
 
 
-def fit(art: Pixels, opening: Opening, max_crop: float) -> Fit:
+def inlay_for(art: Pixels, opening: Opening, max_crop: float) -> Inlay:
     height, width = art.shape[:2]
     aspect = width / height
-    if frame_mismatch(aspect, opening.aspect) <= max_crop:
-        kept_width = min(width, max(1, round(height * opening.aspect)))
-        kept_height = min(height, max(1, round(width / opening.aspect)))
-        left, top = (width - kept_width) // 2, (height - kept_height) // 2
-        cropped = art[top : top + kept_height, left : left + kept_width]
-        return Fit(cropped, Placement(opening.corners, aspect, opening.aspect), is_matted=False)
+    if frame_mismatch(aspect, opening.aspect) <= max_crop and (
+        kept := crop_to(art, opening.aspect)
+    ):
+        across, down = (kept.right - kept.left) * width, (kept.bottom - kept.top) * height
+        left, top = int(kept.left * width), int(kept.top * height)
+        cropped = PixelBox(left, top, max(1, round(across)), max(1, round(down))).of(art)
+        return Inlay(cropped, Placement(opening.corners, aspect, opening.aspect), is_matted=False)
     border = _MAT_BORDER * min(opening.aspect, 1)
     tall = min(1 - 2 * border, (opening.aspect - 2 * border) / aspect)
     half = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (tall * aspect / 2, tall / 2)
     onto_wall = homography(opening.aspect, 1, np.array(opening.corners))
     window = projected(half + np.array([opening.aspect / 2, 0.5]), onto_wall)
-    return Fit(art, Placement(as_quad(window), aspect, opening.aspect), is_matted=True)
+    return Inlay(art, Placement(as_quad(window), aspect, opening.aspect), is_matted=True)
 
 
 def _warped(art: Pixels, corners: Array, size: tuple[int, int]) -> Array:

@@ -1,0 +1,40 @@
+"""Colours as sRGB levels, and their other spellings."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from shopforge.imaging.pixels import Pixels
+
+Rgb = tuple[int, int, int]
+
+BLACK: Rgb = (0, 0, 0)
+WHITE: Rgb = (255, 255, 255)
+
+
+def from_hex(colour: str) -> Rgb:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return red, green, blue
+
+
+def to_hex(levels: Iterable[float]) -> str:
+    return "#" + "".join(f"{round(level):02X}" for level in levels)
+
+
+def mix(colour: Rgb, other: Rgb, share: float) -> Rgb:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
+    return red, green, blue
+
+
+def to_linear(levels: ArrayLike) -> NDArray[np.float32]:
+    """Light, from 0 to 1."""
+    share = np.asarray(levels, np.float32) / 255
+    light = np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4)
+    return np.asarray(light, np.float32, order="C")
+
+
+def to_lab(pixels: Pixels) -> NDArray[np.float32]:
+    """In CIELAB's own units, with lightness from 0 to 100."""
+    return np.asarray(cv2.cvtColor(pixels.astype(np.float32) / 255, cv2.COLOR_RGB2Lab), np.float32)
