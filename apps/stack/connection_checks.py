@@ -29,8 +29,9 @@ def check_connections(home: Home, *, live: bool) -> Iterator[Finding]:
     except ShopForgeError:
         # Other findings name the cause.
         return
+    database_url = endpoints.database_url if endpoints else None
     for vendor in PROVIDERS:
-        yield _check(home, environment, endpoints and endpoints.database_url, vendor, live)
+        yield _check(home, environment, database_url, vendor, live)
     try:
         if bucket := PublicBucket.open(environment):
             yield Finding("bucket", "ok", f"Large packs go to {bucket.address}.")

@@ -91,7 +91,9 @@ class App:
                     f"{name} holds a character that no key has.", "Copy it into .env again."
                 )
         url: str | None = getattr(environment, f"shopforge_{vendor.lower()}_url")
-        return cls(vendor, *keys.values(), url=url and url.rstrip("/"))
+        return cls(
+            vendor, keys[provider.id_name], keys[provider.secret_name], url and url.rstrip("/")
+        )
 
     @property
     def provider(self) -> Provider:
@@ -144,7 +146,7 @@ class App:
             case {"access_token": str(access), "expires_in": int(life), **rest}:
                 return Tokens(
                     access_token=SecretStr(access),
-                    refresh_token=SecretStr(rest.get("refresh_token") or form.get(kind, "")),
+                    refresh_token=SecretStr(str(rest.get("refresh_token") or form.get(kind, ""))),
                     expires_at=now + timedelta(seconds=life),
                 )
         hidden = (*headers.values(), self.secret, self.id, *grant.values())

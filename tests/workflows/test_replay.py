@@ -12,14 +12,17 @@ from pathlib import Path
 import pytest
 
 from apps.operations import histories
+from tests.owner import Owner
 from tests.vendors.gemini import rate_limit
+from tests.vendors.server import Response
 
 SAVED = Path(__file__).with_name("histories")
 WITH_KEYS = ("paused-at-plan", "paused-at-art", "paused-at-budget", "generated")
 WITHOUT_KEYS = ("paused-at-listing", "paused-at-blocked", "approved", "rejected-at-work", "failed")
+WITH_ETSY = ("drafted", "paused-at-draft")
 
 
-@pytest.mark.parametrize("scenario", WITH_KEYS + WITHOUT_KEYS)
+@pytest.mark.parametrize("scenario", WITH_KEYS + WITHOUT_KEYS + WITH_ETSY)
 async def test_a_saved_history_replays(scenario):
     replayed = await histories.replay(histories.load(SAVED / scenario))
     assert [each.error for each in replayed] == [None] * len(replayed)
@@ -57,6 +60,21 @@ def test_record_the_histories_of_generated_art(studio, gemini, tmp_path):
     for _ in ("plan", "art", "listing"):
         studio.json("approve", "generated")
     save(studio, WITH_KEYS, tmp_path)
+
+
+@pytest.mark.record_histories
+def test_record_the_histories_of_drafts(owner, etsy, tmp_path):
+    connected = Owner(owner.home, owner.art, **etsy.keys())
+    for pack_id in WITH_ETSY:
+        connected.json("start", "Circles", "--art", owner.art, "--no-ai", "--id", pack_id)
+    etsy.is_open = False
+    connected.json("approve", "drafted", status=1)
+    etsy.is_open = True
+    etsy.faults.append(Response(429, {"error": "Too many"}))
+    connected.json("retry", "drafted")
+    etsy.is_open = False
+    connected.json("approve", "paused-at-draft", status=1)
+    save(connected, WITH_ETSY, tmp_path)
 
 
 def save(owner, scenarios, tmp_path):

@@ -143,7 +143,8 @@ def _complaint(body: object) -> str:
     match body:
         case {"error": error}:
             return f"{str(error).rstrip('.')}."
-        case [*faults] if all(isinstance(fault, dict) for fault in faults):
+        case [dict(), *_]:
+            faults = [each for each in body if isinstance(each, dict)]
             parts = ("path", "type", "message")
             said = (" ".join(str(each[part]) for part in parts if part in each) for each in faults)
             return f"{'; '.join(said).rstrip('.')}."
