@@ -220,3 +220,5 @@ def _next_commands(report: PinsReport) -> Iterator[str]:
         yield from map(command, ("--pick all", "--redo", "--reject"))
     elif status.stage is PinsStage.DRAFTING:
         yield command()
+    elif status.in_state(PinState.EXPORTED):
+        yield command("--export") + "  # if you have yet to upload them"

@@ -8,6 +8,7 @@ from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.pins.designs import PHOTO
 from shopforge.imaging.pins.rooms import window_on
 from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.rooms.render import LARGEST_SET
 from shopforge.messages.pin_settings import PinMix
 from shopforge.messages.pins import PinArt, PinKind, Shot
 from shopforge.messages.scenes import OwnScene
@@ -59,6 +60,9 @@ def plan_shots(
             shown = shown[:1]
         elif variant % 2 == 0:
             shown = shown[:MOST_ON_A_WALL]
+        elif len(shown) <= LARGEST_SET:
+            # A mosaic of so few would crop them to strips.
+            scene = built_in[(variant + mix.room) % len(built_in)]
         shots.append(Shot(kind=kind, artworks=tuple(shown), variant=variant, scene=scene))
     return tuple(shots)
 

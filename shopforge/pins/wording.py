@@ -103,7 +103,7 @@ def _shared_colours(artworks: Sequence[PinArt]) -> list[str]:
 def _alt_text(shot: Shot, art: str, steps: Sequence[str]) -> str:
     if shot.kind is PinKind.ARTWORK:
         return f"The printable artwork {art}."
-    if shot.kind is PinKind.COLLECTION:
+    if shot.scene is None:
         where = "side by side" if shot.variant % 2 else GALLERY.description
     else:
         where = ROOMS[shot.scene].description if isinstance(shot.scene, str) else "framed in a room"

@@ -1,9 +1,13 @@
 import asyncio
+import csv
 from datetime import timedelta
 from itertools import pairwise
 
+import httpx2
 import pytest
 
+from apps.operations.pin_status import pins_status, write_export
+from apps.operations.shop import Shop
 from shopforge.errors import UnusableInputError
 from shopforge.messages.pin_runs import PinsOrder, PinsStage
 from tests.packs import a_pack
@@ -91,3 +95,14 @@ async def test_pins_begin_once_and_only_for_a_pack_that_is_done(shop, database):
         (begun,) = await reading.pins.all_sets()
         assert begun.listing_url == "https://www.etsy.com/listing/41/ferns"
         assert await reading.listings.by_pack() == {"ferns": 41}
+
+
+@pytest.mark.slow
+async def test_an_export_puts_its_images_in_the_public_bucket(shop, home, store, s3):
+    shop.use_keys(s3.public_bucket())
+    revision = await shop.at_review(count=3)
+    await shop.signal("approve", {"revision": revision, "pick": [3, 1], "export": True})
+    opened = Shop(home, shop.environment, None, shop.database, store)
+    export = await write_export(opened, await pins_status(opened, "pack"), None)
+    rows = csv.DictReader(export.csv.read_text().splitlines())
+    assert [httpx2.get(row["Media URL"]).content for row in rows] == [b"image 3", b"image 1"]

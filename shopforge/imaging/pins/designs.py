@@ -22,8 +22,8 @@ PHOTO = Box(0, 0, WIDTH, HEIGHT - CAPTION_HEIGHT)
 TIP_PHOTO = Box(0, 0, WIDTH, 740)
 _GUTTER = 10
 _MAT = 30
-# A close-up behind its artwork would otherwise be taken for part of it.
-_DIMMED = 0.6
+# Of the accent colour. A close-up behind its artwork would otherwise be taken for part of it.
+_WASH = 0.55
 # An artwork wider than this leaves too much of an upright pin bare, so a close-up joins it.
 _WIDEST_ALONE = 1.15
 
@@ -61,7 +61,9 @@ class PinSheet:
     def artwork(self, art: Pixels, *, over_close_up: bool) -> None:
         aspect = art.shape[1] / art.shape[0]
         if over_close_up:
-            self._sheet.place((_close_up(art, PHOTO) * _DIMMED).astype(np.uint8), PHOTO)
+            wash = np.multiply(self._palette.accent, _WASH)
+            washed = _close_up(art, PHOTO) * (1 - _WASH) + wash
+            self._sheet.place(washed.astype(np.uint8), PHOTO)
             self._matted(art, PHOTO.grown(-150 if aspect < 1 else -90))
         elif aspect > _WIDEST_ALONE:
             whole = Box(0, 0, WIDTH, max(1, round(WIDTH / aspect)))

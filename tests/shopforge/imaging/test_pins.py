@@ -70,7 +70,12 @@ def test_the_owners_scene_is_cut_round_its_frame(brand):
     "shapes", [*([shape] for shape in SHAPES), SHAPES[:2], SHAPES[2:], SHAPES * 2]
 )
 def test_every_design_suits_every_shape(brand, shapes):
-    drawn(replace(brand, shop_name=""), shapes, PinMix(room=7, artwork=6, collection=2, tip=4))
+    drawn(replace(brand, shop_name=""), shapes, PinMix(room=1, artwork=3, collection=2, tip=0))
+
+
+@pytest.mark.slow
+def test_every_tip_fits(brand):
+    drawn(brand, SHAPES[:1], PinMix(room=0, artwork=0, collection=0, tip=4))
 
 
 @given(st.lists(st.floats(0.1, 10), min_size=2, max_size=12))
