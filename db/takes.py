@@ -15,6 +15,7 @@ class Takes(Repository):
                 "number": take.number,
                 "take": take.take,
                 "ordered": take.model_dump(mode="json", exclude={"generated", "ordered_at"}),
+                "generated": take.generated.model_dump(mode="json") if take.generated else None,
             }
             for take in ordered
         ]

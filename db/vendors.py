@@ -29,6 +29,9 @@ class Vendors(Repository):
             until = NOW + timedelta(seconds=wait.seconds)
             await self._set(vendor, paused_until=until, pause_reason=wait.reason)
 
+    async def end_pause(self, vendor: Vendor) -> None:
+        await self._set(vendor, paused_until=None)
+
     async def set_failures(self, vendor: Vendor, failures: int) -> None:
         await self._set(vendor, failures=failures)
 

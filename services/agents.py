@@ -41,6 +41,8 @@ class Agents:
             purpose = "\n".join([str(attempt), text, *(each.file.sha256 for each in task.images)])
             async with self._turns:
                 answer = await self._buy(payer, task, text, purpose)
+            if answer is None:
+                break
             try:
                 return await asyncio.to_thread(task.read, answer)
             except ContractError as error:
@@ -55,7 +57,7 @@ class Agents:
                 correction = {"rejected_reply": rejected, "rejection": str(error)}
         return None
 
-    async def _buy(self, payer: Payer, task: Task[Reply], text: str, purpose: str) -> Answer:
+    async def _buy(self, payer: Payer, task: Task[Reply], text: str, purpose: str) -> Answer | None:
         skill = load_skill(task.skill)
         model = payer.settings.models.of_tier(skill.tier)
         sent = f"{skill.instructions}{text}{task.reply.model_json_schema()}"
@@ -69,6 +71,8 @@ class Agents:
         call = payer.call(skill.name, purpose, Vendor.ANTHROPIC, model.id, usd)
         if paid := await self._purchases.already_paid(call, Answer):
             return paid
+        if payer.pack and payer.pack.choices.without_claude:
+            return None
         images = await asyncio.to_thread(self._images_of, task)
         return await self._purchases.buy(payer, call, Answer, make)
 

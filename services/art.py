@@ -141,7 +141,11 @@ class ArtService:
         match pack.brief.source:
             case ArtSource.FOLDER:
                 original = pack.brief.originals[order.number - 1]
-                return await self._inspect(pack, original, _title_of_file(original.name))
+                title = _title_of_file(original.name)
+                # Not even opened, so that dropping gets past a file that cannot be worked on.
+                if order.number in pack.choices.dropped:
+                    return await self._without_picture(original.name, title)
+                return await self._inspect(pack, original, title)
             case ArtSource.PATTERNS:
                 return await self._prepare_pattern(pack, order.number)
             case ArtSource.GEMINI:
@@ -153,7 +157,12 @@ class ArtService:
         choices = pack.choices
         artworks = await self._steps.results(Artwork, [*order.artworks.values()])
         inputs = Shortlist(
-            artworks=dict(sorted(zip(order.artworks, artworks, strict=True))),
+            artworks={
+                number: artwork.model_copy(
+                    update={"title": choices.names.get(number, artwork.title)}
+                )
+                for number, artwork in sorted(zip(order.artworks, artworks, strict=True))
+            },
             dropped=choices.dropped,
             waivers=choices.waivers,
             wanted=len(first_takes(choices.plan)) or None,
@@ -178,9 +187,7 @@ class ArtService:
         title, generated = take.prompt.title, take.generated
         if generated is None or generated.image is None:
             answer = refused(UNNAMED, generated.refusal if generated else "it was never asked")
-            return await self._steps.keep(
-                Artwork(name=title, title=title, answers=(answer,), picture=None)
-            )
+            return await self._without_picture(title, title, answer)
         _, aspect = ASPECTS[pack.brief.direction.orientation]
         ordered = Ordered(pixels=generated.ordered_pixels, aspect=aspect)
         return await self._inspect(
@@ -190,6 +197,9 @@ class ArtService:
     async def _inspect(
         self, pack: Pack, original: NamedFile, title: str, ordered: Ordered | None = None
     ) -> Receipt:
+        if not await self._steps.has(original.file):
+            lost = unreadable(UNNAMED, "Its file has been lost from the shop's store.")
+            return await self._without_picture(original.name, title, lost)
         inputs = Inspection(
             name=original.name,
             title=title,
@@ -200,6 +210,11 @@ class ArtService:
         )
         receipt, _ = await self._steps.run(INSPECT, inputs)
         return receipt
+
+    async def _without_picture(self, name: str, title: str, *answers: GateAnswer) -> Receipt:
+        return await self._steps.keep(
+            Artwork(name=name, title=title, answers=answers, picture=None)
+        )
 
     async def _takes(self, pack_id: str) -> list[Take]:
         async with self._database.snapshot() as reading:

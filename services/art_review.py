@@ -1,25 +1,59 @@
-"""What the owner sees of generated art before any print is made from it."""
+"""What the owner sees of a pack's art before any print is made from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from shopforge.decisions import next_review
 from shopforge.gates.publish import artworks_to_look_at
+from shopforge.generation.takes import latest_of
 from shopforge.messages.art import Selection
 from shopforge.messages.base import NamedFile
 from shopforge.messages.gates import GateAnswer
-from shopforge.messages.reviews import Proposal, ReviewKind
+from shopforge.messages.holds import Hold
+from shopforge.messages.pack import Pack
+from shopforge.messages.plan import Take
+from shopforge.messages.reviews import ListedArtwork, Proposal, ReviewKind
 
 WHERE_TO_LOOK = "The art is in the folder below, numbered as here. Look at each one."
+EARLIER_TAKES = "earlier/ holds the takes that were replaced. `edit --take N:K` goes back to one."
 
 
-def propose_art(selection: Selection, budget: GateAnswer) -> Proposal:
+def propose_art(selection: Selection, takes: Sequence[Take], budget: GateAnswer) -> Proposal:
+    latest = latest_of(takes)
+    earlier = _files_of("earlier", (take for take in takes if take is not latest[take.number]))
     proposal = Proposal(
         stage=ReviewKind.ART,
         artworks=selection.artworks,
         answers=(*selection.answers, budget),
-        files=tuple(_manifest(selection)),
-        notes=(WHERE_TO_LOOK,),
+        files=(*_manifest(selection), *earlier),
+        notes=(WHERE_TO_LOOK, EARLIER_TAKES) if earlier else (WHERE_TO_LOOK,),
     )
     return proposal.model_copy(update={"to_look_at": artworks_to_look_at(proposal)})
+
+
+def propose_hold(pack: Pack, takes: Sequence[Take], hold: Hold) -> Proposal:
+    """Lists the artworks, so that one that is in the way can be dropped or prompted anew."""
+    names = {number: take.prompt.title for number, take in latest_of(takes).items()}
+    names |= {number: each.name for number, each in enumerate(pack.brief.originals, start=1)}
+    stage = next_review(pack)
+    return Proposal(
+        stage=stage,
+        hold=hold,
+        answers=(hold.answer,) if hold.answer else (),
+        artworks=tuple(
+            ListedArtwork(number=number, name=name, kept=number not in pack.choices.dropped)
+            for number, name in sorted(names.items())
+        ),
+        # What has been paid for is the owner's, even if they end the pack here.
+        files=_files_of("art", takes) if stage is ReviewKind.ART else (),
+    )
+
+
+def _files_of(folder: str, takes: Iterable[Take]) -> tuple[NamedFile, ...]:
+    return tuple(
+        NamedFile(name=f"{folder}/{take.number:02}-take-{take.take}{made.suffix}", file=made.image)
+        for take in takes
+        if (made := take.generated) and made.image
+    )
 
 
 def _manifest(selection: Selection) -> Iterator[NamedFile]:

@@ -42,7 +42,7 @@ class GenerationService:
         async with self._database.snapshot() as reading:
             pack = await reading.packs.get(order.pack_id)
             take = rules.latest_of(await reading.takes.all(pack.id))[order.number]
-        if take.generated:
+        if take.generated or take.number in pack.choices.dropped:
             return
         direction = pack.brief.direction
         references = await asyncio.to_thread(list, map(self._store.get, direction.references))

@@ -8,7 +8,7 @@ from services.purchases import Payer
 from services.steps import Steps
 from shopforge import episodes
 from shopforge.agents import judging
-from shopforge.gates.visual import check_visual, marked_corners, unjudged
+from shopforge.gates.visual import check_visual, marked_corners, unjudged, unjudged_corners
 from shopforge.messages.art import Artwork
 from shopforge.messages.base import Receipt
 from shopforge.messages.gates import UNNAMED, Gate, Verdict
@@ -39,6 +39,8 @@ class JudgingService:
             if whole
             else unjudged(UNNAMED, "The judge gave no usable scores.")
         )
+        if corners is None and answers[Gate.CORNER_SIGNATURE].verdict is Verdict.PASS:
+            answers[Gate.CORNER_SIGNATURE] = unjudged_corners(UNNAMED)
         if marked := [crop for crop in (corners.crops if corners else ()) if crop.marked]:
             crops = tuple(picture.corners[crop.number - 1] for crop in marked)
             marks = [(crop.name, seen.seen) for crop, seen in zip(crops, marked, strict=True)]

@@ -3,14 +3,13 @@
 import asyncio
 
 from db.database import Database
-from services.art_review import propose_art
+from services.art_review import propose_art, propose_hold
 from services.delivery import Delivery
 from services.kit_folder import KitFolder
 from services.photos import Photo, Shoot
 from services.proposal import Parts, Proposing, propose
 from services.steps import Step, Steps
 from services.wording import Wording
-from shopforge.decisions import next_review
 from shopforge.gates.budget import within_budget
 from shopforge.home import Home
 from shopforge.messages.advice import Advice
@@ -34,8 +33,10 @@ class KitService:
         async with self._database.snapshot() as reading:
             pack = await reading.packs.get(order.pack_id)
             spent = (await reading.ledger.spend_of(pack.id)).total
+            takes = await reading.takes.all(pack.id)
         selection = await self._steps.result(Selection, order.on)
-        return await self._steps.keep(propose_art(selection, within_budget(spent, pack.budget)))
+        budget = within_budget(spent, pack.budget)
+        return await self._steps.keep(propose_art(selection, takes, budget))
 
     async def propose_listing(self, order: ProposalOrder) -> Receipt:
         async with self._database.snapshot() as reading:
@@ -58,12 +59,12 @@ class KitService:
         async with self._database.snapshot() as reading:
             hold, pack = order.hold, await reading.packs.get(order.pack_id)
             latest = await reading.reviews.latest(pack.id)
+            takes = await reading.takes.all(pack.id)
         if latest and latest.is_final_approval:
             # The approved kit stays in view, and in its folder.
             held = latest.proposal.model_copy(update={"hold": hold, "answers": latest.answers})
             return await self._steps.keep(held)
-        answers = (hold.answer,) if hold.answer else ()
-        return await self._steps.keep(Proposal(stage=next_review(pack), hold=hold, answers=answers))
+        return await self._steps.keep(propose_hold(pack, takes, hold))
 
     async def write_kit(self, order: Order) -> None:
         """Only on the owner's own machine. Elsewhere the CLI writes it, when it is asked for."""

@@ -141,9 +141,9 @@ class PackService:
 async def _amend(
     transaction: Transaction, pack: Pack, review: Review, decision: Approval | Edit
 ) -> Ruling:
-    choices = amended(pack, review.proposal, decision)
+    choices = amended(pack, review.proposal, decision, await transaction.packs.now())
     if takes := await transaction.takes.all(pack.id):
-        redone = redone_takes(takes, decision)
+        redone = redone_takes(pack.brief, takes, decision)
         if fault := next(new_faults(pack, takes, redone), None):
             raise RefusedError(fault)
         await transaction.takes.add(pack.id, *redone)

@@ -4,6 +4,8 @@ import asyncio
 from decimal import Decimal
 
 from services.purchases import Payer, Purchases, patiently
+from shopforge.errors import UnusableInputError
+from shopforge.imaging.loading import measure
 from shopforge.messages.holds import Vendor
 from shopforge.messages.models import ImageModel
 from shopforge.messages.plan import Generated
@@ -34,9 +36,19 @@ class Painter:
                     model=model.id, ordered_pixels=model.pixels, refusal=drawn.refusal
                 ), drawn.usd
             file = await patiently(lambda: asyncio.to_thread(self._store.put_original, image))
-            return Generated(model=model.id, ordered_pixels=model.pixels, image=file), drawn.usd
+            return Generated(
+                model=model.id, ordered_pixels=model.pixels, image=file, suffix=_suffix_of(image)
+            ), drawn.usd
 
         usd = most_for_gemini(model, commission.prompt, len(commission.jpegs))
         call = payer.call(step, purpose, Vendor.GEMINI, model.id, usd)
         async with self._turns:
             return await self._purchases.buy(payer, call, Generated, make)
+
+
+def _suffix_of(image: bytes) -> str:
+    try:
+        return measure(image).suffix
+    except UnusableInputError:
+        # The image gates will say what is wrong with it.
+        return ""

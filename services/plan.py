@@ -7,11 +7,17 @@ from services.agents import Agents
 from services.purchases import Payer
 from services.steps import Steps
 from shopforge.agents import planning
-from shopforge.gates.budget import check_estimate
+from shopforge.gates.budget import check_estimate, check_estimate_for_day
 from shopforge.gates.prompts import lint_prompt
 from shopforge.gates.waivers import with_waivers
 from shopforge.generation.forecast import estimate_cost, forecast_delivery
-from shopforge.generation.prompts import numbered, open_numbers, owners_prompts, template_prompt
+from shopforge.generation.prompts import (
+    numbered,
+    open_numbers,
+    owners_prompts,
+    rewritten,
+    template_prompt,
+)
 from shopforge.messages.base import Receipt
 from shopforge.messages.pack import Pack
 from shopforge.messages.plan import Author, Prompt
@@ -38,16 +44,17 @@ class PlanService:
             *owners_prompts(brief),
             *(written.get(n) or template_prompt(brief, n) for n in open_numbers(brief)),
         ]
-        prompts = [
-            prompt.model_copy(update={"text": text, "author": Author.OWNER})
+        edited = [
+            rewritten(brief, prompt, text)
             if (text := choices.prompts.get(prompt.number))
             else prompt
             for prompt in drafted
-            if prompt.number not in choices.dropped
         ]
+        prompts = [prompt for prompt in edited if prompt.number not in choices.dropped]
         estimate = estimate_cost(pack, prompts)
         async with self._database.snapshot() as reading:
             spent = (await reading.ledger.spend_of(pack.id)).total
+            spent_today = (await reading.ledger.spend_of_last_day()).total
         wanted = sum(not prompt.spare for prompt in prompts)
         notes.append(await asyncio.to_thread(forecast_delivery, pack, wanted))
         linted = await asyncio.to_thread(
@@ -60,7 +67,7 @@ class PlanService:
                     ListedArtwork(
                         number=p.number, name=p.title, kept=p.number not in choices.dropped
                     )
-                    for p in drafted
+                    for p in edited
                     if not p.spare
                 ),
                 prompts=tuple(prompts),
@@ -68,6 +75,9 @@ class PlanService:
                 answers=(
                     *with_waivers(linted, choices.waivers),
                     check_estimate(spent, estimate, pack.budget),
+                    *check_estimate_for_day(
+                        spent_today, estimate, pack.settings.budget.per_day_usd
+                    ),
                 ),
                 notes=tuple(notes),
             )

@@ -26,7 +26,7 @@ Kept = TypeVar("Kept")
 # A lease outlasts the call's timeout by this share of it, which is the time to store the reply.
 LEASE_MARGIN = 0.25
 LEASE_POLL_SECONDS = 15
-RESERVATION_POLL_SECONDS = 2
+RESERVATION_POLL_SECONDS = 5
 # A call whose reply is lost this many times in a row goes to the owner.
 LOST_REPLIES_BEFORE_HOLD = 3
 

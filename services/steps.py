@@ -61,6 +61,9 @@ class Steps:
             await transaction.steps.save(receipt.key, step.name, result)
         return receipt, result
 
+    async def has(self, file: FileRef) -> bool:
+        return await asyncio.to_thread(self._store.has, file)
+
     async def keep(self, result: Message) -> Receipt:
         """Stores what was put together from remembered parts, under its own hash."""
         receipt = Receipt(key=result.digest())

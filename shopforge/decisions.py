@@ -1,7 +1,7 @@
 """Reads the owner's decisions and works out what they change."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from pydantic import ValidationError
@@ -10,11 +10,22 @@ from shopforge.errors import UnusableInputError
 from shopforge.messages.decisions import ANY_REVISION, Approval, Decision, Edit, Rejection
 from shopforge.messages.gates import Verdict
 from shopforge.messages.pack import MAX_ARTWORKS, ArtSource, Choices, Pack, PackState, Waiver
+from shopforge.messages.plan import Pick, PickChoice
 from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from shopforge.messages.text import explain_invalid
 
 KINDS = {kind.signal: kind for kind in (Approval, Edit, Rejection)}
-EDITABLE = ("theme", "title", "description", "tags", "price", "link", "hero", "budget")
+EDITABLE = (
+    "theme",
+    "title",
+    "description",
+    "tags",
+    "price",
+    "link",
+    "hero",
+    "budget",
+    "without_claude",
+)
 
 
 class RefusedError(UnusableInputError):
@@ -75,20 +86,24 @@ def approved(pack: Pack, proposal: Proposal, now: datetime) -> Choices:
     return pack.choices.model_copy(update={"art_approved_at": now, "is_curating": True})
 
 
-def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit) -> Choices:
+def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit, now: datetime) -> Choices:
     """The pack's choices with the decision's changes, all of them or none."""
     choices = pack.choices
     edit = decision if isinstance(decision, Edit) else Edit(revision=decision.revision)
-    remade = {*decision.redo, *edit.prompts}
+    remade = {*decision.redo, *edit.prompts, *edit.takes}
     _check_numbers(pack, proposal, decision, edit)
     _check_hero(proposal, edit)
     waivers = [*choices.waivers, *_overrulings(pack, proposal, edit)]
     if isinstance(decision, Approval):
         waivers += _waivers(proposal, decision)
+    # A new image that fails in the very same words has still not been seen.
+    replaced = {artwork.subject for artwork in proposal.artworks if artwork.number in remade}
+    waivers = [waiver for waiver in waivers if waiver.finding.subject not in replaced]
     changes: dict[str, object] = {
         **edit.model_dump(include=set(EDITABLE), exclude_none=True),
         "dropped": tuple(sorted({*choices.dropped, *decision.drop} - {*edit.keep, *remade})),
         "waivers": tuple(waivers),
+        "names": {n: t for n, t in choices.names.items() if n not in edit.prompts} | edit.names,
         "framings": choices.framings
         | {
             number: choices.framings.get(number, framing).model_copy(
@@ -101,28 +116,40 @@ def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit) -> Choice
         changes["takes"] = choices.takes | {n: choices.takes.get(n, 0) + 1 for n in remade}
     elif proposal.stage is ReviewKind.PLAN:
         changes["prompts"] = choices.prompts | edit.prompts
-    elif pack.brief.source is ArtSource.GEMINI and not proposal.hold:
-        changes["is_curating"] = True
-        # New art has to be seen before anything is made from it.
-        changes["art_approved_at"] = None if remade else choices.art_approved_at
+    elif pack.brief.source is ArtSource.GEMINI:
+        changes["is_curating"] = choices.is_curating or not proposal.hold
+        changes["picks"] = (*choices.picks, *_picks(decision, edit.keep, remade, now))
+        # Art has to be seen before anything is made from it.
+        changes["art_approved_at"] = None if remade or edit.keep else choices.art_approved_at
     return choices.model_copy(update=changes)
+
+
+def _picks(
+    decision: Approval | Edit, kept: Collection[int], remade: Collection[int], now: datetime
+) -> Iterator[Pick]:
+    for number in sorted({*decision.drop, *kept, *remade}):
+        choice: PickChoice = "redo" if number in remade else "keep" if number in kept else "drop"
+        yield Pick(number=number, choice=choice, note=decision.note, at=now)
 
 
 def _check_numbers(pack: Pack, proposal: Proposal, decision: Approval | Edit, edit: Edit) -> None:
     known = {art.number for art in proposal.artworks} | {p.number for p in proposal.prompts}
     known |= set() if proposal.hold else set(pack.choices.dropped)
-    returning = {*edit.keep, *decision.redo, *edit.prompts}
-    if unknown := {*decision.drop, *returning, *edit.framings} - known:
+    returning = {*edit.keep, *decision.redo, *edit.prompts, *edit.takes}
+    if unknown := {*decision.drop, *returning, *edit.framings, *edit.names} - known:
         raise RefusedError(f"There is no artwork {min(unknown)} at this review.")
     if both := set(decision.drop) & returning:
         raise RefusedError(f"Artwork {min(both)} cannot be dropped and also kept or redone.")
-    if edit.prompts and pack.brief.source is not ArtSource.GEMINI:
-        raise RefusedError("Only generated art has prompts.")
+    if (edit.prompts or edit.takes) and pack.brief.source is not ArtSource.GEMINI:
+        raise RefusedError("Only generated art has prompts and takes.")
+    if both := edit.takes.keys() & {*decision.redo, *edit.prompts}:
+        raise RefusedError(f"Artwork {min(both)} cannot go back to a take and also be redone.")
     if decision.redo and pack.brief.source is ArtSource.FOLDER:
         raise RefusedError("Your own art cannot be redone. Drop it, or start a new pack.")
-    if decision.redo and proposal.stage is ReviewKind.PLAN:
+    if (decision.redo or edit.takes) and proposal.stage is ReviewKind.PLAN:
         raise RefusedError("Nothing has been made yet. Change a prompt with `edit --prompt`.")
-    spares = {prompt.number for prompt in proposal.prompts if prompt.spare}
+    is_plan = proposal.stage is ReviewKind.PLAN
+    spares = {number for number in known if is_plan and number > pack.brief.count}
     kept = {artwork.number for artwork in proposal.artworks if artwork.kept}
     after = (kept | returning) - set(decision.drop) - spares
     if decision.drop and not after:

@@ -6,6 +6,7 @@ from pydantic import SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shopforge.home import Home
+from shopforge.messages.text import Link
 
 
 class Environment(BaseSettings):
@@ -21,17 +22,17 @@ class Environment(BaseSettings):
 
     gemini_api_key: SecretStr | None = None
     anthropic_api_key: SecretStr | None = None
-    shopforge_gemini_url: str | None = None
-    shopforge_anthropic_url: str | None = None
+    shopforge_gemini_url: Link | None = None
+    shopforge_anthropic_url: Link | None = None
 
     etsy_api_key: SecretStr | None = None
     etsy_shared_secret: SecretStr | None = None
     etsy_refresh_token: SecretStr | None = None
-    shopforge_etsy_url: str | None = None
+    shopforge_etsy_url: Link | None = None
     pinterest_app_id: SecretStr | None = None
     pinterest_app_secret: SecretStr | None = None
     pinterest_refresh_token: SecretStr | None = None
-    shopforge_pinterest_url: str | None = None
+    shopforge_pinterest_url: Link | None = None
 
     shopforge_pause_schedules: bool = False
 

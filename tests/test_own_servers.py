@@ -8,13 +8,16 @@ from unittest.mock import patch
 
 import pytest
 from google.protobuf.duration_pb2 import Duration
+from temporalio import workflow
 from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 from temporalio.client import Client
+from temporalio.worker import Worker
 
 from apps.operations.shop import open_shop
 from apps.worker.assembly import working
 from shopforge.home import Home
 from tests.owner import Owner, eventually, hashes_in
+from workflows.names import MAIN_QUEUE, PACK_WORKFLOW
 
 
 @pytest.fixture
@@ -74,3 +77,30 @@ def test_workers_with_other_homes_take_over_from_each_other(owner, owner_in):
 
     done = asyncio.run(approve_with_a_worker_that_caches_nothing(first, seller, pack_id))
     assert done["state"] == "done"
+
+
+@workflow.defn(name=PACK_WORKFLOW, sandboxed=False)
+class BrokenPack:
+    @workflow.run
+    async def run(self, order):
+        raise RuntimeError("a fault in the workflow's code")
+
+
+async def watch_under_broken_code(endpoints, owner, pack_id):
+    client = await Client.connect(
+        endpoints.temporal_address, namespace=endpoints.temporal_namespace
+    )
+    async with Worker(client, task_queue=MAIN_QUEUE, workflows=[BrokenPack]):
+        return await asyncio.to_thread(owner.json, "status", pack_id, "--wait", status=1)
+
+
+@pytest.mark.slow
+def test_a_run_whose_code_fails_is_reported_and_retry_replaces_it(owner_in):
+    seller = owner_in("seller")
+    pack_id = seller.start("--no-wait", "--count", 1)["id"]
+    stuck = asyncio.run(watch_under_broken_code(seller.endpoints, seller, pack_id))
+    assert "fails each time" in stuck["error"]
+    seller.json("retry", pack_id, "--no-wait")
+    with worker_of(seller):
+        assert seller.json("status", pack_id, "--wait")["review"]["kind"] == "listing"
+    assert "Run 2 of 2" in seller.run("history", pack_id).out

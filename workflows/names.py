@@ -6,6 +6,7 @@ PINS_WORKFLOW = "Pins"
 SCENES_WORKFLOW = "Scenes"
 SYNC_WORKFLOW = "Sync"
 PROGRESS_QUERY = "progress"
+WAKE_SIGNAL = "wake"
 
 MAIN_QUEUE = "shopforge"
 # Apart from the main queue, so that a decision never waits behind a print file or a model.

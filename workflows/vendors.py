@@ -1,12 +1,14 @@
 """Calls that wait out a vendor on durable timers, and stop together when the owner is needed."""
 
 import asyncio
+from contextlib import suppress
 from typing import TypeVar
 
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, FailureError
 
 from workflows.calls import Activity, Given, call_vendor
+from workflows.names import WAKE_SIGNAL
 from workflows.progress import ReportsProgress
 
 with workflow.unsafe.imports_passed_through():
@@ -26,7 +28,12 @@ class CallsVendors(ReportsProgress):
         self._gemini_turns = asyncio.Semaphore(CALLS_AT_ONCE)
         self._claude_turns = asyncio.Semaphore(CALLS_AT_ONCE)
         self._waits = 0
+        self._wakings = 0
         self._stopped_by: FailureError | None = None
+
+    @workflow.signal(name=WAKE_SIGNAL, description="Ask again now. A pause in force still holds.")
+    def wake(self, *_: object) -> None:
+        self._wakings += 1
 
     async def _call_gemini(
         self, activity: Activity[Given, Made], order: Given, summary: str
@@ -63,14 +70,14 @@ class CallsVendors(ReportsProgress):
         self._progress = self._progress.model_copy(
             update={"waiting_for": wait.reason, "until": until}
         )
-        try:
+        wakings = self._wakings
+        with suppress(TimeoutError):
             await workflow.wait_condition(
-                lambda: self._stopped_by is not None,
+                lambda: self._stopped_by is not None or self._wakings > wakings,
                 timeout=wait.seconds,
                 timeout_summary=wait.reason,
             )
-        except TimeoutError:
-            self._progress = self._progress.model_copy(update={"waiting_for": None})
+        self._progress = self._progress.model_copy(update={"waiting_for": None})
 
 
 def hold_in(error: BaseException) -> Hold | None:

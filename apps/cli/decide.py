@@ -7,7 +7,7 @@ import typer
 
 from apps.cli.output import JsonFlag, say
 from apps.cli.pins import at_pins_review
-from apps.cli.shared import Budget, NoWait, PackId, in_shop, validated
+from apps.cli.shared import Budget, NoWait, PackId, in_shop, items_in, numbers_in, validated
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
@@ -43,9 +43,9 @@ def approve(
     approval = validated(
         Approval,
         revision=revision or "",
-        drop=_numbers("--drop", drop),
-        redo=_numbers("--redo", redo),
-        waive=[gate.upper() for gate in _items(waive)],
+        drop=numbers_in("--drop", drop),
+        redo=numbers_in("--redo", redo),
+        waive=[gate.upper() for gate in items_in(waive)],
         note=note,
     )
     _send(pack_id, approval, as_json, takes_open_review=revision is None, wait=not no_wait)
@@ -74,7 +74,15 @@ def edit(
     prompt: Annotated[
         list[str] | None, _text("N:TEXT", "Rewrite prompt N. Once it has an image, this redoes it.")
     ] = None,
+    take: Annotated[list[str] | None, _text("N:K", "Go back to take K of artwork N.")] = None,
+    name: Annotated[list[str] | None, _text("N:TEXT", "What buyers see artwork N called.")] = None,
     budget: Budget = None,
+    without_claude: Annotated[
+        bool | None,
+        typer.Option(
+            "--without-claude/--with-claude", help="Finish on templates and your own eye."
+        ),
+    ] = None,
     hero: Annotated[str | None, _text("SCENE", "The scene of the first photo.")] = None,
     note: Note = None,
     no_wait: NoWait = False,
@@ -87,15 +95,18 @@ def edit(
         "theme": theme,
         "title": title,
         "description": description,
-        "tags": None if tags is None else _items([tags]),
+        "tags": None if tags is None else items_in([tags]),
         "price": price,
         "link": link,
         "hero": hero,
         "budget": budget,
-        "prompts": _prompts(prompt or []) or None,
-        "drop": _numbers("--drop", drop),
-        "keep": _numbers("--keep", keep),
-        "redo": _numbers("--redo", redo),
+        "without_claude": without_claude,
+        "prompts": _by_number("--prompt", "'3:A fern'", prompt),
+        "names": _by_number("--name", "'3:Lady fern'", name),
+        "takes": _by_number("--take", "3:1", take),
+        "drop": numbers_in("--drop", drop),
+        "keep": numbers_in("--keep", keep),
+        "redo": numbers_in("--redo", redo),
         "framings": _framings(focus or [], fit or []) or None,
     }
     if all(value is None for value in changes.values()):
@@ -143,20 +154,6 @@ def _send(
         report(outcome, as_json)
 
 
-def _items(values: list[str] | None) -> list[str]:
-    return [item.strip() for value in values or [] for item in value.split(",") if item.strip()]
-
-
-def _numbers(option: str, values: list[str] | None) -> list[int] | None:
-    if not values:
-        return None
-    items = _items(values)
-    # An empty list must not turn `approve --drop "$NONE"` into a plain approval.
-    if not items or not all(re.fullmatch("[0-9]{1,6}", item) for item in items):
-        raise UnusableInputError(f"{option} takes artwork numbers, such as {option} 2,5.")
-    return [int(item) for item in items]
-
-
 def _framings(focuses: list[str], fits: list[str]) -> dict[str, dict[str, object]]:
     framings: dict[str, dict[str, object]] = {}
     for value in focuses:
@@ -170,10 +167,10 @@ def _framings(focuses: list[str], fits: list[str]) -> dict[str, dict[str, object
     return framings
 
 
-def _prompts(values: list[str]) -> dict[str, str]:
-    prompts = {}
-    for value in values:
+def _by_number(option: str, example: str, values: list[str] | None) -> dict[str, str] | None:
+    numbered = {}
+    for value in values or []:
         if not (found := re.fullmatch(r"([0-9]+):(.+)", value, re.DOTALL)):
-            raise UnusableInputError("--prompt takes a number and its text, such as '3:A fern'.")
-        prompts[found[1]] = found[2]
-    return prompts
+            raise UnusableInputError(f"{option} takes an artwork's number first, as in {example}.")
+        numbered[found[1]] = found[2]
+    return numbered or None

@@ -9,7 +9,7 @@ import typer
 from apps.cli.draft_report import etsy_json, link_json, show_draft, show_link
 from apps.cli.invocation import command_name
 from apps.cli.output import gate_json, show, show_gate, show_json
-from apps.cli.progress import showing_progress
+from apps.cli.progress import describe, showing_progress
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, follow, status_of
 from shopforge.gates.panel import mean_score
@@ -49,6 +49,7 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         "id": pack.id,
         "theme": pack.theme,
         "state": pack.state,
+        "progress": describe(status.progress) if status.progress else None,
         "review": {"kind": review.kind, "revision": review.revision} if review else None,
         "kit": str(status.kit_path) if status.kit_path else None,
         "artworks": [artwork.model_dump() for artwork in status.artworks],
@@ -89,6 +90,8 @@ def _trouble(status: PackStatus) -> str | None:
 def _show_pack(status: PackStatus) -> None:
     pack = status.pack
     show(f"\nPack {pack.id} ({pack.theme}) is {headline(status)}.", bold=True)
+    if status.progress:
+        show(f"{describe(status.progress)}.")
     if trouble := _trouble(status):
         show(trouble, colour="red")
     if kit := status.proposal.kit:
@@ -189,7 +192,7 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
     if status.pins_notice:
         yield command("pins")
     elif pack.state is PackState.WORKING:
-        yield command("replay") if pack.error else command("status", "--wait")
+        yield command("retry") if pack.error else command("status", "--wait")
     elif pack.state in (PackState.FAILED, PackState.REJECTED):
         yield command("retry")
     elif review and (hold := review.proposal.hold):

@@ -12,6 +12,13 @@ from apps.cli.output import say
 from shopforge.messages.runs import Progress
 
 
+def describe(progress: Progress) -> str:
+    if not progress.waiting_for:
+        return progress.step
+    until = datetime.fromtimestamp(progress.until).astimezone()
+    return f"{progress.step}: waiting until {until:%a %H:%M} for {progress.waiting_for}"
+
+
 @contextmanager
 def showing_progress() -> Iterator[Callable[[Progress], None]]:
     console = Console(stderr=True)
@@ -22,10 +29,7 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
 
         def show(progress: Progress) -> None:
             nonlocal step
-            text = progress.step
-            if progress.waiting_for:
-                until = datetime.fromtimestamp(progress.until).astimezone()
-                text += f": waiting until {until:%a %H:%M} for {progress.waiting_for}"
+            text = describe(progress)
             bars.reset(bar, description=text, total=progress.total, completed=progress.done)
             if text != step and not console.is_terminal:
                 say(f"{text}…")

@@ -1,5 +1,6 @@
 """What the commands that need the stack share."""
 
+import re
 import sys
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from apps.cli.output import say
+from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -43,10 +45,23 @@ def validated(kind: type[Model], **fields: object) -> Model:
     """Builds a message from the options that were given."""
     from pydantic import ValidationError
 
-    from shopforge.errors import UnusableInputError
     from shopforge.messages.text import explain_invalid
 
     try:
         return kind.model_validate({k: v for k, v in fields.items() if v is not None})
     except ValidationError as error:
         raise UnusableInputError(explain_invalid(error)) from error
+
+
+def items_in(values: list[str] | None) -> list[str]:
+    return [item.strip() for value in values or [] for item in value.split(",") if item.strip()]
+
+
+def numbers_in(option: str, values: list[str] | None) -> list[int] | None:
+    if not values:
+        return None
+    items = items_in(values)
+    # An empty list must not turn `approve --drop "$NONE"` into a plain approval.
+    if not items or not all(re.fullmatch("[0-9]{1,6}", item) for item in items):
+        raise UnusableInputError(f"{option} takes artwork numbers, such as {option} 2,5.")
+    return [int(item) for item in items]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from apps.cli.output import JsonFlag, say
-from apps.cli.shared import Budget, NoWait, PackId, in_shop, validated
+from apps.cli.shared import Budget, NoWait, PackId, in_shop, numbers_in, validated
 
 if TYPE_CHECKING:
     from apps.operations.shop import Shop
@@ -99,13 +99,20 @@ def start(
     report(in_shop(work), as_json)
 
 
-def retry(pack_id: PackId, no_wait: NoWait = False, as_json: JsonFlag = False) -> None:
+def retry(
+    pack_id: PackId,
+    drop: Annotated[
+        list[str] | None, typer.Option(metavar="N,N", help="Go on without these artworks.")
+    ] = None,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
     """Take up a failed, rejected or held pack again. Finished work and your choices are kept."""
     from apps.cli.pack_report import report, watch
     from apps.operations import retry as operation
 
     async def work(shop: "Shop") -> "PackStatus":
-        await operation.retry(shop, pack_id)
+        await operation.retry(shop, pack_id, tuple(numbers_in("--drop", drop) or ()))
         return await watch(shop, pack_id, wait=not no_wait)
 
     report(in_shop(work), as_json)

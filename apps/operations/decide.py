@@ -29,7 +29,8 @@ async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
     if not status.pack.state.is_live:
         raise RefusedError(_why_closed(pack_id, status.pack.state))
     review = status.open_review
-    if review and review.proposal.hold and not isinstance(decision, Rejection):
+    # A budget that the owner has lowered must hold for what this decision sets going.
+    if review and not isinstance(decision, Rejection):
         await refresh_settings(shop, pack_id)
     # A signal gets no answer, so the ruling is looked up by this.
     ticket = str(uuid.uuid4())

@@ -5,9 +5,11 @@ from contextlib import suppress
 from temporalio.service import RPCError
 
 from apps.operations.pins import resume_pins
+from apps.operations.runs import wake
 from apps.operations.shop import Shop
 from shopforge.messages.decisions import Edit
 from shopforge.messages.holds import Vendor
+from shopforge.messages.pack import PackState
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
 from shopforge.vendors.oauth import PROVIDERS, keys_digest
@@ -39,6 +41,15 @@ async def resume_for_new_keys(shop: Shop) -> None:
             is_new = await transaction.vendors.change_key(vendor, digest)
         if is_new and digest:
             await resume_held_by(shop, vendor, f"The {vendor} key was changed.")
+            await wake_working_packs(shop)
+
+
+async def wake_working_packs(shop: Shop) -> None:
+    async with shop.database.snapshot() as reading:
+        packs = await reading.packs.all()
+    for pack in packs:
+        if pack.state is PackState.WORKING:
+            await wake(shop, pack.id)
 
 
 async def resume_held_by(shop: Shop, vendor: Vendor, note: str) -> list[str]:

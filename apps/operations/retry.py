@@ -3,34 +3,75 @@
 import asyncio
 
 from apps.operations.decide import decide
-from apps.operations.holds import refresh_settings
+from apps.operations.holds import refresh_settings, wake_working_packs
 from apps.operations.patience import poll
-from apps.operations.runs import health_of, start_run
-from apps.operations.shop import Shop
-from apps.operations.status import state_of
+from apps.operations.runs import health_of, progress_of, start_run
+from apps.operations.shop import Shop, explaining_temporal
+from apps.operations.status import PackStatus, state_of
 from services.pack import reopen
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.messages.decisions import Edit
+from shopforge.messages.holds import Vendor
 from shopforge.messages.pack import PackState
 
 CLOSING_PATIENCE_SECONDS = 60
 
 
-async def retry(shop: Shop, pack_id: str) -> None:
+async def retry(shop: Shop, pack_id: str, drop: tuple[int, ...] = ()) -> None:
     status = await state_of(shop, pack_id)
     pack, review = status.pack, status.open_review
-    if review and review.proposal.hold:
-        await decide(shop, pack_id, Edit(revision=review.revision))
+    if pack.state.is_live and pack.error:
+        # Its code cannot go on from its history, and all that a new run needs is in Postgres.
+        with explaining_temporal():
+            await (await shop.workflow_of(pack_id)).terminate(reason="Replaced by `retry`.")
+    elif review and review.proposal.hold:
+        await decide(shop, pack_id, Edit(revision=review.revision, drop=drop))
         return
-    if pack.state not in (PackState.FAILED, PackState.REJECTED):
+    elif not drop and await _waits_for_vendor(shop, pack_id):
+        await _ask_models_again(shop)
+        return
+    elif pack.state not in (PackState.FAILED, PackState.REJECTED):
         raise UnusableInputError(
             f"Pack {pack_id} is {pack.state}. `retry` is for a pack that has failed, was rejected, "
             "or waits for a vendor or a budget."
         )
+    if drop:
+        await _drop(shop, status, drop)
     await wait_for_last_run(shop, pack_id)
     await refresh_settings(shop, pack_id)
     await reopen(shop.database, pack_id)
     await start_run(shop, pack)
+
+
+async def _waits_for_vendor(shop: Shop, pack_id: str) -> bool:
+    progress = await progress_of(shop, await health_of(shop, pack_id))
+    return progress is not None and progress.waiting_for is not None
+
+
+async def _ask_models_again(shop: Shop) -> None:
+    """The owner may have raised a quota. If not, the next call is refused and pauses them anew."""
+    async with shop.database.transaction() as transaction:
+        for vendor in (Vendor.GEMINI, Vendor.ANTHROPIC):
+            await transaction.vendors.end_pause(vendor)
+    await wake_working_packs(shop)
+
+
+async def _drop(shop: Shop, status: PackStatus, drop: tuple[int, ...]) -> None:
+    """The way past an artwork that makes every run fail before a review can open."""
+    latest = status.latest_review
+    if latest and (latest.outcome is None or latest.is_final_approval):
+        raise UnusableInputError("It goes on from its last review. Run `retry` without --drop.")
+    async with shop.database.transaction() as transaction:
+        pack = await transaction.packs.get(status.pack.id, lock=True)
+        takes = await transaction.takes.all(pack.id)
+        numbers = {take.number for take in takes} or set(range(1, pack.brief.count + 1))
+        dropped = {*pack.choices.dropped, *drop}
+        if unknown := set(drop) - numbers:
+            raise UnusableInputError(f"There is no artwork {min(unknown)}.")
+        if numbers <= dropped:
+            raise UnusableInputError("That would drop every artwork.")
+        choices = pack.choices.model_copy(update={"dropped": tuple(sorted(dropped))})
+        await transaction.packs.set_choices(pack.id, choices)
 
 
 async def wait_for_last_run(shop: Shop, pack_id: str) -> None:

@@ -1,5 +1,6 @@
 """Starts a pack's workflow, and asks Temporal how it is getting on."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -16,7 +17,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from apps.operations.shop import Shop, explaining_temporal
 from shopforge.messages.pack import Pack
 from shopforge.messages.runs import PackOrder, Progress
-from workflows.names import MAIN_QUEUE, PACK_WORKFLOW, PROGRESS_QUERY, pack_workflow_id
+from workflows.names import MAIN_QUEUE, PACK_WORKFLOW, PROGRESS_QUERY, WAKE_SIGNAL, pack_workflow_id
 
 RPC_TIMEOUT = timedelta(seconds=5)
 # A killed worker costs a task one attempt. This many mean that the code itself fails.
@@ -97,6 +98,14 @@ async def progress_of(shop: Shop, health: RunHealth) -> Progress | None:
     except (RPCError, WorkflowQueryFailedError):
         return None
     return progress
+
+
+async def wake(shop: Shop, pack_id: str) -> None:
+    """Ends any timer on which the pack waits for a vendor."""
+    if child_id := (await health_of(shop, pack_id)).child_id:
+        # It may have ended in the meantime.
+        with suppress(RPCError):
+            await (await shop.temporal()).get_workflow_handle(child_id).signal(WAKE_SIGNAL)
 
 
 async def _describe(handle: WorkflowHandle[Any, Any]) -> WorkflowExecutionDescription | None:

@@ -53,7 +53,7 @@ async def _join(shop: Shop, asked: Pack, say: Say) -> None:
             f"Pack {asked.id} already exists, with another brief or other art "
             f"({existing.brief.theme!r}). Choose another --id."
         )
-    say(f"Pack {asked.id} already exists.")
+    say(f"Pack {asked.id} already exists, and is left as it is. `edit` changes it.")
     # The first `start` may have been cut off between its two writes.
     if existing.state.is_live and (await health_of(shop, asked.id)).ended == "missing":
         await start_run(shop, existing)

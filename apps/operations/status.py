@@ -37,6 +37,7 @@ class PackStatus:
     pins_notice: str | None
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
+    progress: Progress | None = None
 
     @property
     def open_review(self) -> Review | None:
@@ -106,6 +107,10 @@ async def status_of(shop: Shop, pack_id: str) -> PackStatus:
         if files := status.proposal.files:
             await asyncio.to_thread(folder.write, files, shop.store)
             status = replace(status, kit_path=folder.path)
+    if status.pack.state is PackState.WORKING:
+        from apps.operations.runs import health_of, progress_of
+
+        status = replace(status, progress=await progress_of(shop, await health_of(shop, pack_id)))
     return await _checked_against_run(shop, status)
 
 
@@ -173,7 +178,7 @@ async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:
 
     health = await health_of(shop, pack.id)
     if health.stuck:
-        error = "Its workflow code fails each time a worker tries it. `replay` shows why."
+        error = "Its workflow code fails each time a worker tries it. See `replay`, then `retry`."
         return replace(status, pack=pack.model_copy(update={"error": error}))
     if health.ended:
         async with shop.database.snapshot() as reading:

@@ -2,10 +2,13 @@
 
 import re
 
+from pydantic import ValidationError
+
 from apps.stack.endpoints import Endpoints
 from shopforge.environment import Environment
 from shopforge.errors import UnusableInputError
 from shopforge.home import Home
+from shopforge.messages.text import explain_invalid
 
 # Hosts and frameworks write the scheme in several ways.
 _POSTGRES_SCHEME = re.compile(r"postgres(ql)?(\+\w+)?://")
@@ -17,6 +20,9 @@ def load_environment(home: Home) -> Environment:
     except (OSError, UnicodeDecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
         raise UnusableInputError(f"Cannot read {home.keys_file}: {cause}.") from error
+    except ValidationError as error:
+        # Not chained: the error quotes the value, which may be a secret.
+        raise UnusableInputError(f"{explain_invalid(error)} See {home.keys_file}.") from None
 
 
 def external_endpoints(home: Home, environment: Environment) -> Endpoints | None:

@@ -31,6 +31,13 @@ def check_estimate(spent: Decimal, estimate: Estimate, limit: Decimal) -> GateAn
     return _answer("pack", Verdict.FLAG, reason, remedy)
 
 
+def check_estimate_for_day(spent: Decimal, estimate: Estimate, limit: Decimal) -> list[GateAnswer]:
+    if spent + estimate.least_usd <= limit:
+        return []
+    reason = f"Only ${max(limit - spent, Decimal(0)):.2f} of the daily ${limit:.2f} is left."
+    return [_answer("day", Verdict.FLAG, reason, "The pack will stop there and wait.")]
+
+
 def within_budget(spent: Decimal, limit: Decimal) -> GateAnswer:
     return _answer("pack", Verdict.PASS, f"The pack has cost ${spent:.2f} of its ${limit:.2f}.")
 

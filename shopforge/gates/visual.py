@@ -57,6 +57,11 @@ def unjudged(subject: str, cause: str) -> GateAnswer:
     )
 
 
+def unjudged_corners(subject: str) -> GateAnswer:
+    cause = "No lettering was read locally, but the judge gave no usable word on the corners."
+    return unjudged(subject, cause).model_copy(update={"name": Gate.CORNER_SIGNATURE})
+
+
 def marked_corners(subject: str, marks: Sequence[tuple[str, str]], failing: Verdict) -> GateAnswer:
     """Each mark is a place and what a judge saw there."""
     seen = "; ".join(f"{place}: {what}" for place, what in marks)

@@ -28,6 +28,11 @@ def write_authorship(pack: Pack, takes: Sequence[Take], selection: Selection) ->
                 "title": artwork.name,
                 "file": files.get(artwork.number),
                 "owners_choice": _choice(artwork.kept, artwork.number in choices.dropped),
+                "owners_decisions": [
+                    pick.model_dump(mode="json", exclude={"number"})
+                    for pick in choices.picks
+                    if pick.number == artwork.number
+                ],
                 "takes": [_of_take(take) for take in takes if take.number == artwork.number],
             }
             for artwork in selection.artworks
@@ -47,6 +52,7 @@ def _of_take(take: Take) -> dict[str, object]:
         "cause": take.cause,
         "prompt": take.prompt.text,
         "prompt_written_by": take.prompt.author,
+        "prompt_replaces": take.prompt.replaces,
         "change": take.change,
         "model": generated.model if generated else None,
         "sha256": generated.image.sha256 if generated and generated.image else None,

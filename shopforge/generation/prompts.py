@@ -83,6 +83,12 @@ def numbered(brief: Brief, number: int, title: str, text: str, author: Author) -
     return Prompt(number=number, title=title, text=text, author=author, spare=number > brief.count)
 
 
+def rewritten(brief: Brief, prompt: Prompt, text: str) -> Prompt:
+    """The old title goes too: it may name a subject that is no longer there."""
+    changes = {"title": _title(brief, prompt.number), "author": Author.OWNER}
+    return prompt.model_copy(update={**changes, "text": text, "replaces": prompt.text})
+
+
 def as_sent(prompt: Prompt, brief: Brief) -> str:
     references = [_REFERENCES] if brief.direction.references else []
     return "\n\n".join([prompt.text, _BARE_ARTWORK, *references])

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from shopforge.decisions import RefusedError
 from shopforge.gates.prompts import prompt_faults
+from shopforge.generation.prompts import rewritten
 from shopforge.messages.art import Selection
 from shopforge.messages.decisions import Approval, Edit
 from shopforge.messages.gates import Verdict
-from shopforge.messages.pack import Pack
+from shopforge.messages.pack import Brief, Pack
 from shopforge.messages.plan import Author, Cause, Prompt, Take
 
 
@@ -51,25 +53,45 @@ def findings_on(number: int, selection: Selection) -> str:
     )
 
 
-def redone_takes(takes: Sequence[Take], decision: Approval | Edit) -> list[Take]:
+def redone_takes(brief: Brief, takes: Sequence[Take], decision: Approval | Edit) -> list[Take]:
     """A redo keeps its prompt and adds the owner's note. A new prompt is a redo too."""
     latest = latest_of(takes)
-    rewritten = decision.prompts if isinstance(decision, Edit) else {}
-    redone = []
-    for number in sorted({*decision.redo, *rewritten}):
-        prompt = latest[number].prompt
-        noted = " ".join(f"{prompt.text} {decision.note}".split())
-        if (text := rewritten.get(number, noted)) != prompt.text:
-            prompt = prompt.model_copy(update={"text": text, "author": Author.OWNER})
-        take = latest[number].take + 1
-        redone.append(Take(prompt=prompt, take=take, cause=Cause.REDO, change=decision.note))
+    edit = decision if isinstance(decision, Edit) else Edit(revision=decision.revision)
+
+    def following(number: int, prompt: Prompt, cause: Cause) -> Take:
+        return Take(prompt=prompt, take=latest[number].take + 1, cause=cause, change=decision.note)
+
+    redone = [
+        following(
+            number,
+            rewritten(brief, latest[number].prompt, edit.prompts[number])
+            if number in edit.prompts
+            else _with_note(latest[number].prompt, decision.note),
+            Cause.REDO,
+        )
+        for number in sorted({*decision.redo, *edit.prompts})
+    ]
+    for number, wanted in edit.takes.items():
+        earlier = next((t for t in takes if (t.number, t.take) == (number, wanted)), None)
+        if not (earlier and earlier.generated and earlier.generated.image):
+            raise RefusedError(f"Artwork {number} has no take {wanted} with an image.")
+        restored = following(number, earlier.prompt, Cause.RESTORED)
+        redone.append(restored.model_copy(update={"generated": earlier.generated}))
     return redone
+
+
+def _with_note(prompt: Prompt, note: str) -> Prompt:
+    if not note:
+        return prompt
+    author = Author.OWNER if prompt.author is Author.OWNER else Author.AMENDED
+    text = " ".join(f"{prompt.text} {note}".split())
+    return prompt.model_copy(update={"text": text, "author": author})
 
 
 def new_faults(pack: Pack, takes: Sequence[Take], redone: Sequence[Take]) -> Iterator[str]:
     """What PROMPT_LINT finds in a redo that the owner had not already waived in its prompt."""
     latest, lists = latest_of(takes), pack.settings.denylists
-    for take in redone:
+    for take in (each for each in redone if each.cause is Cause.REDO):
         waived = set(prompt_faults(latest[take.number].prompt.text, lists))
         for fault in prompt_faults(take.prompt.text, lists):
             if fault not in waived:

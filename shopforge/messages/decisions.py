@@ -10,7 +10,7 @@ from shopforge.messages.models import Usd
 from shopforge.messages.prints import Framing
 from shopforge.messages.reviews import Outcome
 from shopforge.messages.settings import Price
-from shopforge.messages.text import Line, Link, Paragraphs, PromptText
+from shopforge.messages.text import Line, Link, Paragraphs, PromptText, Title
 
 # Lets a rejection reach a pack that is working, and so has no revision.
 ANY_REVISION = "any"
@@ -57,6 +57,10 @@ class Edit(Amendment):
     link: Link | None = None
     hero: Line | None = None
     budget: Usd | None = None
+    without_claude: bool | None = None
+    names: dict[int, Title] = Field(default_factory=dict)
+    # For each artwork, the earlier take to go back to.
+    takes: dict[int, int] = Field(default_factory=dict)
     prompts: Annotated[dict[int, PromptText], Field(max_length=100)] = Field(default_factory=dict)
     framings: dict[int, Framing] = Field(default_factory=dict)
 

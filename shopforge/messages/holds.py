@@ -27,7 +27,8 @@ class Hold(Message):
 
     @property
     def detail(self) -> str:
-        return f"{self.reason} {self.remedy}"
+        # A reason may end in a vendor's own words.
+        return f"{self.reason.removesuffix('.')}. {self.remedy}"
 
 
 class Wait(Message):

@@ -11,7 +11,7 @@ from shopforge.messages.advice import Persona
 from shopforge.messages.base import FileRef, Message, NamedFile
 from shopforge.messages.gates import GateAnswer
 from shopforge.messages.models import Usd
-from shopforge.messages.plan import Prompt
+from shopforge.messages.plan import Pick, Prompt
 from shopforge.messages.prints import Framing, Orientation
 from shopforge.messages.scenes import OwnScene
 from shopforge.messages.settings import Price, Settings
@@ -89,6 +89,8 @@ class Choices(Message):
     dropped: tuple[int, ...] = ()
     takes: dict[int, int] = Field(default_factory=dict)
     framings: dict[int, Framing] = Field(default_factory=dict)
+    names: dict[int, str] = Field(default_factory=dict)
+    picks: tuple[Pick, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     theme: str = ""
     title: str = ""
@@ -98,6 +100,8 @@ class Choices(Message):
     link: str = ""
     hero: str = ""
     budget: Usd | None = None
+    # What Claude has already said is kept, and it is asked nothing more.
+    without_claude: bool = False
     # Prompts that the owner rewrote at the plan review.
     prompts: dict[int, str] = Field(default_factory=dict)
     # The prompts as approved. Until then no image is paid for.

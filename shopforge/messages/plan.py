@@ -3,6 +3,7 @@
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum, auto
+from typing import Literal
 
 from shopforge.messages.base import FileRef, Message
 
@@ -11,6 +12,7 @@ class Author(StrEnum):
     OWNER = auto()
     MODEL = auto()
     TEMPLATE = auto()
+    AMENDED = "amended by the owner"
 
 
 class Prompt(Message):
@@ -20,6 +22,8 @@ class Prompt(Message):
     author: Author
     # Generated only to replace a failure.
     spare: bool = False
+    # What stood here before the owner rewrote it.
+    replaces: str = ""
 
     @property
     def subject(self) -> str:
@@ -37,6 +41,19 @@ class Cause(StrEnum):
     SPARE = auto()
     REFLEXION = auto()
     REDO = auto()
+    RESTORED = auto()
+
+
+PickChoice = Literal["drop", "keep", "redo"]
+
+
+class Pick(Message):
+    """One thing that the owner decided about one artwork."""
+
+    number: int
+    choice: PickChoice
+    note: str
+    at: datetime
 
 
 class Generated(Message):
@@ -45,6 +62,7 @@ class Generated(Message):
     model: str
     ordered_pixels: int
     image: FileRef | None = None
+    suffix: str = ""
     refusal: str = ""
 
 

@@ -20,7 +20,8 @@ def _line(text: str) -> str:
 
 def _link(text: str) -> str:
     address = urlsplit(text)
-    if text and (address.scheme not in ("http", "https") or not address.hostname or " " in text):
+    is_web = address.scheme in ("http", "https") and address.hostname and address.port != 0
+    if text and (not is_web or " " in text):
         raise ValueError("it must be a web address such as https://example.com/folder")
     return text
 

@@ -5,11 +5,11 @@ import base64
 from decimal import Decimal
 
 import anthropic
-import httpx2
 from anthropic.types import ImageBlockParam, TextBlockParam, Usage
 
 from shopforge.messages.models import ClaudeModel
 from shopforge.vendors.errors import (
+    NEVER_SENT,
     RateLimitedError,
     ReplyLostError,
     SetupError,
@@ -80,7 +80,7 @@ class Claude:
 
     def _sorted(self, error: Exception, model: ClaudeModel) -> VendorError:
         if not isinstance(error, anthropic.APIStatusError):
-            if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            if isinstance(error.__cause__, NEVER_SENT):
                 return VendorDownError("Anthropic cannot be reached.")
             return ReplyLostError("Anthropic's reply was lost.")
         words = vendors_words(error.api_message or error.message, self._key)

@@ -1,8 +1,12 @@
 """How a call to a vendor can go wrong, sorted by what to do about it."""
 
+import httpx2
+
 from shopforge.errors import ShopForgeError
 
 EXCERPT = 300
+# After any other error of the connection, the vendor may have had the request.
+NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
 
 
 class VendorError(ShopForgeError):

@@ -11,6 +11,7 @@ from google.genai import errors, types
 
 from shopforge.messages.models import ImageModel
 from shopforge.vendors.errors import (
+    NEVER_SENT,
     RateLimitedError,
     ReplyLostError,
     SetupError,
@@ -99,7 +100,7 @@ class Gemini:
         return Drawn(usd, refusal=f"{code}: {said}" if said else code)
 
     def _sorted(self, error: Exception, model: ImageModel) -> VendorError:
-        if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
+        if isinstance(error, NEVER_SENT):
             return VendorDownError("Gemini cannot be reached.")
         if not isinstance(error, errors.APIError) or error.code == 504:
             return ReplyLostError("Gemini's reply was lost.")

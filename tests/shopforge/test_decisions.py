@@ -1,13 +1,14 @@
 import json
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shopforge import decisions
 from shopforge.decisions import (
     RefusedError,
-    amended,
     asks_for_changes,
     check_rejection,
     read_decision,
@@ -16,7 +17,7 @@ from shopforge.decisions import (
 from shopforge.gates.waivers import with_waivers
 from shopforge.messages.decisions import Approval, Edit, Rejection
 from shopforge.messages.gates import Gate, Verdict
-from shopforge.messages.pack import ArtSource, Choices, PackState
+from shopforge.messages.pack import ArtSource, Choices, PackState, Waiver
 from shopforge.messages.prints import Fit, Framing
 from tests.packs import REVISION, a_pack, a_proposal, a_review, an_answer
 
@@ -31,6 +32,10 @@ json_values = st.recursive(
     ),
     max_leaves=8,
 )
+
+
+def amended(pack, proposal, decision):
+    return decisions.amended(pack, proposal, decision, datetime(2027, 1, 1, tzinfo=UTC))
 
 
 @given(st.sampled_from(["approve", "edit", "reject"]), st.lists(json_values, max_size=2))
@@ -140,3 +145,18 @@ def test_a_waiver_is_refused(answers, note, cause):
     approval = Approval(revision=REVISION, waive=(Gate.ETSY_COMPLIANCE,), note=note)
     with pytest.raises(RefusedError, match=cause):
         amended(a_pack(), a_proposal(*answers), approval)
+
+
+def test_a_waiver_ends_with_the_image_that_it_was_for():
+    failed = an_answer(Gate.VISUAL_SCORE, Verdict.BLOCK, "artwork 3 (3.jpg)")
+    waivers = (Waiver(finding=failed, reason="Fine"), Waiver(finding=BRAND, reason="Licensed"))
+    pack = a_pack(source=ArtSource.GEMINI, choices=Choices(waivers=waivers))
+    assert (
+        amended(pack, a_proposal(), Approval(revision=REVISION, redo=(3,))).waivers == waivers[1:]
+    )
+
+
+def test_a_spare_cannot_be_all_that_is_left_of_a_plan():
+    pack = a_pack(source=ArtSource.GEMINI, choices=Choices(dropped=(4,)))
+    with pytest.raises(RefusedError, match="every artwork"):
+        amended(pack, a_proposal(stage="plan"), Edit(revision=REVISION, drop=(1, 2, 3), keep=(4,)))

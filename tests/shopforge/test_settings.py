@@ -3,6 +3,7 @@ import tomllib
 
 import pytest
 
+from apps.stack.external import load_environment
 from shopforge.errors import UnusableInputError
 from shopforge.messages.settings import Settings
 from shopforge.settings import load_settings, write_example_settings
@@ -46,3 +47,10 @@ def test_a_file_from_notepad_is_read(home):
 def test_a_wrong_setting_is_named(home, text, cause):
     with pytest.raises(UnusableInputError, match=re.escape(cause)):
         load(home, text)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:8000", "http://127.0.0.1:PORT"])
+def test_a_vendors_address_is_checked_before_any_call(home, monkeypatch, address):
+    monkeypatch.setenv("SHOPFORGE_GEMINI_URL", address)
+    with pytest.raises(UnusableInputError, match="shopforge_gemini_url"):
+        load_environment(home)

@@ -31,6 +31,11 @@ def test_a_failed_pack_says_why_replays_and_keeps_its_work_on_retry(owner):
     assert (retried["state"], retried["error"]) == ("waiting", None)
     assert {path: path.stat().st_mtime_ns for path in owner.home.files.rglob("*/*")} == stored
 
+    owner.json("reject", "doomed", "--reason", "One too many")
+    assert "every artwork" in owner.run("retry", "doomed", "--drop", "1,2,3").err
+    without = owner.json("retry", "doomed", "--drop", 2)
+    assert [artwork["kept"] for artwork in without["artworks"]] == [True, False, True]
+
 
 def test_a_terminated_pack_returns_to_the_same_review(owner):
     pack = owner.start()
@@ -49,6 +54,12 @@ def test_lost_files_are_made_again(owner, tmp_path):
     (owner.home.files / lost[:2] / lost).unlink()
     shutil.rmtree(kit)
     assert owner.json("approve", pack["id"])["review"]["revision"].startswith("2-")
+    assert hashes_in(kit) == before
+
+    master = before["masters/study-21.jpg"]
+    (owner.home.files / master[:2] / master).unlink()
+    blocked = owner.json("approve", pack["id"], status=1)
+    assert "has been lost" in blocked["gates"][0]["detail"]
     assert hashes_in(kit) == before
 
 

@@ -99,10 +99,15 @@ def test_from_a_theme_to_an_approved_kit(studio, gemini, claude, tmp_path):
     first, second = kit_file(pack, "authorship.json")["artworks"]
     assert [(t["cause"], t["prompt_written_by"]) for t in first["takes"]] == [
         ("plan", "model"),
-        ("redo", "owner"),
+        ("redo", "amended by the owner"),
     ]
     assert (second["takes"][0]["prompt"], second["owners_choice"]) == ("A fern in rain", "kept")
     assert (Path(pack["kit"]) / first["file"]).exists()
+    assert [(each["choice"], each["note"]) for each in first["owners_decisions"]] == [
+        ("redo", "Paler.")
+    ]
+    assert second["title"] == "Spring botanical herbarium no. 2"
+    assert second["takes"][0]["prompt_replaces"].startswith("Ink on cream.")
 
     done = studio.json("approve", "ferns")
     costs = studio.json("costs", "ferns")
@@ -187,6 +192,7 @@ def test_at_its_budget_a_pack_waits_and_then_buys_nothing_twice(studio, gemini):
 
     studio.home.settings_file.write_text(f"{STUDIO_TOML}\n[budget]\nper_day_usd = 0.01")
     assert "daily budget" in studio.json("edit", pack["id"], "--budget", 1, status=1)["error"]
+    assert len(gemini.asked) == 1
     studio.home.settings_file.write_text(STUDIO_TOML)
     assert (studio.json("retry", pack["id"])["review"]["kind"], len(gemini.asked)) == ("art", 2)
 
@@ -242,3 +248,46 @@ def test_rooms_join_the_library_and_the_listing_owns_up_to_them(studio, gemini, 
     gemini.faults.append(gemini_api.error(402, "FAILED_PRECONDITION", "Prepay"))
     broke = studio.run("scenes", "make", "a hall")
     assert (broke.status, "no credit" in broke.err) == (1, True)
+
+
+def test_an_earlier_take_can_come_back_under_another_name(studio, gemini, claude):
+    claude.scripted["inspect-corners"].append(claude_api.Stopped("refusal"))
+    pack = studio.json("approve", planned(studio, "An oak")["id"])
+    assert (bool(gates_of(pack, "CORNER_SIGNATURE", "not_run")), pack["to_look_at"]) == (True, [1])
+    folder = Path(pack["kit"])
+    good = next(folder.glob("art/*")).read_bytes()
+    assert kept_of(studio.json("edit", pack["id"], "--prompt", "1:An unsafe oak", status=1)) == {
+        1: False
+    }
+    assert (folder / "earlier/01-take-1.jpg").read_bytes() == good
+    assert "no take 2" in studio.run("edit", pack["id"], "--take", "1:2").err
+    assert kept_of(studio.json("edit", pack["id"], "--take", "1:1", "--name", "1:Old oak")) == {
+        1: True
+    }
+    assert ((folder / "art/01-old-oak.jpg").read_bytes(), len(gemini.asked)) == (good, 2)
+
+
+def test_a_held_pack_shows_its_paid_art_and_has_ways_out(studio, gemini, claude):
+    pack_id = planned(studio, "An oak", "An elm")["id"]
+    gemini.faults.extend([None, gemini_api.error(400, "INVALID_ARGUMENT", "No")])
+    claude.faults.extend([claude_api.error(402, "billing_error", "Pay")] * 20)
+    held = studio.json("approve", pack_id, status=1)
+    (paid,) = Path(held["kit"]).glob("art/*")
+    made = int(paid.name[:2])
+    assert "no credit" in studio.json("retry", pack_id, "--drop", 3 - made, status=1)["error"]
+    pack = studio.json("edit", pack_id, "--without-claude")
+    assert (pack["review"]["kind"], kept_of(pack)) == (
+        "art",
+        {made: True, 3 - made: False, 3: True},
+    )
+    assert len(gates_of(pack, "VISUAL_SCORE", "not_run")) == 2
+
+
+def test_a_long_wait_is_shown_and_retry_ends_it(studio, gemini):
+    pack_id = planned(studio, "An unsafe oak")["id"]
+    gemini.faults.append(gemini_api.rate_limit("86400s"))
+    studio.json("approve", pack_id, "--no-wait")
+    eventually(
+        lambda: "for Gemini's rate limit" in (studio.json("status", pack_id)["progress"] or "")
+    )
+    assert studio.json("retry", pack_id)["review"]["kind"] == "art"
