@@ -1,7 +1,5 @@
 """Sends a finished pack to Etsy, or takes one of the ways out of a hold on the way there."""
 
-from contextlib import suppress
-
 from apps.operations.holds import refresh_settings
 from apps.operations.retry import retry, wait_for_last_run
 from apps.operations.runs import start_run
@@ -10,7 +8,6 @@ from apps.operations.status import PackStatus, state_of
 from db.database import Transaction
 from services.connections import Connections
 from services.sending import begin_draft, cleared_kit, forget_listing
-from shopforge.decisions import RefusedError
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.messages.drafts import DraftState
 from shopforge.messages.holds import Vendor
@@ -91,11 +88,16 @@ async def _reopen(shop: Shop, pack_id: str) -> None:
 
 
 async def _go_on(shop: Shop, pack_id: str) -> None:
-    pack = (await state_of(shop, pack_id)).pack
+    before = await state_of(shop, pack_id)
+    pack = before.pack
     if pack.state is PackState.WORKING:
         # An earlier `send` may have been cut off between its two writes.
         await start_run(shop, pack)
     elif pack.state is not PackState.DONE:
-        # It is refused if another `send` has lifted the hold meanwhile.
-        with suppress(RefusedError):
+        try:
             await retry(shop, pack_id)
+        except UnusableInputError:
+            # It is no fault if another `send` has set the pack going meanwhile.
+            now = await state_of(shop, pack_id)
+            if (now.pack.state, now.open_review) == (pack.state, before.open_review):
+                raise

@@ -101,7 +101,7 @@ class DraftPlan:
         self, found: ReadBack, section_id: int | None, attributes: Sequence[Attribute]
     ) -> Iterator[str]:
         wanted, listing = self.listing, found.listing
-        price = listing.price.value if listing.price else None
+        price = round(listing.price.value, 2) if listing.price else None
         for name, ours, theirs in (
             ("title", _flat(wanted.title), _flat(listing.title)),
             ("price", Decimal(f"{wanted.price:.2f}"), price),

@@ -131,7 +131,7 @@ async def test_a_draft_that_was_deleted_is_made_again_only_when_the_owner_says(s
 @pytest.mark.parametrize(
     ("overrides", "difference"),
     [
-        ({"price": "72.50"}, 'its price is "72.5", not "7.25"'),
+        ({"price": "72.50"}, 'its price is "72.50", not "7.25"'),
         ({"title": "Fern"}, f'its title is "Fern", not "{LISTING.title}"'),
     ],
 )

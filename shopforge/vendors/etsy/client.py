@@ -40,9 +40,10 @@ class Etsy:
     async def listing(self, listing_id: int) -> EtsyListing | None:
         """None if it has been deleted."""
         try:
-            return await self._call(Call.LISTING, EtsyListing, {"listing_id": listing_id})
+            listing = await self._call(Call.LISTING, EtsyListing, {"listing_id": listing_id})
         except NotFoundError:
             return None
+        return None if listing.state == "removed" else listing
 
     async def listings(self, state: str) -> Scan[EtsyListing]:
         query = {"state": state}
