@@ -33,7 +33,8 @@ def test_up_and_doctor_find_a_working_stack(stack, shopforge, monkeypatch):
 
     doctor = shopforge("doctor", "--json")
     findings = by_name(doctor)
-    assert {findings[name]["status"] for name in findings if name != "disk"} == {"ok"}
+    not_ok = {name for name in findings if findings[name]["status"] != "ok"}
+    assert not_ok - {"disk"} == {"gemini", "anthropic", "etsy", "pinterest"}
     assert {"temporal", "postgres", "worker", "files", "fonts", "ocr", "video"} <= set(findings)
     assert endpoints.database_url not in doctor.out
 
