@@ -85,6 +85,7 @@ def test_odd_sizes_are_read_without_error(width, height):
     assert check(painting(width=width, height=height)).answer.verdict == "pass"
 
 
+@pytest.mark.slow
 def test_threads_agree_and_print_nothing(capfd):
     art = signed(plain(width=800, height=800), (300, 700))
     with ThreadPoolExecutor(3) as pool:

@@ -34,9 +34,7 @@ def test_different_pictures_give_one_pass(count):
     assert verdicts(*map(painting, range(count))) == [("pack", "pass")]
 
 
-@pytest.mark.parametrize(
-    "art", [painting(), words("home"), plain()], ids=["full", "sparse", "bare"]
-)
+@sweep("art", [painting(), words("home"), plain()], ids=["full", "sparse", "bare"], quick=2)
 def test_every_later_copy_is_blocked_and_names_the_first(art):
     answers = check(art, painting(1), art.copy(), resaved(art, 75))
     assert [(each.subject, each.verdict) for each in answers] == [

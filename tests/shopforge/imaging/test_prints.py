@@ -87,7 +87,7 @@ def test_no_size_of_a_ladder_stretches_the_art(width, kept, size):
     assert place.width / source.width == pytest.approx(place.height / source.height, rel=1e-3)
 
 
-@pytest.mark.parametrize("master_width", [640, 1000, 1300, 2600])
+@sweep("master_width", [640, 1000, 1300, 2600], quick=2)
 def test_planes_are_as_faithful_as_cubic_rgb_from_any_master(canvas, master_width):
     art = with_disc(canvas, 0.5, 0.4, 0.2)
     layout = layout_of(art, Ratio.FOUR_FIVE)

@@ -6,13 +6,14 @@ from shopforge.imaging.pixels import resized
 from shopforge.imaging.upscale import UnusableUpscalerError, check_upscaler, upscale
 from tests.networks import upscaler
 from tests.posters import painting
+from tests.sweeps import sweep
 
 
 def in_one_piece(pixels, factor):
     return cv2.blur(pixels, (5, 5)).repeat(factor, axis=0).repeat(factor, axis=1)
 
 
-@pytest.mark.parametrize(
+@sweep(
     ("factor", "side", "half"), [(2, None, False), (4, None, True), (4, 64, False), (2, 100, True)]
 )
 @pytest.mark.parametrize(("width", "height"), [(403, 357), (21, 13)])

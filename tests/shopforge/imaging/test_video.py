@@ -104,6 +104,7 @@ def test_the_push_in_is_slow_and_steady(push_in):
     assert np.abs(motion.brightness).max() < 1.5
 
 
+@pytest.mark.slow
 def test_the_glide_runs_from_the_first_artwork_to_the_last_in_their_own_colours(glide):
     decoded = frames(glide)
     first, (last,) = next(decoded), deque(decoded, maxlen=1)

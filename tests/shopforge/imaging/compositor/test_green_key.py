@@ -85,6 +85,7 @@ def test_glare_on_the_glass_stays_over_black_art():
     assert photo[300, 340].max() <= 2
 
 
+@pytest.mark.slow
 def test_a_screen_whose_colour_drifts_is_all_removed():
     drift = np.linspace((0, 230, 20), (45, 170, 70), 500)
     sheet = np.concatenate([drift[:1].repeat(200, 0), drift, drift[-1:].repeat(200, 0)])
@@ -106,7 +107,7 @@ def test_spill_is_not_spared_for_having_the_colour_of_a_distant_leaf():
     assert difference(photo[540, 640], (150, 180, 150)) <= 1
 
 
-@pytest.mark.parametrize("moulding", [(200, 170, 70), (48, 84, 62)], ids=["gilt", "green"])
+@sweep("moulding", [(200, 170, 70), (48, 84, 62)], ids=["gilt", "green"])
 def test_a_frames_own_colour_is_not_taken_for_spill(moulding):
     scene = Scene().frame(moulding=moulding)
     photo = mock_up(png(scene.showing(GREEN)), plain(PINK)).staged.pixels
@@ -148,6 +149,7 @@ def test_a_size_printed_on_the_screen_is_painted_over():
     assert difference(photo[160:540, 310:590], PINK).max() <= 6
 
 
+@pytest.mark.slow
 def test_an_oval_screen_is_a_guess_that_works_once_confirmed():
     scene = Scene().paint(oval((450, 350), (150, 200)), (0, 0, 0))
     scene.light += shape(oval((450, 350), (150, 200)), SIZE)

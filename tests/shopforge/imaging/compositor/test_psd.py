@@ -161,6 +161,7 @@ def test_an_object_that_cannot_be_drawn_is_refused_by_name(entries, cause):
         read_scene(saved(document))
 
 
+@pytest.mark.slow
 def test_an_untouched_mesh_and_switched_off_filters_are_no_obstacle():
     document = template()
     add_smart_object(
@@ -176,6 +177,7 @@ def test_the_owners_corners_stand_in_for_a_missing_box():
     assert difference(photo[150:550, 300:600], BLUE).max() == 0
 
 
+@pytest.mark.slow
 def test_the_placeholder_is_cleared_from_beyond_the_owners_corners():
     document = template()
     add_smart_object(document, PLACE)
@@ -216,6 +218,7 @@ def test_photoshops_own_single_object_takes_the_art(samples):
     assert difference(mock_up(data, plain(BLUE, 64, 64)).staged.pixels, BLUE).max() <= 1
 
 
+@pytest.mark.slow
 def test_photoshops_own_stacked_objects_are_a_guess_that_can_be_confirmed(samples):
     data = (samples / "rooms/placedLayer.psd").read_bytes()
     guess = read_scene(data)

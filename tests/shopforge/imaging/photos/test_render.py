@@ -111,6 +111,7 @@ def test_an_owners_small_scene_is_blocked_and_not_enlarged(brand):
     assert list(faults(photo)) == [Gate.LISTING_PHOTO_RESOLUTION]
 
 
+@pytest.mark.slow
 def test_an_owners_large_scene_is_reduced_and_meets_every_gate(brand):
     scene = green_scene("large", (1100, 450, 1000, 1500), (3200, 2400))
     photo = rendered(in_scene(scene, PhotoKind.HERO), brand)
