@@ -14,7 +14,9 @@ class Listings(Repository):
             sa.select(listings.c.pack_id).where(listings.c.listing_id == listing_id)
         )
         if other not in (None, pack_id):
-            raise UnusableInputError(f"Listing {listing_id} belongs to pack {other}.")
+            raise UnusableInputError(
+                f"Listing {listing_id} belongs to pack {other}. Check the listing's address."
+            )
         await self._connection.execute(
             insert(listings)
             .values(pack_id=pack_id, listing_id=listing_id)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -14,7 +15,11 @@ from shopforge.messages.plan import Pick, PickChoice
 from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from shopforge.messages.text import explain_invalid
 
-KINDS = {kind.signal: kind for kind in (Approval, Edit, Rejection)}
+Sent = TypeVar("Sent", bound=Decision)
+
+KINDS: dict[str, type[Approval | Edit | Rejection]] = {
+    kind.signal: kind for kind in (Approval, Edit, Rejection)
+}
 EDITABLE = (
     "theme",
     "title",
@@ -33,15 +38,19 @@ class RefusedError(UnusableInputError):
 
 
 def read_decision(signal_name: str, arguments: str) -> Approval | Edit | Rejection:
+    return read_signal(KINDS[signal_name], arguments)
+
+
+def read_signal(kind: type[Sent], arguments: str) -> Sent:
     """`arguments` is the JSON list of whatever the signal carried."""
     try:
         (sent,) = json.loads(arguments)
     except ValueError:
         sent = None
     if not isinstance(sent, dict):
-        raise RefusedError(f'`{signal_name}` takes one JSON object, such as {{"revision": "…"}}.')
+        raise RefusedError(f'`{kind.signal}` takes one JSON object, such as {{"revision": "…"}}.')
     try:
-        return KINDS[signal_name].model_validate(sent)
+        return kind.model_validate(sent)
     except ValidationError as error:
         raise RefusedError(explain_invalid(error)) from error
 

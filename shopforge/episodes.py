@@ -18,7 +18,9 @@ from shopforge.messages.reviews import Proposal, Review
 def of_findings(pack: Pack, proposal: Proposal) -> list[Episode]:
     """A finding that several revisions repeat is one episode."""
     return [
-        _episode(pack, EpisodeType.QA, answer.name, answer.digest(), answer.model_dump(mode="json"))
+        episode_of(
+            pack, EpisodeType.QA, answer.name, answer.digest(), answer.model_dump(mode="json")
+        )
         for answer in proposal.answers
         if answer.verdict in (Verdict.FLAG, Verdict.BLOCK)
     ]
@@ -27,7 +29,7 @@ def of_findings(pack: Pack, proposal: Proposal) -> list[Episode]:
 def of_decision(pack: Pack, signal_id: str, decision: Decision, ruling: Ruling) -> Episode:
     said = decision.model_dump(mode="json", exclude_defaults=True, exclude={"ticket"})
     outcome = {**said, "outcome": ruling.outcome}
-    return _episode(pack, EpisodeType.DECISION, decision.signal, signal_id, outcome)
+    return episode_of(pack, EpisodeType.DECISION, decision.signal, signal_id, outcome)
 
 
 def of_approved_kit(pack: Pack, review: Review) -> Episode:
@@ -35,22 +37,22 @@ def of_approved_kit(pack: Pack, review: Review) -> Episode:
         "revision": review.revision,
         "kept": sum(artwork.kept for artwork in review.proposal.artworks),
     }
-    return _episode(pack, EpisodeType.PUBLISH, "kit", review.revision, outcome)
+    return episode_of(pack, EpisodeType.PUBLISH, "kit", review.revision, outcome)
 
 
 def of_draft(pack: Pack, draft: Draft) -> Episode:
     outcome = draft.model_dump(mode="json", include={"listing_id", "state"})
-    return _episode(pack, EpisodeType.PUBLISH, "draft", f"draft-{draft.listing_id}", outcome)
+    return episode_of(pack, EpisodeType.PUBLISH, "draft", f"draft-{draft.listing_id}", outcome)
 
 
 def of_failure(pack: Pack, failure_id: str, cause: str) -> Episode:
-    return _episode(pack, EpisodeType.GENERATION, "failure", failure_id, {"error": cause})
+    return episode_of(pack, EpisodeType.GENERATION, "failure", failure_id, {"error": cause})
 
 
 def of_scores(pack: Pack, artwork: Artwork, findings: Sequence[str]) -> Episode:
     outcome = artwork.model_dump(mode="json", include={"name", "scores"})
     outcome["findings"] = list(findings)
-    return _episode(pack, EpisodeType.QA, "scores", artwork.digest(), outcome)
+    return episode_of(pack, EpisodeType.QA, "scores", artwork.digest(), outcome)
 
 
 def of_reflexion(pack: Pack, takes: Sequence[Take], selection: Selection) -> list[Episode]:
@@ -69,15 +71,15 @@ def of_reflexion(pack: Pack, takes: Sequence[Take], selection: Selection) -> lis
         if take.round == latest
     ]
     kind, key = EpisodeType.GENERATION, f"reflexion-{latest}"
-    return [_episode(pack, kind, "reflexion", key, {"changes": changes})] if latest else []
+    return [episode_of(pack, kind, "reflexion", key, {"changes": changes})] if latest else []
 
 
 def of_broken_contract(pack: Pack | None, skill: str, key: str, error: str) -> Episode:
     outcome: dict[str, JsonValue] = {"skill": skill, "error": error.replace("\0", "")}
-    return _episode(pack, EpisodeType.GENERATION, "broken contract", key, outcome)
+    return episode_of(pack, EpisodeType.GENERATION, "broken contract", key, outcome)
 
 
-def _episode(
+def episode_of(
     pack: Pack | None, kind: EpisodeType, category: str, key: str, outcome: dict[str, JsonValue]
 ) -> Episode:
     if pack is None:

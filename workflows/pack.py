@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -17,6 +16,7 @@ from temporalio.exceptions import (
 from workflows.art import ArtWorkflow
 from workflows.calls import call
 from workflows.drafts import DraftWorkflow
+from workflows.inbox import Inbox
 from workflows.kit import KitWorkflow
 from workflows.names import PACK_WORKFLOW, pack_workflow_id
 from workflows.plan import PlanWorkflow
@@ -33,13 +33,9 @@ with workflow.unsafe.imports_passed_through():
         KitOrder,
         Order,
         PackOrder,
-        Signal,
         Stage,
         Standing,
     )
-
-# More than the longest valid edit. Anything longer is cut, and so refused as malformed.
-MAX_SIGNAL_CHARACTERS = 200_000
 
 
 @workflow.defn(name=PACK_WORKFLOW)
@@ -47,7 +43,7 @@ class PackWorkflow:
     @workflow.init
     def __init__(self, order: PackOrder) -> None:
         self._pack_id = order.pack_id
-        self._inbox: deque[tuple[str, tuple[object, ...]]] = deque()
+        self._inbox = Inbox(order.pack_id)
         self._standing = Standing(stage=Stage.BUILDING)
 
     @workflow.run
@@ -71,19 +67,17 @@ class PackWorkflow:
             raise
         return self._standing.stage
 
-    # Each takes any arguments at all: a handler that raised would stall the workflow for good.
-
     @workflow.signal(description='{"revision": "…"}, with any of drop, redo, waive and note')
     def approve(self, *arguments: object) -> None:
-        self._inbox.append(("approve", arguments))
+        self._inbox.put("approve", arguments)
 
     @workflow.signal(description='{"revision": "…"}, with the fields to change')
     def edit(self, *arguments: object) -> None:
-        self._inbox.append(("edit", arguments))
+        self._inbox.put("edit", arguments)
 
     @workflow.signal(description='{"revision": "…" or "any", "reason": "…"}')
     def reject(self, *arguments: object) -> None:
-        self._inbox.append(("reject", arguments))
+        self._inbox.put("reject", arguments)
 
     async def _work(self, order: PackOrder, job: Callable[[], Awaitable[Receipt | None]]) -> None:
         """Answers signals meanwhile, so that a rejection stops the job."""
@@ -153,14 +147,8 @@ class PackWorkflow:
             await self._rule_on_next()
 
     async def _rule_on_next(self) -> None:
-        name, arguments = self._inbox.popleft()
-        signal = Signal(
-            pack_id=self._pack_id,
-            id=str(workflow.uuid4()),
-            name=name,
-            arguments=json.dumps(arguments, default=_name_of_type)[:MAX_SIGNAL_CHARACTERS],
-        )
-        self._stand(await call(PackActivities.rule_on, signal, f"Rule on `{name}`"))
+        signal = self._inbox.take()
+        self._stand(await call(PackActivities.rule_on, signal, f"Rule on `{signal.name}`"))
 
     async def _record_failure(self, error: FailureError) -> None:
         failure = Failure(pack_id=self._pack_id, id=str(workflow.uuid4()), cause=_cause_of(error))
@@ -175,10 +163,6 @@ class PackWorkflow:
     def _stand(self, standing: Standing) -> None:
         self._standing = standing
         workflow.set_current_details(_details(self._pack_id, standing))
-
-
-def _name_of_type(value: object) -> str:
-    return type(value).__name__
 
 
 def _cause_of(error: FailureError) -> str:

@@ -2,23 +2,20 @@
 
 import asyncio
 import json
-from collections import deque
 from contextlib import suppress
 
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, FailureError, WorkflowAlreadyStartedError
 
 from workflows.calls import call, call_imaging, call_vendor
+from workflows.inbox import Inbox
 from workflows.names import MAIN_QUEUE, PINS_WORKFLOW, pins_workflow_id
 from workflows.vendors import CallsVendors
 
 with workflow.unsafe.imports_passed_through():
     from activities.pins import PinActivities
     from shopforge.messages.pin_runs import PinsOrder, PinsReviewOrder, PinsStage, PinsStanding
-    from shopforge.messages.runs import Failure, ItemOrder, Order, PackOrder, Signal
-
-# More than the longest valid decision. Anything longer is cut, and so refused as malformed.
-MAX_SIGNAL_CHARACTERS = 200_000
+    from shopforge.messages.runs import Failure, ItemOrder, Order, PackOrder
 
 
 async def start_pins(order: PinsOrder) -> None:
@@ -39,7 +36,7 @@ class PinsWorkflow(CallsVendors):
     def __init__(self, order: PinsOrder) -> None:
         super().__init__()
         self._pack = PackOrder(pack_id=order.pack_id)
-        self._inbox: deque[tuple[str, tuple[object, ...]]] = deque()
+        self._inbox = Inbox(order.pack_id)
         self._standing = PinsStanding(stage=PinsStage.DRAFTING)
 
     @workflow.run
@@ -55,27 +52,25 @@ class PinsWorkflow(CallsVendors):
             else:
                 await self._work(order)
 
-    # Each takes any arguments at all: a handler that raised would stall the workflow for good.
-
     @workflow.signal(description='{"revision": "…"}, with any of pick, drop, export and note')
     def approve(self, *arguments: object) -> None:
-        self._inbox.append(("approve", arguments))
+        self._inbox.put("approve", arguments)
 
     @workflow.signal(description='{"revision": "…" or "any", "reason": "…"}')
     def reject(self, *arguments: object) -> None:
-        self._inbox.append(("reject", arguments))
+        self._inbox.put("reject", arguments)
 
     @workflow.signal(description='{"revision": "…" or "any"}, with listing for another address')
     def redo(self, *arguments: object) -> None:
-        self._inbox.append(("redo", arguments))
+        self._inbox.put("redo", arguments)
 
     @workflow.signal(description='{"revision": "…" or "any"}')
     def export(self, *arguments: object) -> None:
-        self._inbox.append(("export", arguments))
+        self._inbox.put("export", arguments)
 
     @workflow.signal(description='{"revision": "…" or "any"}')
     def retry(self, *arguments: object) -> None:
-        self._inbox.append(("retry", arguments))
+        self._inbox.put("retry", arguments)
 
     async def _work(self, order: PinsOrder) -> None:
         """A step that fails holds the pins for the owner, and the run lives on."""
@@ -139,15 +134,8 @@ class PinsWorkflow(CallsVendors):
         self._stand(await call(PinActivities.begin_pins, order, "Where the pins stand"))
 
     async def _rule_on_next(self) -> None:
-        name, arguments = self._inbox.popleft()
-        text = json.dumps(arguments, default=lambda value: type(value).__name__)
-        signal = Signal(
-            pack_id=self._pack.pack_id,
-            id=str(workflow.uuid4()),
-            name=name,
-            arguments=text[:MAX_SIGNAL_CHARACTERS],
-        )
-        self._stand(await call(PinActivities.rule_on_pins, signal, f"Rule on `{name}`"))
+        signal = self._inbox.take()
+        self._stand(await call(PinActivities.rule_on_pins, signal, f"Rule on `{signal.name}`"))
 
     def _stand(self, standing: PinsStanding) -> None:
         self._standing = standing

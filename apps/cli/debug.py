@@ -9,9 +9,12 @@ import typer
 from apps.cli.output import JsonFlag, show, show_json
 from apps.cli.shared import PackId, in_shop
 
+OfPins = Annotated[bool, typer.Option("--pins", help="The workflow of the pack's pins instead.")]
+
 
 def history(
     pack_id: PackId,
+    of_pins: OfPins = False,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Export every run and child workflow, a JSON file each."),
@@ -24,7 +27,7 @@ def history(
     from apps.operations import histories
     from apps.operations.timeline import timeline
 
-    runs = in_shop(lambda shop: histories.runs_of(shop, pack_id))
+    runs = in_shop(lambda shop: histories.runs_of(shop, pack_id, of_pins=of_pins))
     saved = histories.save(histories.all_histories(runs), out) if out else []
     if as_json:
         show_json(runs[-1].history.to_json_dict())
@@ -35,13 +38,14 @@ def history(
             show(f"Run {number} of {len(runs)}, {run.history.run_id}", bold=True)
             for moment in timeline(run):
                 when = f"{moment.at.astimezone():%Y-%m-%d %H:%M:%S}"
-                show(f"  {when}  {moment.workflow:<4}  {moment.text}")
+                show(f"  {when}  {moment.workflow:<5}  {moment.text}")
 
 
 def replay(
     source: Annotated[
         str, typer.Argument(metavar="ID-OR-FILE", help="A pack, an exported file or their folder.")
     ],
+    of_pins: OfPins = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Check that today's workflow code can carry on from a history. Nothing is changed."""
@@ -52,7 +56,8 @@ def replay(
     if _names_files(source):
         found = histories.load(Path(source))
     else:
-        found = histories.all_histories(in_shop(lambda shop: histories.runs_of(shop, source)))
+        runs = in_shop(lambda shop: histories.runs_of(shop, source, of_pins=of_pins))
+        found = histories.all_histories(runs)
     results = asyncio.run(histories.replay(found))
     if as_json:
         show_json([asdict(result) for result in results])
@@ -79,4 +84,4 @@ def _names_files(source: str) -> bool:
 
     path = Path(source)
     is_id = re.fullmatch(PACK_ID_PATTERN, source) is not None
-    return not is_id or path.is_file() or any(path.glob("*-pack-*.json"))
+    return not is_id or path.is_file() or any(path.glob("[0-9][0-9]-*.json"))

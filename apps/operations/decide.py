@@ -1,10 +1,9 @@
 """Sends the owner's decision to a pack, and confirms that it was taken."""
 
-import asyncio
 import uuid
 
 from apps.operations.holds import refresh_settings
-from apps.operations.patience import poll
+from apps.operations.patience import wait_for_ruling
 from apps.operations.shop import Shop, explaining_temporal
 from apps.operations.status import state_of
 from shopforge.decisions import RefusedError, asks_for_changes
@@ -12,8 +11,6 @@ from shopforge.errors import ShopForgeError
 from shopforge.messages.decisions import Approval, Decision, Rejection, Ruling
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review, ReviewKind
-
-RULING_PATIENCE_SECONDS = 120
 
 
 async def open_review_of(shop: Shop, pack_id: str) -> Review:
@@ -46,12 +43,7 @@ async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
             raise RefusedError(_why_closed(pack_id, state))
         return ruling
 
-    try:
-        ruling = await asyncio.wait_for(poll(recorded), RULING_PATIENCE_SECONDS)
-    except TimeoutError:
-        raise ShopForgeError(
-            "No worker has ruled on the decision yet. It stays queued until one does: see `doctor`."
-        ) from None
+    ruling = await wait_for_ruling(recorded)
     if ruling.outcome is None:
         # Approving a blocked kit is no wrong use: the pack is blocked, and the status says so.
         is_blocked = review is not None and review.kind is ReviewKind.BLOCKED

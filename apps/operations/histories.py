@@ -12,7 +12,7 @@ from temporalio.service import RPCError, RPCStatusCode
 
 from apps.operations.shop import Shop, explaining_temporal
 from shopforge.errors import ShopForgeError, UnusableInputError
-from workflows.names import pack_workflow_id
+from workflows.names import pack_workflow_id, pins_workflow_id
 
 # Temporal ends a history at 50 MB, which its JSON can double.
 MAX_HISTORY_BYTES = 200_000_000
@@ -31,15 +31,16 @@ class Replayed:
     error: str | None
 
 
-async def runs_of(shop: Shop, pack_id: str) -> list[Run]:
+async def runs_of(shop: Shop, pack_id: str, *, of_pins: bool) -> list[Run]:
     """Every run that Temporal still has, oldest first: a retry starts a new one."""
     async with shop.database.snapshot() as reading:
         await reading.packs.get(pack_id)
-    client, workflow_id = await shop.temporal(), pack_workflow_id(pack_id)
+    client = await shop.temporal()
+    workflow_id = pins_workflow_id(pack_id) if of_pins else pack_workflow_id(pack_id)
     with explaining_temporal():
         latest = await _fetch(client, WorkflowExecution(workflow_id=workflow_id))
         if latest is None:
-            raise ShopForgeError(f"Temporal no longer has a history of pack {pack_id}.")
+            raise ShopForgeError(f"Temporal has no history of {workflow_id}.")
         # The listing lags a little, so it is trusted for earlier runs only.
         earlier = [
             WorkflowExecution(workflow_id=workflow_id, run_id=run.run_id)

@@ -5,12 +5,14 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from shopforge.errors import OutageError
+from shopforge.errors import OutageError, ShopForgeError
+from shopforge.messages.decisions import Ruling
 
 Answer = TypeVar("Answer")
 
 POLL_SECONDS = 0.25
 OUTAGE_PATIENCE_SECONDS = 60
+RULING_PATIENCE_SECONDS = 120
 
 
 async def poll(ask: Callable[[], Awaitable[Answer | None]]) -> Answer:
@@ -28,3 +30,12 @@ async def poll(ask: Callable[[], Awaitable[Answer | None]]) -> Answer:
                 return answer
             out_since = None
         await asyncio.sleep(POLL_SECONDS)
+
+
+async def wait_for_ruling(recorded: Callable[[], Awaitable[Ruling | None]]) -> Ruling:
+    try:
+        return await asyncio.wait_for(poll(recorded), RULING_PATIENCE_SECONDS)
+    except TimeoutError:
+        raise ShopForgeError(
+            "No worker has ruled on the decision yet. It stays queued until one does: see `doctor`."
+        ) from None

@@ -1,6 +1,5 @@
 """Starts a pack's pins, and sends them the owner's decisions."""
 
-import asyncio
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,7 +9,7 @@ from temporalio.client import WorkflowQueryFailedError
 from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.service import RPCError
 
-from apps.operations.patience import poll
+from apps.operations.patience import poll, wait_for_ruling
 from apps.operations.shop import Shop, explaining_temporal
 from apps.stack.control import worker_trouble
 from services.connections import Connections
@@ -26,7 +25,6 @@ from shopforge.pins.links import etsy_address
 from shopforge.vendors.errors import SetupError
 from workflows.names import MAIN_QUEUE, PINS_WORKFLOW, PROGRESS_QUERY, pins_workflow_id
 
-RULING_PATIENCE_SECONDS = 120
 QUERY_TIMEOUT = timedelta(seconds=2)
 
 
@@ -58,12 +56,7 @@ async def decide_pins(shop: Shop, pin_set: PinSet, decision: PinDecision) -> Rul
         async with shop.database.snapshot() as reading:
             return await reading.decisions.ruling_for(pin_set.pack_id, ticket)
 
-    try:
-        ruling = await asyncio.wait_for(poll(recorded), RULING_PATIENCE_SECONDS)
-    except TimeoutError:
-        raise ShopForgeError(
-            "No worker has ruled on the decision yet. It stays queued until one does: see `doctor`."
-        ) from None
+    ruling = await wait_for_ruling(recorded)
     if ruling.outcome is None:
         raise RefusedError(ruling.detail)
     return ruling

@@ -1,6 +1,6 @@
 """Turns a pack's figures into metric episodes."""
 
-from shopforge.episodes import _episode
+from shopforge.episodes import episode_of
 from shopforge.figures.report import total_of
 from shopforge.messages.episodes import Episode, EpisodeType
 from shopforge.messages.figures import Line
@@ -10,10 +10,10 @@ from shopforge.messages.pack import Pack
 def of_figures(pack: Pack, line: Line) -> list[Episode]:
     """One for each day on which something changed, and one of the totals, with the pack's cost."""
     episodes = [
-        _episode(pack, EpisodeType.METRIC, "day", str(day.day), day.model_dump(mode="json"))
+        episode_of(pack, EpisodeType.METRIC, "day", str(day.day), day.model_dump(mode="json"))
         for day in line.days
     ]
     totals = total_of(line.days).model_copy(update={"money": line.money}).model_dump(mode="json")
     if episodes:
-        episodes.append(_episode(pack, EpisodeType.METRIC, "totals", "totals", totals))
+        episodes.append(episode_of(pack, EpisodeType.METRIC, "totals", "totals", totals))
     return episodes

@@ -1,10 +1,6 @@
 """Reads what the owner sends to a pack's pins."""
 
-import json
-
-from pydantic import ValidationError
-
-from shopforge.decisions import RefusedError
+from shopforge.decisions import RefusedError, read_signal
 from shopforge.messages.decisions import ANY_REVISION
 from shopforge.messages.pins import (
     Pin,
@@ -16,23 +12,14 @@ from shopforge.messages.pins import (
     PinRetry,
     PinSet,
 )
-from shopforge.messages.text import explain_invalid
 
-KINDS = {kind.signal: kind for kind in (PinPick, PinRedo, PinRejection, PinExport, PinRetry)}
+KINDS: dict[str, type[PinDecision]] = {
+    kind.signal: kind for kind in (PinPick, PinRedo, PinRejection, PinExport, PinRetry)
+}
 
 
 def read_pin_decision(signal_name: str, arguments: str) -> PinDecision:
-    """`arguments` is the JSON list of whatever the signal carried."""
-    try:
-        (sent,) = json.loads(arguments)
-    except ValueError:
-        sent = None
-    if not isinstance(sent, dict):
-        raise RefusedError(f'`{signal_name}` takes one JSON object, such as {{"revision": "…"}}.')
-    try:
-        return KINDS[signal_name].model_validate(sent)
-    except ValidationError as error:
-        raise RefusedError(explain_invalid(error)) from error
+    return read_signal(KINDS[signal_name], arguments)
 
 
 def check_revision(decision: PinDecision, pin_set: PinSet) -> None:
