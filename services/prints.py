@@ -7,8 +7,9 @@ from shopforge.imaging.framing import plan_layouts
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.prints import PrintMaster, weigh_prints
+from shopforge.imaging.prints import PrintMaster
 from shopforge.imaging.upscale import upscale
+from shopforge.imaging.weights import weigh_prints
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, Receipt
 from shopforge.messages.gates import UNNAMED, GateAnswer, Verdict

@@ -8,7 +8,7 @@ from services.photos import Photo, Shoot
 from services.wording import Wording, template_copy, with_owners_edits
 from shopforge.gates.budget import within_budget
 from shopforge.gates.claims import check_size_claims, texts_of
-from shopforge.gates.compliance import check_compliance, discloses_ai
+from shopforge.gates.compliance import check_compliance
 from shopforge.gates.panel import check_panel
 from shopforge.gates.publish import DISCLOSURE_PLACES, artworks_to_look_at, check_before_approval
 from shopforge.gates.waivers import with_waivers
@@ -16,6 +16,7 @@ from shopforge.generation.authorship import write_authorship
 from shopforge.listing.disclosure import ROOMS_NOTICE
 from shopforge.listing.handoff import write_handoff
 from shopforge.listing.planner import delivery_notes
+from shopforge.listing.statements import discloses_ai
 from shopforge.messages.advice import Advice
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, NamedFile

@@ -8,7 +8,7 @@ from services.steps import Steps
 from shopforge.agents.staging import design_scenes
 from shopforge.errors import UnusableInputError
 from shopforge.generation.prompts import room_as_sent
-from shopforge.imaging.compositor.reading import read_scene
+from shopforge.imaging.compositor.reading import read_scene, why_too_small
 from shopforge.messages.base import FileRef
 from shopforge.messages.runs import MadeScene, SceneOrder, ScenesOrder
 from shopforge.messages.scenes import OwnScene, SceneReading
@@ -56,8 +56,8 @@ class SceneService:
             return MadeScene(name=name, fault=str(error))
         if reading.kind != "green" or not reading.sure:
             return MadeScene(name=name, fault=reading.doubt or "Its frame has no green opening.")
-        if min(reading.width, reading.height) < request.settings.gates.min_photo_pixels:
-            return MadeScene(name=name, fault=f"It is only {reading.width}x{reading.height} px.")
+        if too_small := why_too_small(reading, request.settings.gates):
+            return MadeScene(name=name, fault=too_small)
         async with self._database.transaction() as transaction:
             scene = OwnScene(name=name, file=made.image, ai_made=True, **dict(reading))
             await transaction.scenes.add(scene)

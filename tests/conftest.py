@@ -9,7 +9,13 @@ from shopforge.home import Home
 from shopforge.messages.settings import Settings, ShopSettings
 from tests.commands import Result
 
-pytest_plugins = ["tests.stack", "tests.owner", "tests.vendors.fixtures", "tests.drafts", "tests.bucket"]
+pytest_plugins = [
+    "tests.stack",
+    "tests.owner",
+    "tests.vendors.fixtures",
+    "tests.drafts",
+    "tests.bucket",
+]
 
 SHARED_SHOPS = ("studio", "stack")
 

@@ -20,8 +20,6 @@ from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.listing import Copy, Listing
 from shopforge.messages.settings import DenylistSettings
 
-__all__ = ["check_compliance", "discloses_ai"]
-
 NAMED_FINDINGS = 8
 
 Findings = Iterator[GateAnswer]

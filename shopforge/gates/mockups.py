@@ -7,8 +7,6 @@ from shopforge.imaging.staging import Placement, frame_mismatch
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
 
-__all__ = ["check_frame_aspect", "check_green_bleed", "check_mockup", "frame_mismatch"]
-
 
 def check_mockup(subject: str, mockup: Mockup, settings: GateSettings) -> list[GateAnswer]:
     return [

@@ -11,7 +11,6 @@ from shopforge.imaging.pixels import Pixels, size_of
 from shopforge.imaging.print_sheet import Raster, draw, placement, resample
 from shopforge.imaging.rgb import from_hex
 from shopforge.imaging.sizes import DPI
-from shopforge.imaging.weights import weigh_prints as weigh_prints
 from shopforge.messages.prints import PrintLayout, PrintSize
 
 # A band of this many rows stays in the processor's cache.
@@ -50,12 +49,6 @@ class PrintMaster:
     @cached_property
     def _planes(self) -> tuple[Plane, Plane, Plane]:
         return _planes_of(self._pixels)
-
-
-def render_print(
-    pixels: Pixels, layout: PrintLayout, size: PrintSize, quality: int, *, optimise: bool = False
-) -> bytes:
-    return PrintMaster(pixels).render(layout, size, quality, optimise=optimise)
 
 
 def preview_print(pixels: Pixels, layout: PrintLayout, width: int, height: int) -> Pixels:

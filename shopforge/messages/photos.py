@@ -35,7 +35,7 @@ class ContentsCard(Message):
 
 
 class WallSizesCard(Message):
-    """One artwork at several sizes of one ratio, over a sofa."""
+    """One artwork at several sizes, over a sofa or a shelf."""
 
     card: Literal["wall sizes"] = "wall sizes"
     sizes: tuple[PrintSize, ...]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
-from shopforge.gates.mockups import frame_mismatch
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.pins.designs import PHOTO
 from shopforge.imaging.pins.rooms import window_on
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.rooms.render import LARGEST_SET
+from shopforge.imaging.staging import frame_mismatch
 from shopforge.messages.pin_settings import PinMix
 from shopforge.messages.pins import PinArt, PinKind, Shot
 from shopforge.messages.scenes import OwnScene

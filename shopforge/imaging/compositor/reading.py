@@ -26,16 +26,6 @@ from shopforge.imaging.pixels import Pixels, size_of
 from shopforge.messages.scenes import Quad, SceneKind, SceneReading
 from shopforge.messages.settings import GateSettings
 
-__all__ = [
-    "SCENE_SUFFIXES",
-    "UnusableSceneError",
-    "draw_guess",
-    "how_to_confirm",
-    "read_scene",
-    "read_scene_file",
-    "why_too_small",
-]
-
 SCENE_SUFFIXES = IMAGE_SUFFIXES | {".psd", ".psb"}
 
 

@@ -9,8 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from shopforge.brand import Brand
 from shopforge.imaging.rgb import BLACK, WHITE, Rgb, from_hex, mix, to_linear
 
-__all__ = ["WHITE", "Palette", "Rgb", "contrast"]
-
 # WCAG's level AA.
 _QUIET_CONTRAST = 4.5
 # An ink that has to move goes well past that, or headings would look grey.

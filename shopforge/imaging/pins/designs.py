@@ -9,10 +9,10 @@ import numpy as np
 from shopforge.brand import Brand
 from shopforge.imaging.photos.fitting import Sizing
 from shopforge.imaging.photos.layout import Box, Layout
-from shopforge.imaging.photos.palette import WHITE, Rgb
 from shopforge.imaging.photos.sheet import GRID, Align, Sheet, Style, arc
 from shopforge.imaging.pins.mosaic import covering, tiles
 from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.rgb import WHITE, Rgb
 from shopforge.messages.pins import PinWords
 
 WIDTH, HEIGHT = 1000, 1500

@@ -13,7 +13,7 @@ from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
 from shopforge.imaging.pixels import resized
 from shopforge.imaging.print_sheet import placement
-from shopforge.imaging.prints import PrintMaster, preview_print, render_print
+from shopforge.imaging.prints import PrintMaster, preview_print
 from shopforge.imaging.sizes import LADDERS, sizes_up_to
 from shopforge.imaging.weights import weigh_prints
 from shopforge.messages.prints import Fit, Framing, PrintLayout, Ratio, Window
@@ -30,7 +30,7 @@ def layout_of(pixels, ratio, **framing):
 
 
 def printed(pixels, layout, **options):
-    return load(render_print(pixels, layout, SMALLEST[layout.ratio], 90, **options))
+    return load(PrintMaster(pixels).render(layout, SMALLEST[layout.ratio], 90, **options))
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,9 @@ def canvas():
 @pytest.mark.parametrize("optimise", [False, True])
 def test_a_print_is_a_baseline_srgb_jpeg_at_300_dpi(canvas, optimise):
     layout = layout_of(canvas, Ratio.ISO)
-    image = Image.open(io.BytesIO(render_print(canvas, layout, layout.size, 90, optimise=optimise)))
+    image = Image.open(
+        io.BytesIO(PrintMaster(canvas).render(layout, layout.size, 90, optimise=optimise))
+    )
     assert (image.size, image.info["dpi"]) == ((1748, 2480), (300, 300))
     assert "progressive" not in image.info
     assert JpegImagePlugin.get_sampling(image) == 2
@@ -64,7 +66,7 @@ def test_optimising_a_photo_changes_its_weight_alone(canvas):
 def test_odd_sides_are_exact_and_clean_to_the_last_pixel(short, fit):
     size = SMALLEST[Ratio.ISO].model_copy(update={"short_px": short, "long_px": 701})
     layout = PrintLayout(size=size, fit=fit, landscape=False)
-    sheet = load(render_print(flat((200, 200, 200), 300, 450), layout, size, 90))
+    sheet = load(PrintMaster(flat((200, 200, 200), 300, 450)).render(layout, size, 90))
     assert sheet.shape == (701, short, 3)
     assert np.unique(sheet).tolist() == [200]
 
@@ -148,7 +150,7 @@ def test_the_bytes_are_the_same_from_any_thread(canvas):
     layout = layout_of(canvas, Ratio.FOUR_FIVE)
     size = SMALLEST[Ratio.FOUR_FIVE]
     with ThreadPoolExecutor(2) as pool:
-        results = set(pool.map(lambda _: render_print(canvas, layout, size, 90), range(4)))
+        results = set(pool.map(lambda _: PrintMaster(canvas).render(layout, size, 90), range(4)))
     assert results == {PrintMaster(canvas).render(layout, size, 90)}
 
 
@@ -163,7 +165,7 @@ def errors_of_weights(pixels, step):
     ]
     for weight in weights[::step]:
         layout = layouts[weight.size.ratio]
-        actual = render_print(pixels, layout, weight.size, weight.quality, optimise=True)
+        actual = PrintMaster(pixels).render(layout, weight.size, weight.quality, optimise=True)
         yield abs(weight.bytes / len(actual) - 1)
 
 

@@ -12,11 +12,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 from shopforge.gates.claims import check_size_claims
-from shopforge.gates.compliance import discloses_ai
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.listing.guide import guide_text, write_guide
 from shopforge.listing.pdf_fonts import Typeface
 from shopforge.listing.planner import GUIDE_BYTES, GUIDE_BYTES_PER_ARTWORK
+from shopforge.listing.statements import discloses_ai
 from shopforge.messages.delivery import DeliveryPlan
 from tests.shopforge.listing.packs import LARGEST, jpeg, kept, promise, sizes
 

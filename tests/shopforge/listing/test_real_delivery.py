@@ -9,7 +9,7 @@ from shopforge.gates.claims import check_size_claims, texts_of
 from shopforge.gates.delivery import check_delivery
 from shopforge.imaging.framing import plan_layouts
 from shopforge.imaging.loading import load
-from shopforge.imaging.prints import render_print
+from shopforge.imaging.prints import PrintMaster
 from shopforge.imaging.weights import weigh_prints
 from shopforge.listing.bundles import HostedPrint, measure_files, pack_files
 from shopforge.listing.copywriter import write_copy
@@ -54,7 +54,7 @@ def test_twelve_paintings_reach_the_buyer_as_promised(samples, brand):
             art.number,
             art.name,
             size,
-            render_print(pixels, layouts[size.ratio], size, plan.quality, optimise=True),
+            PrintMaster(pixels).render(layouts[size.ratio], size, plan.quality, optimise=True),
         )
         for art, (pixels, layouts) in pairs
         for size in plan.sizes

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from shopforge.agents.pins import write_pins
 from shopforge.agents.task import ContractError
-from shopforge.gates.compliance import discloses_ai
 from shopforge.listing.claims import Count, find_claims
+from shopforge.listing.statements import discloses_ai
 from shopforge.messages.pin_settings import PinMix
 from shopforge.messages.pins import MAX_ALT_TEXT, MAX_DESCRIPTION, MAX_TITLE, PinArt
 from shopforge.pins.plan import featured, plan_shots

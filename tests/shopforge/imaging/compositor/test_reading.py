@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from shopforge.imaging.compositor import scene_files
 from shopforge.imaging.compositor.corners import corners_file, format_corners, parse_corners
+from shopforge.imaging.compositor.errors import UnusableSceneError
 from shopforge.imaging.compositor.quads import clockwise, true_aspect
 from shopforge.imaging.compositor.reading import (
-    UnusableSceneError,
     draw_guess,
     how_to_confirm,
     read_scene,
