@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.invocation import command_name
+
 if TYPE_CHECKING:
     from shopforge.messages.gates import GateAnswer
 
@@ -58,4 +60,5 @@ def report_gates(answers: Sequence["GateAnswer"], as_json: bool) -> None:
 
 
 def _printable(text: str) -> str:
-    return _UNPRINTABLE.sub("?", text)
+    # Stored messages say `shopforge`, which someone who runs ./forge does not have.
+    return _UNPRINTABLE.sub("?", text).replace("`shopforge ", f"`{command_name()} ")

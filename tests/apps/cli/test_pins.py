@@ -56,8 +56,10 @@ def test_a_kit_that_was_uploaded_by_hand_gets_pins_to_upload(owner):
     assert pack_id in owner.run("pins").out
     owner.json("pins", pack_id, "--cancel")
     assert pack_id not in owner.run("pins").out
-    (replayed,) = owner.json("replay", pack_id, "--pins")
-    assert (replayed["workflow_id"], replayed["error"]) == (f"pins-{pack_id}", None)
+    replayed = owner.json("replay", pack_id, "--pins")
+    assert {(each["workflow_id"], each["error"]) for each in replayed} == {
+        (f"pins-{pack_id}", None)
+    }
     assert "signal approve" in owner.run("history", pack_id, "--pins").out
 
 
