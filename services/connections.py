@@ -18,7 +18,15 @@ from shopforge.vendors.etsy.gateway import Gateway, NotFoundError
 from shopforge.vendors.etsy.replies import EtsyShop
 from shopforge.vendors.etsy.wall import Call
 from shopforge.vendors.http import new_client
-from shopforge.vendors.oauth import App, ConsentError, digest_of, keys_digest, new_consent, seed_of
+from shopforge.vendors.oauth import (
+    App,
+    ConsentError,
+    UnclearRefusalError,
+    digest_of,
+    keys_digest,
+    new_consent,
+    seed_of,
+)
 
 # A token with less life than this might run out during an upload.
 EXPIRY_MARGIN = timedelta(minutes=10)
@@ -129,14 +137,21 @@ class Connections:
         app = App.of(before.vendor, self._environment)
         stored = before.tokens.refresh_token.get_secret_value() if before.tokens else ""
         after = before.model_copy(update={"tokens": None, "used_seeds": self._seeds_after(before)})
+        unclear = None
         # A new seed may be for another account.
         for refresh_token, account in ((self._new_seed(before), None), (stored, before.account)):
             if refresh_token:
                 try:
                     tokens = await app.refresh(refresh_token, await transaction.connections.now())
+                except UnclearRefusalError as refusal:
+                    unclear = refusal
+                    continue
                 except ConsentError:
                     continue
                 return after.model_copy(update={"tokens": tokens, "account": account})
+        if unclear:
+            # Nothing is forgotten: the token may work again once the keys are right.
+            raise unclear
         return after
 
     def _new_seed(self, connection: Connection) -> str:

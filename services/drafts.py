@@ -86,5 +86,5 @@ def _hold_for(error: Exception, draft: Draft) -> Hold:
             f"`send {draft.pack_id} --anew` makes one."
         )
         return Hold(reason=str(error), remedy=remedy)
-    remedy = "Add what it lacks from the kit's folder, and run `send --by-hand`."
+    remedy = f"Add what it lacks from the kit's folder, and run `send {draft.pack_id} --by-hand`."
     return Hold(reason=str(error), remedy=remedy, command=f"send {draft.pack_id} --by-hand")

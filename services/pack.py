@@ -89,7 +89,9 @@ class PackService:
             if review and review.is_final_approval and pack.state is not PackState.REJECTED:
                 await transaction.episodes.add(episodes.of_approved_kit(pack, review))
                 draft = await transaction.drafts.find(pack.id)
-                if draft is None and is_connected and pack.brief.source is not ArtSource.PATTERNS:
+                # A listing that the owner made by hand must not get a twin.
+                is_listed = draft is not None or await transaction.listings.of(pack.id) is not None
+                if is_connected and not is_listed and pack.brief.source is not ArtSource.PATTERNS:
                     await begin_draft(transaction, pack)
                 elif draft is None or draft.state is not DraftState.SENDING:
                     if draft and draft.listing_id:

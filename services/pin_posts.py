@@ -116,17 +116,15 @@ class PinPostService:
         return None
 
     async def _require_live_listing(self, picked: PickedPin) -> None:
-        """Only for the pack's own listing. If Etsy cannot be asked, the pin goes out."""
-        async with self._database.snapshot() as reading:
-            listing_id = await reading.listings.of(picked.pack_id)
-        if listing_id is None or listing_id != listing_id_in(picked.pin.link):
+        """If Etsy cannot be asked, the pin goes out."""
+        if (listing_id := listing_id_in(picked.pin.link)) is None:
             return
         try:
             async with self._connections.etsy() as etsy:
-                listing = await etsy.listing(listing_id)
+                is_on_sale = await etsy.may_be_on_sale(listing_id)
         except VendorError:
             return
-        if listing is None or listing.state != "active":
+        if not is_on_sale:
             raise ListingDownError("The listing is not on sale, so its pins would lead nowhere.")
 
     async def _record(self, claim: Claim, outcome: Outcome, settings: PinSettings) -> None:
@@ -220,7 +218,10 @@ async def _fail(
             hold = Hold(reason=str(error), remedy=error.remedy, vendor=Vendor.PINTEREST)
             await _hold(transaction, picked.pack_id, hold)
         case ListingDownError():
-            remedy = f"Once it is, run `pins {picked.pack_id} --retry`."
+            remedy = (
+                f"Once it is, run `pins {picked.pack_id} --retry`. For another listing, use "
+                "--cancel and then --redo --listing URL."
+            )
             await _hold(transaction, picked.pack_id, Hold(reason=str(error), remedy=remedy))
         case SpamBlockError():
             advice = "Further blocks can get the app banned: lower pins.per_day in shop.toml."

@@ -143,9 +143,14 @@ class PinService:
     ) -> Ruling:
         settings = self._settings().pins
         refused = [each for each in pins if each.state is PinState.REFUSED]
-        if not refused and not pin_set.hold:
+        unknown = [each for each in pins if each.state is PinState.UNKNOWN]
+        if not (refused or unknown or pin_set.hold):
             raise RefusedError("No pin is held or refused, so there is nothing to try again.")
         await transaction.pins.save_set(pin_set.model_copy(update={"hold": None}))
+        # As pins that are being sent, they are looked for before they are sent again.
+        await transaction.pins.save(
+            *(each.changed(state=PinState.SENDING, failures=0, detail="") for each in unknown)
+        )
         queued = [each.changed(state=PinState.QUEUED, failures=0, detail="") for each in refused]
         await take_slots(transaction, queued, timedelta(0), settings)
         await respace(transaction, await transaction.pins.now(), settings)
@@ -161,6 +166,9 @@ async def _redo(
         )
     address = listing_address(redo.listing) if redo.listing else pin_set.listing_url
     await _link(transaction, pin_set.pack_id, address)
+    # No later decision reaches this set, so nothing of it may go on asking for the owner.
+    unsettled = (each for each in pins if each.state in (PinState.REFUSED, PinState.UNKNOWN))
+    await transaction.pins.save(*(each.changed(state=PinState.CANCELLED) for each in unsettled))
     fresh = PinSet(pack_id=pin_set.pack_id, listing_url=address, take=pin_set.take + 1)
     await transaction.pins.save_set(fresh)
     return Ruling(outcome=Outcome.CHANGED, detail="Drawing another set.")
@@ -170,7 +178,13 @@ async def _reject(transaction: Transaction, pin_set: PinSet, pins: list[PickedPi
     if not pin_set.is_decided:
         await _decide(transaction, pin_set)
         return Ruling(outcome=Outcome.REJECTED, detail="Rejected the pins. None will go out.")
-    waiting = (PinState.QUEUED, PinState.SENDING, PinState.REFUSED, PinState.EXPORTED)
+    waiting = (
+        PinState.QUEUED,
+        PinState.SENDING,
+        PinState.REFUSED,
+        PinState.EXPORTED,
+        PinState.UNKNOWN,
+    )
     now = await transaction.pins.now()
     # An exported pin whose date has passed may be up by now, and so keeps its slot.
     left = [

@@ -49,5 +49,7 @@ def _to_do(status: PackStatus) -> list[str]:
     draft, kit = status.draft, status.proposal.kit
     if not (draft and kit and status.pack.state is PackState.DONE):
         return []
+    if status.listing_state not in (None, "draft"):
+        return []
     unfinished = [BY_HAND_STEP] if draft.state is DraftState.BY_HAND else []
     return [*unfinished, *draft.notes, *owners_steps(kit.listing)]

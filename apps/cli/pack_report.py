@@ -191,6 +191,9 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
 
     if status.pins_notice:
         yield command("pins")
+    elif pack.state is PackState.DONE and status.listing_id:
+        yield f"{command_name()} sync"
+        yield command("pins")
     elif pack.state is PackState.WORKING:
         yield command("retry") if pack.error else command("status", "--wait")
     elif pack.state in (PackState.FAILED, PackState.REJECTED):

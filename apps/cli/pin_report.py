@@ -128,16 +128,18 @@ def _address(picked: PickedPin) -> str | None:
 def _trouble(status: PinsStatus) -> str | None:
     if hold := status.pin_set.hold:
         return hold.detail
-    return next((each.detail for each in status.in_state(PinState.REFUSED)), None)
+    troubled = (*status.in_state(PinState.REFUSED), *status.in_state(PinState.UNKNOWN))
+    return next((each.detail for each in troubled), None)
 
 
 def _show_pins(report: PinsReport) -> None:
     status, pin_set = report.status, report.status.pin_set
+    ended = "exported, for you to upload" if status.in_state(PinState.EXPORTED) else "done"
     headline = {
         PinsStage.DRAFTING: "being drawn",
         PinsStage.IN_REVIEW: f"waiting at the pins review, revision {pin_set.revision}",
         PinsStage.POSTING: "going out",
-        PinsStage.DONE: "stopped" if _trouble(status) else "done",
+        PinsStage.DONE: "stopped" if _trouble(status) else ended,
     }.get(status.stage, status.stage)
     show(f"\nThe pins of {pin_set.pack_id} are {headline}.", bold=True)
     if trouble := _trouble(status):
@@ -170,7 +172,7 @@ def _show_proposal(proposal: PinProposal) -> None:
 
 
 def _show_picked(status: PinsStatus) -> None:
-    for each in status.picked:
+    for each in (picked for picked in status.picked if picked.take == status.pin_set.take):
         is_held = status.stage is PinsStage.HELD and each.state.is_pending
         when = "" if is_held or each.state in UNDATED else _when(each.slot)
         show(f"  {each.pin.number:>2}  {each.state:<9}  {when:<16}  {each.pin.words.title}")
@@ -212,6 +214,8 @@ def _next_commands(report: PinsReport) -> Iterator[str]:
             yield command("--export --image-url URL") + "  # for one CSV in place of each upload"
     elif status.in_state(PinState.REFUSED):
         yield from map(command, ("--export", "--retry"))
+    elif status.in_state(PinState.UNKNOWN):
+        yield from map(command, ("--retry", "--cancel"))
     elif status.stage is PinsStage.HELD:
         yield command("--retry")
         yield command("--export" if status.pin_set.is_decided else "--reject")

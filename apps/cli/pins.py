@@ -114,6 +114,11 @@ async def at_pins_review(
     passed: PinDecision
     if isinstance(decision, Rejection):
         passed = PinRejection(revision=decision.revision, reason=decision.reason)
+    elif isinstance(decision, Approval) and takes_open_review:
+        # This review opens by itself, so a bare approval may be meant for the listing.
+        raise UnusableInputError(
+            f"Pack {pack_id} is done, and its pins wait for you. `pins {pack_id}` shows them."
+        )
     elif isinstance(decision, Approval) and not (decision.redo or decision.waive):
         passed = PinPick(revision=decision.revision, drop=decision.drop, note=decision.note)
     else:

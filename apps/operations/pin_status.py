@@ -73,6 +73,7 @@ async def pin_calendar(shop: Shop) -> PinCalendar:
             for each in statuses
             if each.stage in (PinsStage.IN_REVIEW, PinsStage.HELD)
             or each.in_state(PinState.REFUSED)
+            or each.in_state(PinState.UNKNOWN)
         ]
         return PinCalendar(await reading.pins.on_calendar(MEMORY), waiting, await _pause(reading))
 
@@ -85,6 +86,8 @@ async def pin_notices(reading: Transaction) -> dict[str, str]:
         notices = dict.fromkeys(queued, f"Its pins are paused. {pause.reason}")
     for pack_id in await reading.pins.packs_with(PinState.REFUSED):
         notices[pack_id] = "Some of its pins were refused."
+    for pack_id in await reading.pins.packs_with(PinState.UNKNOWN):
+        notices[pack_id] = "One of its pins may or may not have been posted."
     for each in await reading.pins.all_sets():
         if each.hold:
             notices[each.pack_id] = f"Its pins are held. {each.hold.reason}"

@@ -120,17 +120,14 @@ async def _live_listing(shop: Shop, pack_id: str) -> str:
         )
     try:
         async with Connections(shop.database, shop.environment).etsy() as etsy:
-            listing = await etsy.listing(listing_id)
+            is_on_sale = await etsy.may_be_on_sale(listing_id)
     except SetupError as error:
         raise ShopForgeError(
             f"Cannot ask Etsy whether the listing is live. {error} {error.remedy} Or run {by_hand}."
         ) from error
-    if listing is None:
-        raise ShopForgeError(f"Listing {listing_id} is gone from Etsy. For another, run {by_hand}.")
-    if listing.state != "active":
-        state = "still a draft" if listing.state == "draft" else "not on sale"
+    if not is_on_sale:
         raise ShopForgeError(
-            f"Listing {listing_id} is {state}, so pins would lead nowhere. "
-            f"Publish it on Etsy, then run `pins {pack_id}` again."
+            f"Listing {listing_id} is still a draft, or is not on sale in your shop, so pins would "
+            f"lead nowhere. Publish it and run `pins {pack_id}` again, or run {by_hand}."
         )
     return etsy_address(listing_id)

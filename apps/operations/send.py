@@ -48,15 +48,17 @@ async def take_over(shop: Shop, pack_id: str) -> None:
 
 
 async def _start_afresh(shop: Shop, connections: Connections, status: PackStatus) -> None:
-    if status.listing_id:
+    # The owner may have tied the pack to another listing than its draft.
+    known = {status.listing_id, status.draft.listing_id if status.draft else None}
+    for listing_id in filter(None, known):
         try:
             async with connections.etsy() as etsy:
-                listing = await etsy.listing(status.listing_id)
+                listing = await etsy.listing(listing_id)
         except SetupError as error:
             raise ShopForgeError(f"{error} {error.remedy}") from None
         if listing:
             raise UnusableInputError(
-                f"Etsy still has listing {status.listing_id}, and a pack has only one. "
+                f"Etsy still has listing {listing_id}, and a pack has only one. "
                 "Delete it in Shop Manager first."
             )
     async with shop.database.transaction() as transaction:

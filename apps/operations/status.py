@@ -35,6 +35,8 @@ class PackStatus:
     draft: Draft | None
     link_check: LinkCheck | None
     pins_notice: str | None
+    # As `sync` last read it.
+    listing_state: str | None
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
     progress: Progress | None = None
@@ -75,7 +77,7 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
         costs = await reading.ledger.settled_by_account()
         listings, drafts = await reading.listings.by_pack(), await reading.drafts.by_pack()
         link_checks = await reading.link_checks.by_pack()
-        notices = await pin_notices(reading)
+        notices, states = await pin_notices(reading), await reading.figures.last_states()
     statuses = []
     for pack in packs:
         status = PackStatus(
@@ -87,6 +89,7 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
             drafts.get(pack.id),
             link_checks.get(pack.id),
             notices.get(pack.id),
+            states.get(listings.get(pack.id, 0)),
         )
         if pack.state is PackState.WORKING:
             status = await _checked_against_run(shop, status)
@@ -165,8 +168,9 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
         listing_id, draft = await reading.listings.of(pack_id), await reading.drafts.find(pack_id)
         check = await reading.link_checks.find(pack_id)
         notice = (await pin_notices(reading)).get(pack_id)
+        state = (await reading.figures.last_states()).get(listing_id or 0)
     link = shop.temporal_link(pack_id)
-    return PackStatus(pack, review, link, cost, listing_id, draft, check, notice)
+    return PackStatus(pack, review, link, cost, listing_id, draft, check, notice, state)
 
 
 async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:

@@ -65,6 +65,10 @@ class ConsentError(SetupError):
         super().__init__(message, f"Run `connect {vendor.lower()}`.")
 
 
+class UnclearRefusalError(ConsentError):
+    """Pinterest answers the same to a revoked token and to a wrong app secret."""
+
+
 @dataclass(frozen=True)
 class App:
     """The owner's registration with a vendor."""
@@ -162,6 +166,9 @@ class App:
         words = without_secrets(response.text, *hidden)
         if status == 403 or "invalid_client" in words:
             return SetupError(f"{self.vendor} refused the app's keys: {words}", self.key_remedy)
+        if status == 401:
+            doubt = f"{self.vendor} refused the token or the app's keys in .env: {words}"
+            return UnclearRefusalError(self.vendor, doubt)
         return ConsentError(self.vendor, f"{self.vendor} refused the consent: {words}")
 
 

@@ -59,6 +59,7 @@ class Listed(BaseModel):
 
 class Board(Listed):
     name: str
+    privacy: str = "PUBLIC"
 
 
 class ListedPin(Listed):
@@ -85,7 +86,7 @@ class Pinterest:
 
     async def find_board(self, name: str) -> str | None:
         async for board in self._listed("/boards", _Page[Board]):
-            if board.name.strip().casefold() == name.casefold():
+            if board.privacy == "PUBLIC" and board.name.strip().casefold() == name.casefold():
                 return board.id
         return None
 

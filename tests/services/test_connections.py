@@ -111,3 +111,14 @@ async def test_an_outage_or_a_wrong_key_revokes_nothing(seller, etsy):
             await seller.connections.access_token(ETSY)
     seller.restart(right)
     assert await seller.connections.access_token(ETSY) in etsy.grants.access_tokens
+
+
+async def test_a_mistyped_pinterest_secret_spoils_no_token(seller, pinterest):
+    keys = pinterest.keys()
+    for _ in ("as set in the environment", "as stored"):
+        seller.restart(keys | {"PINTEREST_APP_SECRET": "mistyped"})
+        with pytest.raises(ConsentError, match="the app's keys"):
+            await seller.connections.access_token(PINTEREST, pinterest.grants[0].access_token)
+        seller.restart(keys)
+        token = await seller.connections.access_token(PINTEREST, pinterest.grants[0].access_token)
+        assert token == pinterest.grants[0].access_token

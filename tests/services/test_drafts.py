@@ -143,3 +143,12 @@ async def test_a_draft_that_differs_is_held_until_it_is_mended(seller, etsy, ove
     draft.price, draft.title = "7.25", LISTING.title
     await seller.retry()
     the_one_draft(etsy)
+
+
+async def test_a_pack_that_is_tied_to_the_owners_own_listing_gets_no_draft(seller, etsy):
+    await seller.show()
+    async with seller.database.transaction() as transaction:
+        await transaction.listings.link(seller.id, 424242)
+    await seller.decide("approve")
+    assert (await seller.packs.finish(seller.order)).stage is Stage.DONE
+    assert (await seller.draft(), etsy.listings) == (None, {})

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 
+from apps.operations.pin_status import pin_notices
 from services import holders
 from services.pin_posts import MOST_FAILURES
 from shopforge.messages.pin_runs import PinsStage
@@ -78,6 +79,11 @@ async def test_a_pin_that_stays_in_doubt_goes_to_the_owner(shop, pinterest):
     assert (await shop.post_all()).stage is PinsStage.DONE
     assert (await shop.states(), pin_calls(pinterest)) == (["unknown"], MOST_FAILURES)
     assert (await shop.signal("export", ANY)).outcome is None
+    async with shop.database.snapshot() as reading:
+        assert "may or may not" in (await pin_notices(reading))["pack"]
+    await shop.signal("retry", ANY)
+    await shop.post_all()
+    assert (await shop.states(), len(pinterest.pins)) == (["posted"], 1)
 
 
 async def test_a_worker_that_dies_mid_call_is_not_waited_for(shop, pinterest, monkeypatch):
@@ -185,3 +191,22 @@ async def test_pins_wait_while_their_listing_is_not_on_sale(shop, pinterest, ets
     await shop.signal("retry", ANY)
     await shop.post_all()
     assert len(pinterest.pins) == 2
+
+
+async def test_pins_to_a_listing_that_is_gone_wait_whatever_the_pack_is_tied_to(
+    shop, pinterest, etsy
+):
+    shop.use_keys(pinterest.keys() | etsy.keys())
+    await shop.queue(listing="https://www.etsy.com/listing/424242")
+    async with shop.database.transaction() as transaction:
+        await transaction.listings.link("pack", etsy.add_listing(state="active").listing_id)
+    assert "not on sale" in (await shop.post_all()).detail
+    assert pinterest.pins == []
+    assert not any("424242" in request.path for request in etsy.requests)
+
+
+async def test_a_board_that_is_not_public_gets_no_pin(shop, pinterest):
+    hidden = pinterest.add_board("Wall Art Ideas", "PROTECTED")
+    await shop.queue(count=1)
+    await shop.post_all()
+    assert hidden["id"] not in [pin["board_id"] for pin in pinterest.pins]

@@ -77,6 +77,9 @@ async def test_cancelling_stops_the_rest_and_never_resends_a_doubt(shop, pintere
     assert (await shop.signal("reject", ANY)).outcome == "rejected"
     assert (await shop.post_all()).stage is PinsStage.DONE
     assert (await shop.states(), len(pinterest.pins)) == (["posted", "unknown", "cancelled"], 2)
+    # Having looked at the board, the owner lets the doubt go.
+    await shop.signal("reject", ANY)
+    assert (await shop.states(), len(pinterest.pins)) == (["posted", "cancelled", "cancelled"], 2)
     assert (await shop.signal("reject", ANY)).outcome is None
     assert (await shop.signal("redo", ANY)).outcome == "changed"
     assert (await shop.post()).stage is PinsStage.DRAFTING

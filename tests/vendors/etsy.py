@@ -200,7 +200,7 @@ class EtsyStandIn(StandIn):
         offered = next(each for each in PROPERTIES if each["property_id"] == int(property_id))
         ids = [int(each) for each in form["value_ids"].split(",")]
         names = {each["value_id"]: each["name"] for each in offered["possible_values"]}
-        if [names.get(each) for each in ids] != form["values"].split(","):
+        if [re.sub("[()]", "", names.get(each, "")) for each in ids] != form["values"].split(","):
             refuse(400, "The values do not match their ids")
         listing.attributes[offered["name"]] = {
             "property_id": int(property_id),

@@ -103,9 +103,16 @@ class Etsy:
         await self._call(Call.AMEND_DRAFT, EtsyListing, self._ids(listing_id), fields)
         return listing_id
 
+    async def may_be_on_sale(self, listing_id: int) -> bool:
+        """Looks among the shop's own listings, so a mistyped id never reads another shop's."""
+        scan = await self.listings("active")
+        return not scan.is_whole or any(each.listing_id == listing_id for each in scan.items)
+
     async def set_attribute(self, listing_id: int, attribute: Attribute) -> int:
         ids = self._ids(listing_id) | {"property_id": attribute.property_id}
-        fields: dict[str, Value] = {"value_ids": attribute.value_ids, "values": attribute.values}
+        # Etsy allows no parentheses here, though its own "5:7 (ISO ratio)" has them.
+        names = [name.replace("(", "").replace(")", "") for name in attribute.values]
+        fields: dict[str, Value] = {"value_ids": attribute.value_ids, "values": names}
         return (await self._call(Call.SET_ATTRIBUTE, Attribute, ids, fields)).property_id
 
     async def add_image(self, listing_id: int, image: Upload, rank: int, alt_text: str) -> int:

@@ -41,7 +41,9 @@ def test_a_kit_that_was_uploaded_by_hand_gets_pins_to_upload(owner):
     # The approval of the listing, sent once more, must not pick the pins.
     owner.json("approve", pack_id, "--revision", pack["review"]["revision"], status=2)
 
-    picked = owner.json("approve", pack_id, "--drop", "3,4,5,6,7,8")
+    owner.json("approve", pack_id, status=2)
+    revision = shown["review"]["revision"]
+    picked = owner.json("approve", pack_id, "--revision", revision, "--drop", "3,4,5,6,7,8")
     assert states(owner, pack_id) == ["exported"] * 2
     assert picked["export"]["csv"] is None
     captions = Path(picked["export"]["folder"], "captions.txt").read_text()

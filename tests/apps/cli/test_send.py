@@ -140,6 +140,7 @@ def test_two_terminals_make_one_draft_and_a_deleted_one_is_made_anew(keyed, etsy
         assert options or packs[0] == packs[1]
         assert_is_the_kit(etsy, done := keyed.json("status", pack_id, "--wait"))
     assert "AI was used" in done["etsy_draft"]["to_do"][0]
+    keyed.json("sync", "--pack", pack_id, "--listing", 424242)
     assert "still has listing" in keyed.json("send", pack_id, "--anew", status=2)["error"]
 
 
