@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.invocation import command_name
-from apps.cli.output import JsonFlag, show, show_json
+from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.shared import in_shop
 from shopforge.errors import UnusableInputError
 
@@ -33,9 +33,11 @@ def status(
 
 async def _show_shop(shop: "Shop", as_json: bool) -> None:
     from apps.cli.pack_report import headline, pack_json
-    from apps.operations.status import all_statuses
+    from apps.operations.status import all_statuses, revoked_vendors
 
     statuses = await all_statuses(shop)
+    for vendor in await revoked_vendors(shop):
+        say(f"{vendor} no longer accepts its token. Run `shopforge connect {vendor.lower()}`.")
     if as_json:
         packs = [pack_json(each) for each in statuses]
         endpoints = shop.endpoints

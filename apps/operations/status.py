@@ -12,9 +12,11 @@ from apps.operations.patience import poll
 from apps.operations.pin_status import pin_notices
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
+from services.connections import Connections
 from services.kit_folder import KitFolder
 from shopforge.errors import OutageError, ShopForgeError
 from shopforge.messages.drafts import Draft, DraftState
+from shopforge.messages.holds import Vendor
 from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review
@@ -97,6 +99,16 @@ async def all_statuses(shop: Shop) -> list[PackStatus]:
         is_written = bool(files := status.proposal.files) and folder.holds(files)
         statuses.append(replace(status, kit_path=folder.path if is_written else None))
     return statuses
+
+
+async def revoked_vendors(shop: Shop) -> list[Vendor]:
+    """A Schedule that loses its token stops, and no pack is held to say so."""
+    connections = Connections(shop.database, shop.environment)
+    return [
+        vendor
+        for vendor in (Vendor.ETSY, Vendor.PINTEREST)
+        if await connections.is_connected(vendor) and await connections.is_revoked(vendor)
+    ]
 
 
 async def status_of(shop: Shop, pack_id: str) -> PackStatus:

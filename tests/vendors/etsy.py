@@ -4,6 +4,8 @@ import html
 import re
 import threading
 
+import regex
+
 from tests.vendors.contracts import contract_of
 from tests.vendors.etsy_shop import PROPERTIES, SHOP_ID, USER_ID, Listing, new_id, receipt
 from tests.vendors.forms import Part, form_of, query_of, route_of
@@ -60,6 +62,7 @@ class EtsyStandIn(StandIn):
         # Called with each request before it is answered.
         self.before = lambda request: None
         self.is_open = True
+        self.checks_words = True
         self.when_made = "2020_2026"
         # Fields of a new draft that are set to these values, whatever was sent.
         self.overrides = {}
@@ -186,6 +189,8 @@ class EtsyStandIn(StandIn):
             invalid("/images", "array_too_short", "must have at least 1 item")
         if form["when_made"] != self.when_made:
             invalid("/when_made", "invalid_enum", "is not one of the allowed values")
+        if self.checks_words:
+            _check_words(form)
         listing = Listing(listing_type="physical", should_auto_renew=True)
         _apply({name: value for name, value in form.items() if name != "state"}, listing)
         vars(listing).update(self.overrides)
@@ -284,3 +289,17 @@ def _page(query, items, count, as_json):
         refuse(400, "The limit or the offset is too large")
     results = [as_json(each) for each in items[offset : offset + limit]]
     return Response(json={"count": count, "results": results})
+
+
+def _check_words(form):
+    title, tags = form["title"], form.get("tags", "").split(",")
+    if len(title) > 140 or regex.search(r"[^\p{L}\p{Nd}\p{P}\p{Sm}\p{Zs}™©®]", title):
+        invalid("/title", "invalid_characters", "is too long or has invalid characters")
+    if any(title.count(mark) > 1 for mark in "%:&+") or len(re.findall(r"\b[A-Z]{2}", title)) > 3:
+        invalid("/title", "invalid_title", "repeats a mark or has too many capitals")
+    if len(tags) > 13 or len(set(tags)) < len(tags) or max(map(len, tags)) > 20:
+        invalid("/tags", "invalid_tags", "are too many, too long or repeated")
+    if regex.search(r"[^\p{L}\p{Nd}\p{Zs}\-'™©®]", "".join(tags)):
+        invalid("/tags", "invalid_characters", "have invalid characters")
+    if regex.search(r"[^\p{L}\p{Nd}\p{Zs},]", form.get("materials", "")):
+        invalid("/materials", "invalid_characters", "have invalid characters")

@@ -3,7 +3,9 @@
 import json
 from pathlib import Path
 
-from tests.owner import gates_of, hashes_in
+import pytest
+
+from tests.owner import eventually, gates_of, hashes_in
 
 
 def listing_of(pack):
@@ -157,3 +159,19 @@ def test_a_brand_in_the_theme_is_mended_everywhere_by_a_new_theme(owner):
     pack = owner.start(theme="Disney circles", status=1)
     mended = owner.json("edit", pack["id"], "--theme", "Quiet circles")
     assert hashes_in(mended["kit"]) == hashes_in(owner.start()["kit"])
+
+
+@pytest.mark.slow
+def test_a_flood_of_signals_continues_the_run_at_the_same_review(owner):
+    pack = owner.start()
+
+    async def flood(run):
+        for number in range(700):
+            await run.signal("approve", {"revision": f"stale {number}"})
+
+    owner.workflow(pack["id"], flood)
+    query = "SELECT count(*) FROM decisions WHERE pack_id = $1"
+    eventually(lambda: owner.sql(query, pack["id"]) == [{"count": 700}], seconds=900)
+    assert owner.json("status", pack["id"]) == pack
+    assert owner.json("approve", pack["id"])["state"] == "done"
+    assert "continued as a new run" in owner.run("history", pack["id"]).out

@@ -76,6 +76,7 @@ def test_a_pack_is_sent_later_held_by_a_revoked_token_and_finished_by_connecting
     held = keyed.json("send", pack_id, status=1)
     assert (held["review"]["kind"], held["next"]) == ("blocked", "shopforge connect etsy")
     assert held["kit"] == pack["kit"]
+    assert "Etsy no longer accepts" in keyed.run("status").err
 
     etsy.before = lambda _: None
     assert connect(keyed, etsy)["resumed"] == [pack_id]

@@ -50,6 +50,8 @@ class Anything(BaseModel):
 @pytest.fixture
 def shop(etsy):
     etsy.grants.access_tokens.add("token")
+    # The wall must hold by itself, even if Etsy would take any words at all.
+    etsy.checks_words = False
     yield etsy
     # These tests send what is malformed on purpose.
     etsy.breaches.clear()
