@@ -7,6 +7,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
 
@@ -18,7 +19,7 @@ from temporalio.service import RPCError
 from apps.stack import probes
 from apps.stack.control import running, stop
 from shopforge.errors import ShopForgeError, UnusableInputError
-from tests.apps.stack.shops import is_gone, kill, run_status, script, sql, start_run
+from tests.apps.stack.shops import eventually, is_gone, kill, run_status, script, sql, start_run
 
 
 def test_a_running_stack_is_found_again_in_silence(shop):
@@ -40,8 +41,17 @@ def test_the_ui_link_leads_to_this_shops_runs(shop):
     run = "namespaces/default/workflows/seen-in-the-ui"
     with browser.open(f"{endpoints.temporal_ui}/{run}") as page:
         assert page.headers.get_content_type() == "text/html"
-    with browser.open(f"{endpoints.temporal_ui}/api/v1/{run}") as answer:
-        assert json.load(answer)["workflowExecutionInfo"]["type"]["name"] == "Unserved"
+
+    def described():
+        try:
+            with browser.open(f"{endpoints.temporal_ui}/api/v1/{run}") as answer:
+                return json.load(answer)
+        except HTTPError as error:
+            # Just after a start, the UI may not have connected to the server yet.
+            assert error.code == 503
+            return None
+
+    assert eventually(described)["workflowExecutionInfo"]["type"]["name"] == "Unserved"
 
 
 def test_temporal_and_postgres_listen_on_loopback_only(shop):
