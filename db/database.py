@@ -9,22 +9,40 @@ import asyncpg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from db.autonomy import Autonomy
+from db.batches import Batches
 from db.connections import StoredConnections
+from db.consolidations import Consolidations
 from db.decisions import Decisions
 from db.drafts import Drafts, EtsyWrites
 from db.episodes import Episodes
+from db.experiments import Experiments
 from db.figures import ShopFigures
 from db.heroes import Heroes
 from db.ledger import Ledger
 from db.links import Downloads, LinkChecks
 from db.listings import Listings
+from db.merch_designs import MerchDesigns
+from db.merch_drops import MerchDrops
+from db.merch_events import MerchEvents
+from db.merch_operator import MerchOperator
+from db.merch_orders import MerchOrders
+from db.merch_store import MerchStore
+from db.notices import Notices
+from db.overview import Overview
 from db.packs import Packs
 from db.pins import Pins
+from db.recalls import Recalls
+from db.reports import Reports
 from db.reviews import Reviews
+from db.rules import Rules
 from db.scenes import Scenes
 from db.schema import Schema
+from db.skill_edits import SkillEdits
 from db.steps import StepResults
 from db.takes import Takes
+from db.templates import Templates
+from db.trials import Trials
 from db.vendors import Vendors
 from shopforge.errors import OutageError
 
@@ -51,6 +69,24 @@ class Transaction:
         self.link_checks = LinkChecks(connection)
         self.pins = Pins(connection)
         self.figures = ShopFigures(connection)
+        self.rules = Rules(connection)
+        self.templates = Templates(connection)
+        self.consolidations = Consolidations(connection)
+        self.recalls = Recalls(connection)
+        self.trials = Trials(connection)
+        self.experiments = Experiments(connection)
+        self.skill_edits = SkillEdits(connection)
+        self.autonomy = Autonomy(connection)
+        self.reports = Reports(connection)
+        self.overview = Overview(connection)
+        self.notices = Notices(connection)
+        self.batches = Batches(connection)
+        self.merch_drops = MerchDrops(connection)
+        self.merch_designs = MerchDesigns(connection)
+        self.merch_operator = MerchOperator(connection)
+        self.merch_orders = MerchOrders(connection)
+        self.merch_events = MerchEvents(connection)
+        self.merch_store = MerchStore(connection)
         self.schema = Schema(connection)
 
 

@@ -34,6 +34,16 @@ class Environment(BaseSettings):
     pinterest_refresh_token: SecretStr | None = None
     shopforge_pinterest_url: Link | None = None
 
+    stripe_secret_key: SecretStr | None = None
+    stripe_webhook_secret: SecretStr | None = None
+    shopforge_stripe_url: Link | None = None
+    printful_api_key: SecretStr | None = None
+    printful_store_id: int | None = None
+    shopforge_printful_url: Link | None = None
+
+    # Whoever knows this address can post to it.
+    shopforge_webhook: SecretStr | None = None
+
     shopforge_pause_schedules: bool = False
 
     shopforge_files_url: str | None = None

@@ -15,6 +15,9 @@ pytest_plugins = [
     "tests.vendors.fixtures",
     "tests.drafts",
     "tests.bucket",
+    "tests.browser",
+    "tests.dashboard_fixtures",
+    "tests.merch_fixtures",
 ]
 
 SHARED_SHOPS = ("studio", "stack")

@@ -9,14 +9,20 @@ from apps.cli.audit import audit
 from apps.cli.check import check
 from apps.cli.connect import connect
 from apps.cli.costs import costs
+from apps.cli.dashboard import dashboard
 from apps.cli.debug import history, replay, worker
 from apps.cli.decide import approve, edit, reject
+from apps.cli.experiments import experiments
+from apps.cli.memory import memory
+from apps.cli.merch.group import merch
 from apps.cli.mockup import mockup
 from apps.cli.output import say, show_json
 from apps.cli.pins import pins
 from apps.cli.prints import prints
+from apps.cli.report import report
 from apps.cli.scenes import scenes
 from apps.cli.send import send
+from apps.cli.skills import skills
 from apps.cli.stack import doctor, down, up
 from apps.cli.start import retry, start
 from apps.cli.status import status
@@ -32,8 +38,9 @@ app = typer.Typer(
 )
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Packs": (start, status, approve, edit, reject, retry, costs, sync),
+    "Packs": (start, dashboard, status, approve, edit, reject, retry, costs, sync),
     "Marketplaces": (connect, send, pins),
+    "Learning": (report,),
     "Tools that need no stack": (prints, mockup, check, audit),
     "The local stack": (up, down, doctor),
     "Temporal": (history, replay, worker),
@@ -42,6 +49,10 @@ for panel, commands in PANELS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(scenes, name="scenes", rich_help_panel="Packs")
+app.add_typer(memory, name="memory", rich_help_panel="Learning")
+app.add_typer(skills, name="skills", rich_help_panel="Learning")
+app.add_typer(experiments, name="experiments", rich_help_panel="Learning")
+app.add_typer(merch, name="merch", rich_help_panel="Marketplaces")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,8 +1,5 @@
 """The work that recurs. Each worker makes sure of these Temporal Schedules when it starts."""
 
-from dataclasses import dataclass
-from datetime import timedelta
-
 from temporalio.client import (
     Client,
     Schedule,
@@ -16,28 +13,15 @@ from temporalio.client import (
 )
 
 from apps.operations.shop import Shop, explaining_temporal
-from workflows.names import LINKS_WORKFLOW, MAIN_QUEUE, SYNC_WORKFLOW
-
-
-@dataclass(frozen=True)
-class Recurring:
-    id: str
-    # The name of a workflow that takes no argument.
-    workflow: str
-    every: timedelta
-
-
-SCHEDULES = (
-    # Etsy's terms let a listing's data be shown for six hours.
-    Recurring("sync", SYNC_WORKFLOW, timedelta(hours=3)),
-    Recurring("link-checks", LINKS_WORKFLOW, timedelta(hours=6)),
-)
+from apps.worker.assembly import PARTS
+from apps.worker.part import Recurring
+from workflows.names import MAIN_QUEUE
 
 
 async def ensure_schedules(shop: Shop) -> None:
     client = await shop.temporal()
     with explaining_temporal():
-        for recurring in SCHEDULES:
+        for recurring in (each for part in PARTS for each in part.schedules):
             await _ensure(client, recurring, paused=shop.environment.shopforge_pause_schedules)
 
 

@@ -5,10 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.base import Section
+from shopforge.messages.experiment_settings import ExperimentSettings
+from shopforge.messages.memory_settings import MemorySettings
+from shopforge.messages.merch_settings import MerchSettings
 from shopforge.messages.models import ModelSettings, Usd
+from shopforge.messages.operator_settings import OperatorSettings
 from shopforge.messages.pin_settings import PinSettings
+from shopforge.messages.storefront_settings import StorefrontSettings
 from shopforge.messages.text import Line
+from shopforge.messages.trial_settings import TrialSettings
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 # Etsy's own bounds, in US dollars.
@@ -115,3 +122,10 @@ class Settings(Section):
     models: ModelSettings = ModelSettings()
     etsy: EtsySettings = EtsySettings()
     pins: PinSettings = PinSettings()
+    memory: MemorySettings = MemorySettings()
+    trials: TrialSettings = TrialSettings()
+    experiments: ExperimentSettings = ExperimentSettings()
+    autonomy: AutonomySettings = AutonomySettings()
+    merch: MerchSettings = MerchSettings()
+    storefront: StorefrontSettings = StorefrontSettings()
+    operator: OperatorSettings = OperatorSettings()

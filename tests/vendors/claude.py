@@ -1,6 +1,7 @@
 """Stands in for the Claude API, and refuses what it refuses."""
 
 import base64
+import importlib
 import io
 import json
 import math
@@ -11,7 +12,6 @@ from pathlib import Path
 from PIL import Image
 
 from shopforge.agents.skills import load_skill
-from tests.vendors import claude_replies
 from tests.vendors.server import RefusedError, Response, StandIn
 
 KEY = "anthropic-test-key"
@@ -47,6 +47,15 @@ class Stopped:
 
     stop_reason: str
     text: str = ""
+
+
+def usual_reply(asked):
+    """From the function named for the skill, in one of the `*_replies.py` files beside this."""
+    name = asked.skill.replace("-", "_")
+    stems = (path.stem for path in Path(__file__).parent.glob("*_replies.py"))
+    modules = (importlib.import_module(f"tests.vendors.{stem}") for stem in stems)
+    (reply,) = {getattr(module, name) for module in modules if hasattr(module, name)}
+    return reply(asked.data, asked.images)
 
 
 def error(status, kind, message, **headers):
@@ -115,7 +124,7 @@ class ClaudeStandIn(StandIn):
         asked = Asked(skill, body["model"], json.loads(text), read_images(blocks), text)
         self.asked.append(asked)
         script = self.scripted[skill]
-        reply = script.popleft() if script else claude_replies.to(asked)
+        reply = script.popleft() if script else usual_reply(asked)
         # Thinking uses up a small allowance before any text is written.
         if body["max_tokens"] < 8192:
             reply = Stopped("max_tokens")

@@ -24,10 +24,6 @@ TAGS = [
 TAGS += ["botanical wall art", "herbarium decor"]
 
 
-def to(asked):
-    return globals()[asked.skill.replace("-", "_")](asked.data, asked.images)
-
-
 def is_flawed(image, x, y):
     return math.dist(image.getpixel((x, y)), FLAW) < 30
 

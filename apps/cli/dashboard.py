@@ -1,0 +1,2 @@
+def dashboard() -> None:
+    """Open the dashboard."""

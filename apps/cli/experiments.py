@@ -1,0 +1,3 @@
+import typer
+
+experiments = typer.Typer(help="Compare variants across listings.", no_args_is_help=True)

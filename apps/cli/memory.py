@@ -1,0 +1,3 @@
+import typer
+
+memory = typer.Typer(help="What the shop has learned.", no_args_is_help=True)

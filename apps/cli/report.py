@@ -1,0 +1,2 @@
+def report() -> None:
+    """How the shop is improving."""

@@ -1,0 +1,5 @@
+"""The shirt store's operator."""
+
+from apps.worker.part import Part
+
+PART = Part((), lambda _: {})

@@ -1,0 +1,5 @@
+"""Tells the owner when something waits."""
+
+from apps.worker.part import Part
+
+PART = Part((), lambda _: {})

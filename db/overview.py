@@ -1,0 +1,5 @@
+from db.repository import Repository
+
+
+class Overview(Repository):
+    pass

@@ -1,0 +1,5 @@
+from shopforge.messages.base import Section
+
+
+class OperatorSettings(Section):
+    pass
