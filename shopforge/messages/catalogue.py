@@ -1,0 +1,40 @@
+"""The shirts that the store sells."""
+
+from decimal import Decimal
+from typing import NewType
+
+from shopforge.messages.base import FileRef, Message
+
+# A blank in one size and colour. An order by this id would have no artwork.
+CatalogVariantId = NewType("CatalogVariantId", int)
+# That blank with a design on it, in the owner's Printful store. Orders go by this id.
+SyncVariantId = NewType("SyncVariantId", int)
+
+
+class Variant(Message):
+    size: str
+    sync_variant_id: SyncVariantId
+    # What Printful bills for one, before shipping and tax.
+    cost: Decimal
+    in_stock: bool = True
+
+
+class Product(Message):
+    slug: str
+    # The number that the owner approved it by.
+    design: int
+    title: str
+    words: str
+    description: str
+    shirt: str
+    colour: str
+    # A square JPEG.
+    mockup: FileRef
+    price: Decimal
+    currency: str
+    variants: tuple[Variant, ...]
+    # False once retired. The row stays, for the orders that name it.
+    on_sale: bool = True
+
+    def variant(self, size: str) -> Variant | None:
+        return next((each for each in self.variants if each.size == size), None)
