@@ -83,5 +83,9 @@ def _pictured(artworks: Mapping[int, Artwork]) -> Iterator[PicturedArt]:
         taken.add(name)
         if artwork.picture:
             yield PicturedArt(
-                number=number, title=artwork.title, slug=name, picture=artwork.picture
+                number=number,
+                title=artwork.title,
+                slug=name,
+                picture=artwork.picture,
+                scores=artwork.scores,
             )

@@ -1,10 +1,14 @@
 """A pack's art, once it has been looked at."""
 
+from collections.abc import Mapping
+
 from shopforge.messages.advice import ArtScores
 from shopforge.messages.base import FileRef, Message, NamedFile
 from shopforge.messages.fingerprint import Fingerprint
 from shopforge.messages.gates import GateAnswer
 from shopforge.messages.photos import ShownArt
+from shopforge.messages.pictures import ReviewedPicture
+from shopforge.messages.prints import PrintLayout
 from shopforge.messages.reviews import ListedArtwork
 
 
@@ -40,6 +44,7 @@ class PicturedArt(Message):
     # Its name among the kit's files, which stays the same when others are dropped.
     slug: str
     picture: Picture
+    scores: ArtScores | None = None
 
     @property
     def shown(self) -> ShownArt:
@@ -62,3 +67,18 @@ class Selection(Message):
 
     def numbered(self, number: int) -> PicturedArt:
         return next(art for art in self.kept if art.number == number)
+
+    def pictures(
+        self, layouts: Mapping[int, tuple[PrintLayout, ...]]
+    ) -> tuple[ReviewedPicture, ...]:
+        """Of all that there is to look at. `layouts` holds those of the printed artworks."""
+        return tuple(
+            ReviewedPicture(
+                number=art.number,
+                title=art.title,
+                scores=art.scores,
+                layouts=layouts.get(art.number, ()),
+                **dict(art.picture),
+            )
+            for art in sorted((*self.kept, *self.left_out), key=lambda art: art.number)
+        )
