@@ -11,6 +11,8 @@ class Vendor(StrEnum):
     ANTHROPIC = "Anthropic"
     ETSY = "Etsy"
     PINTEREST = "Pinterest"
+    PRINTFUL = "Printful"
+    STRIPE = "Stripe"
 
 
 class Hold(Message):

@@ -56,9 +56,12 @@ class Clients:
 
     def _secret(self, vendor: Vendor) -> SecretStr | None:
         keys = self._environment
-        return {Vendor.GEMINI: keys.gemini_api_key, Vendor.ANTHROPIC: keys.anthropic_api_key}[
-            vendor
-        ]
+        return {
+            Vendor.GEMINI: keys.gemini_api_key,
+            Vendor.ANTHROPIC: keys.anthropic_api_key,
+            Vendor.PRINTFUL: keys.printful_api_key,
+            Vendor.STRIPE: keys.stripe_secret_key,
+        }[vendor]
 
     def _key(self, vendor: Vendor) -> str:
         name = f"{vendor.name}_API_KEY"
