@@ -1,0 +1,31 @@
+"""Which reviews may earn automatic approval, and how."""
+
+from enum import StrEnum, auto
+
+from shopforge.learning.ladder import Bar, Policy
+
+
+class Reviewed(StrEnum):
+    # Of a pack whose brief the owner wrote.
+    PLAN = auto()
+    # Of a pack whose brief ShopForge suggested.
+    SUGGESTED_PLAN = auto()
+    ART = auto()
+    LISTING = auto()
+    PINS = auto()
+    LOW_RISK_SKILL_EDIT = auto()
+    OTHER_SKILL_EDIT = auto()
+
+
+# Etsy requires a person's prompting and curation of each item, and Pinterest a person's choice of
+# each pin. So this is no setting.
+MAY_BE_AUTOMATIC = frozenset({Reviewed.PLAN, Reviewed.LOW_RISK_SKILL_EDIT})
+RECOMMENDING, AUTO_APPROVED = 1, 2
+
+REVIEWS = Policy(
+    levels=("full_review", "recommending", "auto_approved"),
+    bars=(Bar(streak=3), Bar(streak=5, share=0.9)),
+    ceiling=lambda kind: AUTO_APPROVED if kind in MAY_BE_AUTOMATIC else RECOMMENDING,
+    demotes=True,
+    shown_one_in=5,
+)
