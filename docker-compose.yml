@@ -23,6 +23,7 @@ x-shopforge: &shopforge
     TEMPORAL_ADDRESS: temporal:7233
     TEMPORAL_UI_URL: http://127.0.0.1:8233
     DATABASE_URL: postgresql://shopforge:${POSTGRES_PASSWORD-}@postgres:5432/shopforge
+    SHOPFORGE_DASHBOARD_ADDRESS: ${SHOPFORGE_DASHBOARD_ADDRESS:-http://127.0.0.1:8420}
     SHOPFORGE_COMMAND: docker compose run --rm cli
   volumes:
     - home:/shop
@@ -115,6 +116,20 @@ services:
       interval: 2m
       timeout: 1m
       retries: 2
+
+  dashboard:
+    <<: [*shopforge, *always-on]
+    entrypoint: [python, -P, -m, apps.dashboard, --host, 0.0.0.0, --port, "8420"]
+    ports:
+      - 127.0.0.1:8420:8420
+
+  # The shirt store's public pages: docker compose --profile shirts up --detach
+  storefront:
+    <<: [*shopforge, *always-on]
+    profiles: [shirts]
+    entrypoint: [python, -P, -m, apps.storefront, --host, 0.0.0.0, --port, "8480"]
+    ports:
+      - 127.0.0.1:8480:8480
 
   # One command at a time: docker compose run --rm cli status
   cli:

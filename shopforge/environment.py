@@ -1,8 +1,8 @@
 """Addresses and keys, from the process environment or the home's `.env`."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import SecretStr
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from shopforge.home import Home
@@ -41,6 +41,9 @@ class Environment(BaseSettings):
     printful_store_id: int | None = None
     shopforge_printful_url: Link | None = None
 
+    shopforge_dashboard_token: Annotated[SecretStr, Field(min_length=20)] | None = None
+    # Where a proxy serves the dashboard.
+    shopforge_dashboard_address: Link | None = None
     # Whoever knows this address can post to it.
     shopforge_webhook: SecretStr | None = None
 

@@ -12,6 +12,8 @@ MAIN_QUEUE = "shopforge"
 # Apart from the main queue, so that a decision never waits behind a print file or a model.
 IMAGE_QUEUE = "shopforge-images"
 VENDOR_QUEUE = "shopforge-vendors"
+# A paid order waits behind nothing else.
+ORDER_QUEUE = "shopforge-orders"
 
 
 def pack_workflow_id(pack_id: str) -> str:

@@ -12,10 +12,11 @@ STATUS_COLOURS = {"ok": None, "note": "yellow", "problem": "red"}
 
 
 def up(as_json: JsonFlag = False) -> None:
-    """Start Temporal, Postgres and a worker in the background."""
+    """Start Temporal, Postgres, a worker and the dashboard in the background."""
     import asyncio
 
-    from apps.stack.control import ensure_running, running, worker_trouble
+    from apps.stack.addresses import addresses_of
+    from apps.stack.control import ensure_running, worker_trouble
     from apps.stack.probes import postgres_version, retention, wait_for_local_worker
     from shopforge.home import Home
 
@@ -33,21 +34,20 @@ def up(as_json: JsonFlag = False) -> None:
         raise typer.Exit(1)
     else:
         asyncio.run(wait_for_local_worker(home, endpoints))
-        endpoints = running(home) or endpoints
 
+    addresses = addresses_of(home, endpoints, say)
     if as_json:
-        show_json(
-            {
-                "temporal": endpoints.temporal_address,
-                "temporal_ui": endpoints.temporal_ui,
-                "pids": endpoints.pids,
-            }
-        )
+        show_json(asdict(addresses))
         return
     show(f"Shop         {home.root}")
-    show(f"Temporal     {endpoints.temporal_address}")
-    if endpoints.temporal_ui:
-        show(f"Temporal UI  {endpoints.temporal_ui}")
+    for label, address in (
+        ("Dashboard", addresses.dashboard),
+        ("Storefront", addresses.storefront),
+        ("Temporal", addresses.temporal),
+        ("Temporal UI", addresses.temporal_ui),
+    ):
+        if address:
+            show(f"{label:<12} {address}")
     if endpoints.pids:
         show(f"Logs         {home.logs}")
 
@@ -77,7 +77,7 @@ def doctor(
     for finding in examine(Home.locate(), live=live):
         findings.append(finding)
         if not as_json:
-            label = f"{finding.status:<8} {finding.name:<9} "
+            label = f"{finding.status:<8} {finding.name:<10} "
             text = "\n".join(filter(None, [finding.detail, finding.remedy]))
             aligned = text.replace("\n", "\n" + " " * len(label))
             show(label + aligned, colour=STATUS_COLOURS[finding.status])

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,20 +35,14 @@ def status(
 async def _show_shop(shop: "Shop", as_json: bool) -> None:
     from apps.cli.pack_report import headline, pack_json
     from apps.operations.status import all_statuses, revoked_vendors
+    from apps.stack.addresses import addresses_of
 
     statuses = await all_statuses(shop)
     for vendor in await revoked_vendors(shop):
         say(f"{vendor} no longer accepts its token. Run `shopforge connect {vendor.lower()}`.")
     if as_json:
-        packs = [pack_json(each) for each in statuses]
-        endpoints = shop.endpoints
-        stack = {
-            "temporal": endpoints.temporal_address,
-            "temporal_ui": endpoints.temporal_ui,
-            "dashboard": None,
-            "pids": endpoints.pids,
-        }
-        show_json({"packs": packs, "stack": stack})
+        stack = asdict(addresses_of(shop.home, shop.endpoints, say))
+        show_json({"packs": [pack_json(each) for each in statuses], "stack": stack})
         return
     width = max((len(each.pack.id) for each in statuses), default=0)
     for each in statuses:
@@ -57,5 +52,6 @@ async def _show_shop(shop: "Shop", as_json: bool) -> None:
     if not statuses:
         show(f'No packs yet. Try: {command_name()} start "Terracotta arches" --patterns')
     show(f"\nHome:         {shop.home.root}")
+    show(f"Dashboard:    {command_name()} dashboard")
     if shop.endpoints.temporal_ui:
         show(f"Temporal UI:  {shop.endpoints.temporal_ui}")

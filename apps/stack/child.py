@@ -40,6 +40,7 @@ class Child(ABC):
     name: str
     stop_signal = signal.SIGTERM
     stop_patience = 10.0
+    is_wanted = True
 
     def __init__(self, home: Home, ports: dict[str, Port]) -> None:
         self.home = home
@@ -66,12 +67,16 @@ class Child(ABC):
     def state(self) -> ChildState:
         limit = KILLS_THAT_MEAN_TROUBLE if self._was_killed else CRASHES_THAT_MEAN_TROUBLE
         pid = self._process.pid if self._process else None
-        return ChildState(pid, self.ready, keeps_dying=self._deaths >= limit)
+        return ChildState(pid, self.ready, self._deaths >= limit, self.is_wanted)
+
+    @property
+    def is_settled(self) -> bool:
+        return self.ready or self.state.keeps_dying or not self.is_wanted
 
     def tend(self, may_start: bool) -> None:
         now = time.monotonic()
         if self._process is None:
-            if may_start and now >= self._start_at:
+            if may_start and self.is_wanted and now >= self._start_at:
                 self._start()
         elif (exit_status := self._process.poll()) is not None:
             self._bury(exit_status)

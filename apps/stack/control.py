@@ -1,6 +1,7 @@
 """What a command calls to find, start or stop a shop's servers."""
 
 import hashlib
+import os
 import secrets
 import signal
 import subprocess
@@ -12,12 +13,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from filelock import FileLock
-from pydantic import SecretStr
 
 from apps.cli.invocation import command_name
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import external_endpoints, load_environment
-from apps.stack.fingerprint import PACKAGES, fingerprint, supervisor_version
+from apps.stack.fingerprint import PACKAGES, code_fingerprint, fingerprint, supervisor_version
 from apps.stack.install import ensure_servers
 from apps.stack.logs import last_words, open_log
 from apps.stack.ports import LOOPBACK
@@ -39,6 +39,7 @@ from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.home import Home
 from shopforge.settings import write_example_settings
 
+SITES = ("dashboard", "storefront")
 START_PATIENCE_SECONDS = 120
 # After this a command goes ahead, while the last worker still waits for its paid replies.
 HANDOVER_PATIENCE_SECONDS = 15
@@ -53,7 +54,7 @@ def ensure_running(home: Home, say: Callable[[str], None]) -> Endpoints:
         write_example_settings(home)
         if external := external_endpoints(home, environment):
             return external
-        request = _request(home, environment)
+        request = _request(home)
         state = live_state(home)
         if state is None or not _satisfies(home, state, request):
             state = _launch(home, request, say)
@@ -86,6 +87,18 @@ def live_state(home: Home) -> State | None:
     return state if state and is_running(state.supervisor, mark_of(home, "supervisor")) else None
 
 
+def await_sites(home: Home) -> dict[str, str]:
+    """Waits until the local stack serves its pages. Returns why not, by name, for any that fail."""
+    deadline = time.monotonic() + START_PATIENCE_SECONDS
+    while state := live_state(home):
+        wanted = {n: child for n, child in state.children.items() if n in SITES and child.is_wanted}
+        absent = [name for name in wanted if not _is_up(home, state, name)]
+        if all(wanted[name].keeps_dying for name in absent) or time.monotonic() > deadline:
+            return {name: f"The {name} does not start. {last_words(home, name)}" for name in absent}
+        time.sleep(0.05)
+    return {}
+
+
 def worker_trouble(home: Home) -> str | None:
     """Says why packs stand still, if the local worker dies each time it starts."""
     state = live_state(home)
@@ -94,11 +107,12 @@ def worker_trouble(home: Home) -> str | None:
     return f"The worker keeps stopping, so packs make no progress. {last_words(home, 'worker')}"
 
 
-def _request(home: Home, environment: Environment) -> Request:
-    keys = [
-        (name, value.get_secret_value() if isinstance(value, SecretStr) else value)
-        for name, value in environment
-    ]
+def _request(home: Home) -> Request:
+    keys = sorted(
+        (name, value)
+        for name, value in os.environ.items()
+        if name.lower() in Environment.model_fields
+    )
     return Request(
         id=secrets.token_hex(8),
         python=sys.executable,
@@ -110,7 +124,7 @@ def _request(home: Home, environment: Environment) -> Request:
 
 
 def _satisfies(home: Home, state: State, request: Request) -> bool:
-    current = (supervisor_version(), fingerprint(home, request))
+    current = (supervisor_version(), fingerprint(home, code_fingerprint(request)))
     return (state.version, state.fingerprint) == current and _all_up(home, state)
 
 
@@ -172,7 +186,7 @@ def _start_afresh(home: Home, request: Request, say: Callable[[str], None]) -> S
         _end_everything(home)
         raise
     say(
-        "Started Temporal, Postgres and a worker in the background. "
+        "Started Temporal, Postgres, a worker and the dashboard in the background. "
         f"`{command_name()} down` stops them."
     )
     return state
@@ -189,9 +203,9 @@ def _wait(home: Home, request: Request, supervisor_lives: Callable[[], bool]) ->
             is_handing_over = state.children["worker"].pid and _servers_answer(home, state)
             if _all_up(home, state) or (is_handing_over and waited > HANDOVER_PATIENCE_SECONDS):
                 return state
-            for name, child in state.children.items():
-                broken = child.keeps_dying and name != "worker"
-                if not child.ready and (broken or late):
+            for name in (server.name for server in SERVERS):
+                child = state.children[name]
+                if not child.ready and (child.keeps_dying or late):
                     raise ShopForgeError(f"{name.title()} did not start. {last_words(home, name)}")
         if late:
             raise ShopForgeError(
@@ -216,6 +230,12 @@ def _local_endpoints(home: Home, state: State) -> Endpoints:
         temporal_namespace=NAMESPACE,
         temporal_ui=f"http://{LOOPBACK}:{state.ports['temporal_ui']}",
         database_url=database_url(home, state.ports["postgres"]),
+        dashboard=f"http://{LOOPBACK}:{state.ports['dashboard']}",
+        storefront=(
+            f"http://{LOOPBACK}:{state.ports['storefront']}"
+            if state.children["storefront"].is_wanted
+            else None
+        ),
         pids={"supervisor": state.supervisor, **children},
     )
 

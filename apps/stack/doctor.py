@@ -12,7 +12,7 @@ from pathlib import Path
 from apps.cli.invocation import command_name
 from apps.stack import probes
 from apps.stack.connection_checks import check_connections
-from apps.stack.control import live_state, running
+from apps.stack.control import await_sites, live_state, running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import external_endpoints, load_environment
 from apps.stack.finding import Finding
@@ -109,6 +109,8 @@ def _servers(home: Home) -> Iterator[Finding]:
     yield temporal
     if temporal.status != "problem":
         yield _worker(home, endpoints)
+    if endpoints.pids:
+        yield from _sites(home, endpoints)
 
 
 def _local_servers() -> Finding:
@@ -169,6 +171,15 @@ def _worker(home: Home, endpoints: Endpoints) -> Finding:
         return Finding("worker", "ok", f"asking for work: {', '.join(sorted(workers))}")
     remedy = f"Run `{command_name()} worker` on a machine that reaches the servers."
     return Finding("worker", "problem", "No worker asks for work, so packs stand still.", remedy)
+
+
+def _sites(home: Home, endpoints: Endpoints) -> Iterator[Finding]:
+    troubles = await_sites(home)
+    for name, address in (("dashboard", endpoints.dashboard), ("storefront", endpoints.storefront)):
+        if name in troubles:
+            yield Finding(name, "problem", troubles[name], _restart())
+        elif address:
+            yield Finding(name, "ok", f"listening at {address}")
 
 
 def _file_store(home: Home) -> Finding:

@@ -10,5 +10,8 @@ class Endpoints:
     temporal_ui: str | None
     # Holds a password: never print it, and never put it on a command line.
     database_url: str = field(repr=False)
+    # Where the local stack serves its pages.
+    dashboard: str | None = None
+    storefront: str | None = None
     # The local stack's processes by name. Empty when the servers are someone else's.
     pids: dict[str, int] = field(default_factory=dict)

@@ -18,11 +18,17 @@ def supervisor_version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def fingerprint(home: Home, request: Request) -> str:
-    digest = hashlib.sha256(f"{request.python!r} {request.keys_digest}".encode())
+def fingerprint(home: Home, code: str) -> str:
+    """A `code_fingerprint`, with the home's keys and settings."""
+    digest = hashlib.sha256(code.encode())
     for path in (home.keys_file, home.settings_file):
         with suppress(OSError):
             digest.update(f"{path.name} {path.read_bytes()!r}".encode())
+    return digest.hexdigest()
+
+
+def code_fingerprint(request: Request) -> str:
+    digest = hashlib.sha256(f"{request.python!r} {request.keys_digest}".encode())
     # These folders are named for each installed library and its version.
     digest.update(repr(sorted(Path(request.libraries).glob("*.dist-info"))).encode())
     for folder in request.code:

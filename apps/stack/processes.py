@@ -38,6 +38,14 @@ def end_marked(mark: str, request: signal.Signals, patience: float) -> bool:
     return bool(marked)
 
 
+def listening_ports(pid: int) -> set[int]:
+    try:
+        sockets = psutil.Process(pid).net_connections("tcp")
+    except psutil.Error:
+        return set()
+    return {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}
+
+
 def module_command(module: str, python: str = sys.executable) -> list[str]:
     """With -P, a file in the current folder cannot stand in for one of our modules."""
     return [python, "-P", "-m", module]

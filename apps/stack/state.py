@@ -44,6 +44,7 @@ class ChildState:
     pid: int | None
     ready: bool
     keeps_dying: bool
+    is_wanted: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The detached process, one per shop, that keeps the servers and the worker running."""
+"""The detached process, one per shop, that keeps the servers and the programs running."""
 
 import logging
 import os
@@ -10,22 +10,28 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from apps.stack.child import Child
-from apps.stack.fingerprint import supervisor_version
+from apps.stack.fingerprint import code_fingerprint, supervisor_version
 from apps.stack.logs import trim_log
 from apps.stack.ports import Port
 from apps.stack.postgres import Postgres
 from apps.stack.processes import end_marked, mark_of
+from apps.stack.programs import Dashboard, Storefront, Worker
 from apps.stack.state import STATE_FILE, Request, State
 from apps.stack.temporal import Temporal
-from apps.stack.worker import Worker
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
 
 # Postgres stays off 5432, which a Postgres of the owner's may want later.
-USUAL_PORTS = {"temporal": 7233, "temporal_ui": 8233, "postgres": 15432}
+USUAL_PORTS = {
+    "temporal": 7233,
+    "temporal_ui": 8233,
+    "postgres": 15432,
+    "dashboard": 8420,
+    "storefront": 8480,
+}
 SERVERS = (Temporal, Postgres)
 # In the order of starting. Those after the servers wait until the servers answer.
-CHILDREN = (*SERVERS, Worker)
+CHILDREN = (*SERVERS, Worker, Dashboard, Storefront)
 
 LOCK_FILE = "supervisor.lock"
 BUSY_TICK_SECONDS = 0.03
@@ -55,7 +61,11 @@ class Supervisor:
         }
         self._servers = [kind(home, self._ports) for kind in SERVERS]
         self._worker = Worker(home, self._ports)
-        self._children: list[Child] = [*self._servers, self._worker]
+        self._programs = [
+            self._worker,
+            *(kind(home, self._ports) for kind in (Dashboard, Storefront)),
+        ]
+        self._children: list[Child] = [*self._servers, *self._programs]
         self._published: State | None = None
         self._chores_at = 0.0
         self._stopping = False
@@ -71,7 +81,7 @@ class Supervisor:
                     # A full disk, say. The children should outlast it.
                     log.error("%s", error)
                     time.sleep(1)
-                settled = all(child.ready or child.state.keeps_dying for child in self._children)
+                settled = all(child.is_settled for child in self._children)
                 time.sleep(IDLE_TICK_SECONDS if settled else BUSY_TICK_SECONDS)
             if not self._stopping:
                 log.warning("The stack's files are being removed.")
@@ -86,17 +96,22 @@ class Supervisor:
         if request := Request.take(self._home):
             for server in self._servers:
                 server.try_afresh()
-            self._worker.follow(request)
+            self._follow(request)
         if time.monotonic() >= self._chores_at:
             self._do_chores()
         for child in self._children:
             child.tend(child in self._servers or all(server.ready for server in self._servers))
         self._publish()
 
+    def _follow(self, request: Request) -> None:
+        code = code_fingerprint(request)
+        for program in self._programs:
+            program.follow(request, code)
+
     def _do_chores(self) -> None:
         self._chores_at = time.monotonic() + CHORES_EVERY_SECONDS
         if self._worker.request:
-            self._worker.follow(self._worker.request)
+            self._follow(self._worker.request)
         for name in ("supervisor", *(child.name for child in self._children)):
             trim_log(self._home, name)
 

@@ -3,12 +3,10 @@
 import subprocess
 from pathlib import Path
 
-import psutil
-
 from apps.stack.child import Child, Launch
 from apps.stack.install import program
 from apps.stack.ports import LOOPBACK
-from apps.stack.processes import server_environment
+from apps.stack.processes import listening_ports, server_environment
 
 NAMESPACE = "default"
 RETENTION_DAYS = 365
@@ -58,12 +56,8 @@ class Temporal(Child):
 
     def _listens(self, pid: int) -> bool:
         """Makes sure that the server on our ports is this process, before anything talks to it."""
-        try:
-            sockets = psutil.Process(pid).net_connections("tcp")
-        except psutil.Error:
-            return False
-        listening = {each.laddr.port for each in sockets if each.status == psutil.CONN_LISTEN}
-        return {self.ports["temporal"].number, self.ports["temporal_ui"].number} <= listening
+        ours = {self.ports["temporal"].number, self.ports["temporal_ui"].number}
+        return ours <= listening_ports(pid)
 
     def _set_retention(self) -> bool:
         command = [

@@ -11,7 +11,7 @@ from temporalio.contrib.pydantic import pydantic_data_converter
 from temporalio.worker import Replayer, Worker
 
 from apps.operations.shop import Shop
-from apps.worker.part import Tools
+from apps.worker.part import Activities, Tools
 from apps.worker.parts import (
     evolution,
     experiments,
@@ -29,7 +29,7 @@ from services.painter import Painter
 from services.purchases import Purchases
 from services.steps import Steps
 from shopforge.vendors.clients import Clients
-from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
+from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, ORDER_QUEUE, VENDOR_QUEUE
 
 PARTS = (
     packs.PART,
@@ -50,6 +50,7 @@ SLOTS = {
     # One more than there are threads, so the next job is at hand when one ends.
     IMAGE_QUEUE: IMAGE_THREADS + 1,
     VENDOR_QUEUE: 40,
+    ORDER_QUEUE: 10,
 }
 
 
@@ -66,13 +67,12 @@ async def working(shop: Shop, *, cached_workflows: int = 200) -> AsyncIterator[N
         stack.push_async_callback(purchases.drain)
         steps = Steps(shop.database, shop.store, image_threads)
         tools = _tools(shop, steps, purchases, clients)
-        activities = [part.activities(tools) for part in PARTS]
-        for queue in SLOTS:
+        for queue, activities in _activities(tools).items():
             worker = Worker(
                 await shop.temporal(),
                 task_queue=queue,
                 workflows=WORKFLOWS if queue == MAIN_QUEUE else (),
-                activities=[each for part in activities for each in part.get(queue, ())],
+                activities=activities,
                 max_concurrent_activities=SLOTS[queue],
                 max_cached_workflows=cached_workflows,
                 max_heartbeat_throttle_interval=timedelta(seconds=2),
@@ -85,6 +85,14 @@ async def working(shop: Shop, *, cached_workflows: int = 200) -> AsyncIterator[N
 
 def replayer() -> Replayer:
     return Replayer(workflows=WORKFLOWS, data_converter=pydantic_data_converter)
+
+
+def _activities(tools: Tools) -> Activities:
+    by_queue: Activities = {}
+    for part in PARTS:
+        for queue, activities in part.activities(tools).items():
+            by_queue.setdefault(queue, []).extend(activities)
+    return by_queue
 
 
 def _tools(shop: Shop, steps: Steps, purchases: Purchases, clients: Clients) -> Tools:

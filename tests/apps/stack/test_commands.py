@@ -29,7 +29,7 @@ def test_up_and_doctor_find_a_working_stack(stack, shopforge, monkeypatch):
     assert up.status == 0
     assert up.json["temporal"] == endpoints.temporal_address
     assert up.json["temporal_ui"] == endpoints.temporal_ui
-    assert set(up.json["pids"]) == {"supervisor", "temporal", "postgres", "worker"}
+    assert set(up.json["pids"]) == {"supervisor", "temporal", "postgres", "worker", "dashboard"}
 
     doctor = shopforge("doctor", "--json")
     findings = by_name(doctor)

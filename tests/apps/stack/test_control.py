@@ -24,7 +24,7 @@ from tests.apps.stack.shops import eventually, is_gone, kill, run_status, script
 
 def test_a_running_stack_is_found_again_in_silence(shop):
     endpoints = shop.up()
-    assert set(endpoints.pids) == {"supervisor", "temporal", "postgres", "worker"}
+    assert set(endpoints.pids) == {"supervisor", "temporal", "postgres", "worker", "dashboard"}
     assert shop.up() == running(shop.home) == endpoints
     assert shop.said == []
     assert shop.home.settings_file.exists()

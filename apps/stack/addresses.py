@@ -1,0 +1,37 @@
+"""What a command says of where the stack can be reached."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from apps.stack.control import await_sites, running
+from apps.stack.endpoints import Endpoints
+from apps.stack.external import load_environment
+from apps.stack.login import login_link
+from shopforge.home import Home
+
+
+@dataclass(frozen=True)
+class Addresses:
+    temporal: str
+    temporal_ui: str | None
+    # A link that logs in.
+    dashboard: str | None
+    storefront: str | None
+    pids: dict[str, int]
+
+
+def addresses_of(home: Home, endpoints: Endpoints, say: Callable[[str], None]) -> Addresses:
+    """Waits for the local pages, so that a link works as soon as it is printed."""
+    troubles = await_sites(home) if endpoints.pids else {}
+    for trouble in troubles.values():
+        say(trouble)
+    endpoints = running(home) or endpoints
+    local = None if "dashboard" in troubles else endpoints.dashboard
+    dashboard = load_environment(home).shopforge_dashboard_address or local
+    return Addresses(
+        temporal=endpoints.temporal_address,
+        temporal_ui=endpoints.temporal_ui,
+        dashboard=login_link(home, dashboard) if dashboard else None,
+        storefront=endpoints.storefront,
+        pids=endpoints.pids,
+    )
