@@ -23,6 +23,7 @@ def propose_art(selection: Selection, takes: Sequence[Take], budget: GateAnswer)
     proposal = Proposal(
         stage=ReviewKind.ART,
         artworks=selection.artworks,
+        pictures=selection.pictures({}),
         answers=(*selection.answers, budget),
         files=(*_manifest(selection), *earlier),
         notes=(WHERE_TO_LOOK, EARLIER_TAKES) if earlier else (WHERE_TO_LOOK,),

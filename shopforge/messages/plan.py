@@ -30,6 +30,34 @@ class Prompt(Message):
         return f"prompt {self.number}"
 
 
+class Use(StrEnum):
+    # Its sentence is added to every image's prompt.
+    EVERY_IMAGE = auto()
+    # Its sentence is added to a random half of them.
+    ON_TRIAL = auto()
+    # The model that plans and writes has read it.
+    ADVICE = auto()
+
+
+class Lesson(Message):
+    """A rule from memory, as one pack uses it."""
+
+    rule_id: str
+    text: str
+    use: Use
+
+    @property
+    def detail(self) -> str:
+        return f"Rule {self.rule_id}, {_USES[self.use]}: {self.text}"
+
+
+_USES = {
+    Use.EVERY_IMAGE: "added to every prompt",
+    Use.ON_TRIAL: "on trial in a hidden, random half of the prompts",
+    Use.ADVICE: "read by the planner",
+}
+
+
 class Estimate(Message):
     # With no failure, and with every spare and every round of revision used.
     least_usd: Decimal

@@ -4,10 +4,12 @@ from enum import StrEnum, auto
 
 from shopforge.messages.advice import Opinion
 from shopforge.messages.base import Message, NamedFile
+from shopforge.messages.experiments import Variant
 from shopforge.messages.gates import GateAnswer, Verdict
 from shopforge.messages.holds import Hold
 from shopforge.messages.listing import Listing, Promise
-from shopforge.messages.plan import Estimate, Prompt
+from shopforge.messages.pictures import ReviewedPicture
+from shopforge.messages.plan import Estimate, Lesson, Prompt
 
 
 class ReviewKind(StrEnum):
@@ -42,12 +44,18 @@ class Kit(Message):
     listing: Listing
     promise: Promise
     hero_scenes: tuple[str, ...]
+    # The one of them that the first photo is set in.
+    hero_scene: str = ""
+    # What `Edit.photo_order` calls each of the listing's photos.
+    photo_keys: tuple[str, ...] = ()
     # Of the description, a photo and the guide, those that really disclose the use of AI.
     disclosed_in: tuple[str, ...]
     opinions: tuple[Opinion, ...] = ()
     # Where the buyer's guide leads, and whether that is the shop's public bucket.
     link: str = ""
     in_bucket: bool = False
+    # What experiments chose for this listing. The proposal's notes say the same in words.
+    variants: tuple[Variant, ...] = ()
 
 
 class Proposal(Message):
@@ -56,10 +64,13 @@ class Proposal(Message):
     # What an approval would settle. With a block or a hold, the review itself is `blocked`.
     stage: ReviewKind = ReviewKind.LISTING
     artworks: tuple[ListedArtwork, ...] = ()
+    pictures: tuple[ReviewedPicture, ...] = ()
     answers: tuple[GateAnswer, ...] = ()
     # The manifest: each name is a path in the kit's folder.
     files: tuple[NamedFile, ...] = ()
     prompts: tuple[Prompt, ...] = ()
+    # What memory adds to a plan. Nothing here says which images get a rule on trial.
+    lessons: tuple[Lesson, ...] = ()
     estimate: Estimate | None = None
     hold: Hold | None = None
     # Kept artworks that a gate flagged or that no judge has seen.

@@ -1,0 +1,104 @@
+"""Experiments: variants of one thing, dealt at random to new listings."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum, auto
+from typing import Annotated
+
+from pydantic import Field
+
+from shopforge.messages.base import Message
+from shopforge.messages.settings import Settings
+from shopforge.messages.text import Line
+
+MAX_VARIANTS = 4
+
+
+class Factor(StrEnum):
+    HERO = auto()
+    TITLE = auto()
+    PRICE = auto()
+
+
+class ExperimentState(StrEnum):
+    # By a model. It touches no listing until the owner accepts it.
+    PROPOSED = auto()
+    RUNNING = auto()
+    WON = auto()
+    # All the planned traffic came, and no variant won.
+    DRAWN = auto()
+    STOPPED = auto()
+
+
+class Design(Message):
+    factor: Factor
+    # Scenes' names, title patterns or prices.
+    variants: Annotated[tuple[Line, ...], Field(min_length=2, max_length=MAX_VARIANTS)]
+    hypothesis: Line = ""
+
+
+class Size(Message):
+    """The traffic that an experiment plans for."""
+
+    listings_per_variant: int
+    views_per_listing: int
+
+
+class Standing(Message):
+    """One variant's listings, added up."""
+
+    variant: str
+    listings: int
+    views: int
+    favourites: int
+    sales: int
+    # Of a typical listing, in 100 views. None until one has been seen.
+    engagement: float | None
+
+
+class Finding(Message):
+    standings: tuple[Standing, ...]
+    leader: str | None = None
+    # Over the next best: 0.15 is 15%.
+    lead: float | None = None
+    # The share of the planned traffic that has come.
+    progress: float = 0
+    # How many of the checkpoints have been used up.
+    checkpoints: int = 0
+    is_won: bool = False
+    # Both are 0 once the planned traffic has come.
+    views_to_next_test: int = 0
+    views_to_end: int = 0
+    listings_to_end: int = 0
+
+
+class Experiment(Design):
+    id: int
+    state: ExperimentState
+    size: Size
+    seed: str
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    # As of the latest look, and frozen when it ends.
+    finding: Finding | None = None
+
+
+class Variant(Message):
+    """What one experiment chose for one listing."""
+
+    experiment_id: int
+    factor: Factor
+    value: str
+    # False for the winner of an experiment that has ended.
+    is_dealt: bool = True
+    # False where the owner's own choice stands in its place.
+    is_applied: bool = True
+
+
+class DesignOrder(Message):
+    # Its name in the ledger, where it has no pack.
+    account: str
+    factor: Factor | None
+    wish: Line
+    budget: Decimal
+    settings: Settings
