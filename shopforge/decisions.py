@@ -28,6 +28,8 @@ EDITABLE = (
     "price",
     "link",
     "hero",
+    "leads",
+    "photo_order",
     "budget",
     "without_claude",
 )
@@ -77,7 +79,8 @@ def asks_for_changes(decision: Approval | Edit) -> bool:
 
 def changes_the_pack(decision: Approval | Edit) -> bool:
     """False for the bare edit that `retry` sends."""
-    return bool(decision.model_dump(exclude_defaults=True, exclude={"revision", "ticket", "note"}))
+    remarks = {"revision", "ticket", "note", "reasons"}
+    return bool(decision.model_dump(exclude_defaults=True, exclude=remarks))
 
 
 def next_review(pack: Pack) -> ReviewKind:
@@ -138,14 +141,15 @@ def _picks(
 ) -> Iterator[Pick]:
     for number in sorted({*decision.drop, *kept, *remade}):
         choice: PickChoice = "redo" if number in remade else "keep" if number in kept else "drop"
-        yield Pick(number=number, choice=choice, note=decision.note, at=now)
+        yield Pick(number=number, choice=choice, note=decision.note_on(number), at=now)
 
 
 def _check_numbers(pack: Pack, proposal: Proposal, decision: Approval | Edit, edit: Edit) -> None:
     known = {art.number for art in proposal.artworks} | {p.number for p in proposal.prompts}
     known |= set() if proposal.hold else set(pack.choices.dropped)
     returning = {*edit.keep, *decision.redo, *edit.prompts, *edit.takes}
-    if unknown := {*decision.drop, *returning, *edit.framings, *edit.names} - known:
+    named = {*edit.framings, *edit.names, *decision.reasons, *(edit.leads or ())}
+    if unknown := {*decision.drop, *returning, *named} - known:
         raise RefusedError(f"There is no artwork {min(unknown)} at this review.")
     if both := set(decision.drop) & returning:
         raise RefusedError(f"Artwork {min(both)} cannot be dropped and also kept or redone.")
@@ -180,9 +184,9 @@ def _overrulings(pack: Pack, proposal: Proposal, edit: Edit) -> Iterator[Waiver]
                 raise RefusedError(f"Artwork {artwork.number} is already kept.")
             if firm := [block for block in blocks if not block.waivable]:
                 raise RefusedError(f"Artwork {artwork.number} cannot be used: {firm[0].reason}")
-            if not edit.note:
+            if not (reason := edit.note_on(artwork.number)):
                 raise RefusedError(f"To overrule {blocks[0].name}, give your reason as a note.")
-            yield from (Waiver(finding=block, reason=edit.note) for block in blocks)
+            yield from (Waiver(finding=block, reason=reason) for block in blocks)
 
 
 def _check_hero(proposal: Proposal, edit: Edit) -> None:

@@ -33,6 +33,11 @@ class Amendment(Decision):
     note: Paragraphs = ""
     drop: Numbers = ()
     redo: Numbers = ()
+    # For single artworks, in place of the note.
+    reasons: Annotated[dict[int, Line], Field(max_length=100)] = Field(default_factory=dict)
+
+    def note_on(self, number: int) -> str:
+        return self.reasons.get(number) or self.note
 
 
 class Approval(Amendment):
@@ -56,6 +61,9 @@ class Edit(Amendment):
     price: Price | None = None
     link: Link | None = None
     hero: Line | None = None
+    # The artworks that the first photo shows first.
+    leads: Numbers | None = None
+    photo_order: Annotated[tuple[Line, ...], Field(max_length=100)] | None = None
     budget: Usd | None = None
     without_claude: bool | None = None
     names: dict[int, Title] = Field(default_factory=dict)

@@ -99,6 +99,8 @@ class Choices(Message):
     price: Price | None = None
     link: str = ""
     hero: str = ""
+    leads: tuple[int, ...] = ()
+    photo_order: tuple[str, ...] = ()
     budget: Usd | None = None
     # What Claude has already said is kept, and it is asked nothing more.
     without_claude: bool = False
