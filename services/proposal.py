@@ -89,7 +89,9 @@ def _listing(pack: Pack, copy: Copy, parts: Parts) -> Listing:
         description=f"{copy.description}\n\n{ROOMS_NOTICE}" if needs_notice else copy.description,
         tags=copy.tags,
         materials=copy.materials,
-        price=float(pack.choices.price or pack.settings.shop.price),
+        price=float(
+            pack.choices.price or pack.settings.shop.price_for(parts.delivery.promise.artworks)
+        ),
         ai_used=pack.brief.ai_used,
         photos=tuple(
             ListedPhoto(

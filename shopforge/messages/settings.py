@@ -32,6 +32,9 @@ class ShopSettings(Section):
     voice: Voice = "warm"
     price: Price = Decimal("6.50")
 
+    def price_for(self, artworks: int) -> Decimal:
+        return self.price
+
 
 class BrandSettings(Section):
     # A bundled family or the path of a TTF or OTF file.
