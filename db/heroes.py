@@ -29,6 +29,10 @@ class Heroes(Repository):
         )
         return list(await self._connection.scalars(query))
 
+    async def latest_packs(self, count: int) -> list[str]:
+        query = sa.select(heroes.c.pack_id).order_by(heroes.c.turn.desc()).limit(count)
+        return list(await self._connection.scalars(query))
+
     async def release(self, pack_id: str) -> None:
         await self._connection.execute(sa.delete(heroes).where(heroes.c.pack_id == pack_id))
 

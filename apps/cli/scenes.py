@@ -1,14 +1,39 @@
-from typing import TYPE_CHECKING, Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
 from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.shared import Budget, in_shop, validated
+from shopforge.errors import UnusableInputError
 
-if TYPE_CHECKING:
-    from pathlib import Path
+scenes = typer.Typer(help="The library of rooms that every new pack may use.", no_args_is_help=True)
 
-scenes = typer.Typer(help="Rooms that Gemini makes, for every new pack.", no_args_is_help=True)
+
+@scenes.command()
+def add(
+    file: Annotated[Path, typer.Argument(metavar="SCENE", help="A mockup template of your own.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Add a scene of your own. Corners saved beside it overrule what is found."""
+    from apps.operations.own_scenes import add_scene
+    from apps.operations.scenes import export_library
+    from shopforge.imaging.compositor.corners import saved_corners
+    from shopforge.imaging.compositor.errors import UnusableSceneError
+    from shopforge.imaging.compositor.reading import how_to_confirm
+    from shopforge.imaging.compositor.scene_files import read_scene_bytes
+
+    try:
+        data, corners = read_scene_bytes(file), saved_corners(file)
+    except UnusableSceneError as error:
+        raise UnusableInputError(f"{file}: {error}") from error
+    scene = in_shop(lambda shop: add_scene(shop, file.name, data, corners))
+    if not scene.sure:
+        raise UnusableInputError(
+            f"{how_to_confirm(file, scene)}\nThen add it again, or drag its corners under Scenes "
+            "in the dashboard. No pack uses it until then."
+        )
+    _show({scene.name: in_shop(export_library)[scene.name]}, as_json)
 
 
 @scenes.command()
@@ -56,7 +81,7 @@ def remove(name: Annotated[str, typer.Argument(help="As `scenes list` shows it."
     show(f"Removed {name}. New packs will not use it.")
 
 
-def _show(paths: dict[str, "Path"], as_json: bool) -> None:
+def _show(paths: dict[str, Path], as_json: bool) -> None:
     if as_json:
         show_json([{"name": name, "file": str(path)} for name, path in paths.items()])
     else:

@@ -63,12 +63,12 @@ async def make_scenes(shop: Shop, request: RoomsRequest) -> tuple[MadeScene, ...
 async def export_library(shop: Shop) -> dict[str, Path]:
     """Writes each scene where the owner can look at it."""
     async with shop.database.snapshot() as reading:
-        scenes = await reading.scenes.all()
+        scenes = await reading.scenes.with_guesses()
     folder = shop.home.root / "scene-library"
     folder.mkdir(exist_ok=True)
     paths = {}
     for scene in scenes:
-        data = shop.store.get(scene.file)
+        data = shop.store.get(scene.preview or scene.file)
         paths[scene.name] = folder / f"{scene.name}{measure(data).suffix}"
         paths[scene.name].write_bytes(data)
     return paths

@@ -35,3 +35,8 @@ class OwnScene(SceneReading):
     file: FileRef
     # Etsy wants to be told of rooms that a model made.
     ai_made: bool = False
+
+
+class LibraryScene(OwnScene):
+    # A JPEG for the screen, where the file itself may be a PSD.
+    preview: FileRef | None = None

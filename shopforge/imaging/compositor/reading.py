@@ -14,7 +14,7 @@ from shopforge.imaging.compositor.corners import (
     format_corners,
     saved_corners,
 )
-from shopforge.imaging.compositor.errors import UnusableSceneError
+from shopforge.imaging.compositor.errors import NoOpeningError, UnusableSceneError
 from shopforge.imaging.compositor.green_search import find_screens, is_screen
 from shopforge.imaging.compositor.guess import outlined
 from shopforge.imaging.compositor.outlines import Outline, touches_border
@@ -114,7 +114,7 @@ def _search(photo: Array, alpha: Array) -> tuple[SceneKind, list[Outline]]:
         if outlines:
             guesses.append((kind, outlines))
     if not guesses:
-        raise UnusableSceneError(
+        raise NoOpeningError(
             "no opening found: no green screen, transparent window, blank frame or smart object. "
             "Use another scene, or give the opening's four corners as x,y x,y x,y x,y in a "
             "text file named after the scene, such as room.jpg.corners.txt."

@@ -1,0 +1,57 @@
+"""Hands over a kit's files, one by one or as a ZIP, straight from the file store."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+
+from apps.operations.status import PackStatus
+from shopforge.errors import UnusableInputError
+from shopforge.messages.base import FileRef, NamedFile
+from shopforge.store import FileStore
+
+
+def kit_files(status: PackStatus, folder: str = "") -> list[NamedFile]:
+    files = [each for each in status.proposal.files if each.name.startswith(folder)]
+    if not files:
+        raise UnusableInputError(f"Pack {status.pack.id} has no such files at present.")
+    return files
+
+
+def kit_file(status: PackStatus, name: str) -> FileRef:
+    if found := next((each for each in status.proposal.files if each.name == name), None):
+        return found.file
+    raise UnusableInputError(f"The kit of {status.pack.id} has no such file at present.")
+
+
+def zipped(store: FileStore, folder: str, files: Iterable[NamedFile]) -> Iterator[bytes]:
+    """Holds one file at a time, because a large pack's kit runs to gigabytes."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for each in files:
+            archive.writestr(f"{folder}/{each.name}", store.get(each.file))
+            yield pipe.drained()
+    yield pipe.drained()
+
+
+def names_in_zip(store: FileStore, file: FileRef) -> list[str]:
+    with zipfile.ZipFile(io.BytesIO(store.get(file))) as archive:
+        return archive.namelist()
+
+
+class _Pipe:
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, data: bytes, /) -> int:
+        self._chunks.append(data)
+        return len(data)
+
+    def drained(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)
+
+    def flush(self) -> None:
+        """`zipfile` calls this, and nothing is buffered."""
+
+    def close(self) -> None:
+        """Likewise."""

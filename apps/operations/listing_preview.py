@@ -1,0 +1,103 @@
+"""What the owner needs, beyond the kit itself, to judge a listing as a buyer will."""
+
+from dataclasses import dataclass
+
+from apps.operations.shop import Shop
+from shopforge.gates.compliance import (
+    check_disclosure,
+    check_download_notice,
+    check_tags,
+    check_title,
+)
+from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.compositor.compose import compose
+from shopforge.imaging.jpeg import encode_jpeg
+from shopforge.imaging.loading import load
+from shopforge.imaging.pixels import shrunk_to
+from shopforge.imaging.print_sheet import placement
+from shopforge.imaging.rooms.render import stage_room
+from shopforge.messages.base import FileRef
+from shopforge.messages.decisions import Edit
+from shopforge.messages.gates import GateAnswer
+from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.pictures import ReviewedPicture
+from shopforge.messages.prints import PrintLayout
+from shopforge.messages.reviews import Proposal
+from shopforge.store import FileStore
+
+# With the pack's own, a row of search results.
+NEIGHBOURS = 3
+# Some of the latest packs will have been rejected, or have no photos yet.
+LOOKED_BACK = 12
+SKETCH_SIZE = (400, 400)
+SKETCH_QUALITY = 85
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    """A listing as search results show it."""
+
+    pack_id: str
+    title: str
+    price: float
+    photo: FileRef
+
+
+@dataclass(frozen=True)
+class Crop:
+    """Where an artwork's pixels land on one ratio's sheet."""
+
+    layout: PrintLayout
+    sheet: tuple[int, int]
+    source: PixelBox
+    target: PixelBox
+
+
+def photos_of(proposal: Proposal) -> list[FileRef]:
+    files = {each.name: each.file for each in proposal.files}
+    return [files[photo.file] for photo in proposal.kit.listing.photos] if proposal.kit else []
+
+
+async def recent_heroes(shop: Shop, pack_id: str) -> list[Thumbnail]:
+    found: list[Thumbnail] = []
+    async with shop.database.snapshot() as reading:
+        for other in await reading.heroes.latest_packs(LOOKED_BACK):
+            if other == pack_id or (await reading.packs.get(other)).state is PackState.REJECTED:
+                continue
+            review = await reading.reviews.latest(other)
+            if review and (kit := review.proposal.kit) and (photos := photos_of(review.proposal)):
+                found.append(Thumbnail(other, kit.listing.title, kit.listing.price, photos[0]))
+            if len(found) == NEIGHBOURS:
+                break
+    return found
+
+
+def crops_of(picture: ReviewedPicture) -> list[Crop]:
+    """By the very sums that make the prints."""
+    crops = []
+    for layout in picture.layouts:
+        sheet = layout.dimensions(layout.size)
+        source, target = placement(layout, (picture.width, picture.height), sheet)
+        crops.append(Crop(layout, sheet, source, target))
+    return crops
+
+
+def check_copy(pack: Pack, typed: Edit) -> list[GateAnswer]:
+    """Etsy's rules on words that are still being typed. An empty field goes back to ShopForge."""
+    answers = list(check_title(typed.title)) if typed.title else []
+    if typed.tags:
+        answers += check_tags(typed.tags)
+    if typed.description:
+        answers += check_disclosure(typed.description, pack.brief.ai_used)
+        answers += check_download_notice(typed.description)
+    return answers
+
+
+def sketch_hero(store: FileStore, pack: Pack, scene: str, picture: ReviewedPicture) -> bytes:
+    """A small JPEG of one artwork in a scene, for choosing the hero's."""
+    art = [load(store.get(picture.thumbnail))]
+    if own := next((each for each in pack.brief.scenes if each.name == scene), None):
+        staged = compose(store.get(own.file), own, art).staged
+    else:
+        staged = stage_room(scene, art, SKETCH_SIZE, hero=True)
+    return encode_jpeg(shrunk_to(staged.pixels, max(SKETCH_SIZE)), SKETCH_QUALITY)
