@@ -1,5 +1,57 @@
+import sqlalchemy as sa
+
 from db.repository import Repository
+from db.tables import packs, reviews
+from db.tables_batches import batch_packs, batches
+from shopforge.messages.batches import Batch
+from shopforge.messages.pack import Naming, PackState
 
 
 class Batches(Repository):
-    pass
+    async def lock(self) -> None:
+        """Held while a batch gains a pack, or one of its packs a name."""
+        await self._take_lock("batches")
+
+    async def all(self) -> list[Batch]:
+        """Oldest first, and without their packs."""
+        rows = await self._connection.execute(sa.select(batches).order_by(batches.c.created_at))
+        return [Batch.model_validate(row) for row in rows.mappings()]
+
+    async def add(self, batch: Batch) -> None:
+        await self._connection.execute(sa.insert(batches).values(id=batch.id, theme=batch.theme))
+
+    async def add_pack(self, batch_id: str, pack_id: str, art: str) -> None:
+        row = {"batch_id": batch_id, "pack_id": pack_id, "art": art}
+        await self._connection.execute(sa.insert(batch_packs).values(row))
+
+    async def id_of(self, pack_id: str) -> str | None:
+        query = sa.select(batch_packs.c.batch_id).where(batch_packs.c.pack_id == pack_id)
+        batch_id: str | None = await self._connection.scalar(query)
+        return batch_id
+
+    async def pack_with(self, batch_id: str, art: str) -> str | None:
+        query = sa.select(batch_packs.c.pack_id).filter_by(batch_id=batch_id, art=art)
+        pack_id: str | None = await self._connection.scalar(query)
+        return pack_id
+
+    async def namings(self, batch_id: str) -> dict[str, Naming]:
+        """By pack, in the batch's order."""
+        rows = await self._connection.execute(
+            sa.select(packs.c.id, packs.c.choices["naming"])
+            .join(batch_packs)
+            .where(batch_packs.c.batch_id == batch_id)
+            .order_by(batch_packs.c.turn)
+        )
+        return {pack_id: Naming.model_validate(naming) for pack_id, naming in rows}
+
+    async def unbuilt_before(self, pack_id: str) -> int:
+        """How many earlier packs of any batch are still on their way to a first review."""
+        own_turn = sa.select(batch_packs.c.turn).filter_by(pack_id=pack_id).correlate(None)
+        query = (
+            sa.select(sa.func.count())
+            .select_from(batch_packs.join(packs))
+            .where(batch_packs.c.turn < own_turn.scalar_subquery())
+            .where(packs.c.state == PackState.WORKING)
+            .where(~sa.exists().where(reviews.c.pack_id == packs.c.id))
+        )
+        return await self._connection.scalar(query) or 0

@@ -11,7 +11,7 @@ from shopforge.messages.advice import Persona
 from shopforge.messages.base import FileRef, Message, NamedFile
 from shopforge.messages.gates import GateAnswer
 from shopforge.messages.models import Usd
-from shopforge.messages.plan import Pick, Prompt
+from shopforge.messages.plan import Generated, Pick, Prompt
 from shopforge.messages.prints import Framing, Orientation
 from shopforge.messages.scenes import OwnScene
 from shopforge.messages.settings import Price, Settings
@@ -50,6 +50,41 @@ class Direction(Message):
     references: tuple[FileRef, ...] = ()
 
 
+class Reused(Message):
+    """What an artwork brings along from the pack that it was kept in."""
+
+    pack_id: str
+    number: int
+    title: str
+    ai_used: bool
+    # What that pack's review said of it, so that no judge is paid again.
+    answers: tuple[GateAnswer, ...]
+    score: float | None
+    # Gemini's upscale, if one was bought.
+    enlarged: Generated | None
+    # Its part of that pack's `authorship.json`.
+    authorship: FileRef
+
+
+class Naming(Message):
+    """What tells one single listing from the rest of its batch."""
+
+    # What the artwork shows. Empty if neither its file's name nor a model has said.
+    title: str = ""
+    # Set where the title is not enough.
+    number: int | None = None
+    # Whether Claude has yet to be asked for a title.
+    is_provisional: bool = False
+
+    def under(self, theme: str) -> str:
+        named = f"{self.title}, {theme}" if self.title else theme
+        return f"{named} No. {self.number}" if self.number else named
+
+
+def theme_of(chosen: str, naming: Naming | None, briefed: str) -> str:
+    return chosen or (naming.under(briefed) if naming else briefed)
+
+
 class Brief(Message):
     theme: Annotated[Line, Field(min_length=1, max_length=200)]
     style: Annotated[Line, Field(max_length=200)] = ""
@@ -57,6 +92,8 @@ class Brief(Message):
     count: Annotated[int, Field(ge=1, le=MAX_ARTWORKS)]
     ai_used: bool = False
     originals: tuple[NamedFile, ...] = ()
+    # One for each original, if they come from other packs.
+    reused: tuple[Reused, ...] = ()
     scenes: tuple[OwnScene, ...] = ()
     # Whether Claude plans, judges and writes for this pack.
     advised: bool = False
@@ -93,6 +130,8 @@ class Choices(Message):
     picks: tuple[Pick, ...] = ()
     waivers: tuple[Waiver, ...] = ()
     theme: str = ""
+    # Set for a pack of a batch.
+    naming: Naming | None = None
     title: str = ""
     description: str = ""
     tags: tuple[str, ...] = ()
@@ -134,4 +173,4 @@ class Pack(Message):
     @property
     def theme(self) -> str:
         """As buyers read it. The art is made and judged by the brief's own."""
-        return self.choices.theme or self.brief.theme
+        return theme_of(self.choices.theme, self.choices.naming, self.brief.theme)

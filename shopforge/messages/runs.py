@@ -34,6 +34,10 @@ class Standing(Message):
     # The review that it is at or, while it builds, that it is building for.
     review: ReviewKind = ReviewKind.LISTING
     revision: str | None = None
+    # How many packs of batches have to be built before this one takes its turn.
+    behind: int = 0
+    needs_name: bool = False
+    is_correction: bool = False
 
 
 class Progress(Message):
@@ -80,6 +84,8 @@ class ShortfallOrder(Order):
 
 class KitOrder(PackOrder):
     art: Selected
+    # Buyers may be using the pack's link, so a correction is shared only once it is approved.
+    shares: bool = True
 
 
 class ItemOrder(Order):

@@ -1,0 +1,91 @@
+"""A change to a pack that was already done."""
+
+from enum import StrEnum, auto
+
+from shopforge.messages.base import Message, Receipt
+from shopforge.messages.pack import Choices
+from shopforge.messages.runs import PackOrder
+
+
+class CorrectionState(StrEnum):
+    # Being built or reviewed. The kit that was approved before still stands.
+    OPEN = auto()
+    SENDING = auto()
+    # Whatever has not been made by now is for the owner to apply.
+    CLOSED = auto()
+
+
+class Part(StrEnum):
+    TITLE = auto()
+    DESCRIPTION = auto()
+    TAGS = auto()
+    MATERIALS = auto()
+    PRICE = auto()
+    ATTRIBUTES = auto()
+    FILE = auto()
+    PHOTO = auto()
+    VIDEO = auto()
+
+
+class Change(Message):
+    """One way in which the corrected kit differs from the one before."""
+
+    part: Part
+    # Such as "the title" or "photo 3". No two changes share one.
+    name: str
+    # How to make it in Etsy's editor.
+    step: str
+    # What to paste: the field, or a photo's alt text.
+    text: str = ""
+    # Paths in the earlier kit and in this one. Either is empty if there is no such file.
+    old_file: str = ""
+    new_file: str = ""
+    # Whether the owner typed this field, rather than its following from another edit.
+    is_typed: bool = False
+    # The ids of the listing's uploads of this kind, as they were just before the change.
+    seen: tuple[int, ...] | None = None
+    is_made: bool = False
+    # Why this one is left to the owner.
+    obstacle: str = ""
+
+
+class HeroTurn(Message):
+    turn: int
+    scene: str
+
+
+class Correction(Message):
+    pack_id: str
+    # The sequence number of the approved review that it corrects.
+    base: int
+    state: CorrectionState = CorrectionState.OPEN
+    # What abandoning it goes back to.
+    choices_before: Choices
+    hero_before: HeroTurn | None = None
+    # Of its latest revision.
+    delivery: Receipt | None = None
+    changes: tuple[Change, ...] = ()
+    # Why all that was not made is left to the owner.
+    obstacle: str = ""
+
+    @property
+    def by_hand(self) -> tuple[Change, ...]:
+        is_closed = self.state is CorrectionState.CLOSED
+        return tuple(change for change in self.changes if is_closed and not change.is_made)
+
+    def closed(self, obstacle: str = "") -> "Correction":
+        return self.model_copy(update={"state": CorrectionState.CLOSED, "obstacle": obstacle})
+
+
+class ChangeOrder(PackOrder):
+    """This one rests in histories."""
+
+    name: str
+
+
+class Corrected(Message):
+    """So does this one. It says what an approved correction has still to send."""
+
+    # Set if the public bucket holds the full set.
+    delivery: Receipt | None
+    changes: tuple[str, ...]
