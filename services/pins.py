@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from db.database import Database, Transaction
+from services import autonomy
 from services.pin_queue import IN_DOUBT, ReadSettings, respace, standing_of, take_slots
 from shopforge import episodes
 from shopforge.decisions import RefusedError
@@ -66,7 +67,7 @@ class PinService:
             await transaction.pins.lock()
             pack = await transaction.packs.get(signal.pack_id)
             if await transaction.decisions.ruling_on(signal.id) is None:
-                ticket = None
+                ticket, before = None, await transaction.pins.find_set(pack.id)
                 try:
                     decision = read_pin_decision(signal.name, signal.arguments)
                     ticket = decision.ticket
@@ -77,6 +78,7 @@ class PinService:
                     episode = episodes.of_decision(pack, signal.id, decision, ruling)
                     named = {"category": f"{decision.signal} pins"}
                     await transaction.episodes.add(episode.model_copy(update=named))
+                    await autonomy.note_pins(transaction, pack, before, decision)
                 recorded = signal.model_copy(update={"name": f"{signal.name} pins"})
                 await transaction.decisions.add(recorded, ticket, ruling)
             return await standing_of(transaction, pack.id)

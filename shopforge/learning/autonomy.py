@@ -6,10 +6,7 @@ from shopforge.learning.ladder import Bar, Policy
 
 
 class Reviewed(StrEnum):
-    # Of a pack whose brief the owner wrote.
     PLAN = auto()
-    # Of a pack whose brief ShopForge suggested.
-    SUGGESTED_PLAN = auto()
     ART = auto()
     LISTING = auto()
     PINS = auto()
@@ -18,7 +15,7 @@ class Reviewed(StrEnum):
 
 
 # Etsy requires a person's prompting and curation of each item, and Pinterest a person's choice of
-# each pin. So this is no setting.
+# each pin, so this is no setting. A plan qualifies because only the owner can write a pack's brief.
 MAY_BE_AUTOMATIC = frozenset({Reviewed.PLAN, Reviewed.LOW_RISK_SKILL_EDIT})
 RECOMMENDING, AUTO_APPROVED = 1, 2
 

@@ -1,0 +1,130 @@
+"""Keeps each kind of review's record, and acts on the trust that the record has earned.
+
+Each function works in its caller's transaction, so a decision is never stored without its entry.
+"""
+
+import json
+
+from db.database import Transaction
+from shopforge.decisions import asks_for_changes, changes_the_pack
+from shopforge.learning.autonomy import RECOMMENDING, REVIEWS, Reviewed
+from shopforge.messages.autonomy import Entry, Mark
+from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
+from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.pack import ArtSource, Pack
+from shopforge.messages.pins import PinDecision, PinPick, PinRedo, PinRejection, PinSet
+from shopforge.messages.reviews import Outcome, Proposal, Review, ReviewKind
+from shopforge.messages.runs import Signal
+from shopforge.pins.decisions import picked_by
+
+APPROVED_ALONE = (
+    "The plan was approved automatically, because you have been approving plans unchanged. If you "
+    "rewrite a prompt or reject the pack, plans come back to you."
+)
+
+
+async def annotated(transaction: Transaction, pack: Pack, proposal: Proposal) -> Proposal:
+    """With word of an automatic approval before it, and a recommendation once that is earned."""
+    if proposal.kind is ReviewKind.BLOCKED or pack.brief.source is ArtSource.PATTERNS:
+        return proposal
+    notes = [APPROVED_ALONE] if await _has_unseen_plan(transaction, pack) else []
+    trust = await transaction.autonomy.trust_in(proposal.stage, REVIEWS)
+    if pack.settings.autonomy.enabled and trust.rung >= RECOMMENDING:
+        notes.append(_recommendation(proposal, trust.streak))
+    return proposal.model_copy(update={"notes": (*proposal.notes, *notes)})
+
+
+async def approves_alone(transaction: Transaction, pack: Pack, review: Review) -> bool:
+    """Whether this review is a plan that needs no owner. If so, that is now on record."""
+    is_clear = all(answer.verdict is Verdict.PASS for answer in review.proposal.answers)
+    if review.kind is not ReviewKind.PLAN or not is_clear or not pack.settings.autonomy.enabled:
+        return False
+    await transaction.autonomy.lock()
+    trust = await transaction.autonomy.trust_in(Reviewed.PLAN, REVIEWS)
+    # An owner who has had a hand in this pack's reviews expects to see what came of it.
+    if not trust.acts_alone or review.sequence > 1:
+        return False
+    detail = f"Approved the plan of {pack.id} automatically, revision {review.revision}."
+    await transaction.autonomy.record(
+        Entry(capability=Reviewed.PLAN, key=pack.id, mark=Mark.AUTOMATIC, detail=detail)
+    )
+    signal = Signal(
+        pack_id=pack.id,
+        id=f"{pack.id}/automatic",
+        name="automatic approval",
+        arguments=json.dumps([{"revision": review.revision}]),
+    )
+    await transaction.decisions.add(signal, None, Ruling(outcome=Outcome.APPROVED, detail=detail))
+    return True
+
+
+async def note_decision(
+    transaction: Transaction,
+    pack: Pack,
+    review: Review | None,
+    decision: Approval | Edit | Rejection,
+) -> None:
+    """`pack` and `review` are as they stood before the decision, which was not refused.
+
+    A pack counts once for each kind of review, by the owner's first answer. Approving their own
+    corrections says nothing for ShopForge.
+    """
+    if pack.brief.source is ArtSource.PATTERNS:
+        return
+    is_rejection = isinstance(decision, Rejection)
+    undoes_plan = is_rejection or (isinstance(decision, Edit) and bool(decision.prompts))
+    if undoes_plan and await _has_unseen_plan(transaction, pack):
+        detail = f"You overrode the automatic plan of {pack.id}."
+        key = f"{pack.id}/overridden"
+        await transaction.autonomy.record(
+            Entry(capability=Reviewed.PLAN, key=key, mark=Mark.OVERRIDE, detail=detail)
+        )
+    if review is None or review.outcome is not None or review.proposal.hold:
+        return
+    if isinstance(decision, Rejection):
+        await _note(transaction, review.proposal.stage, pack.id, "rejected")
+    elif not asks_for_changes(decision):
+        await _note(transaction, review.proposal.stage, pack.id, None)
+    elif changes_the_pack(decision):
+        await _note(transaction, review.proposal.stage, pack.id, "changed")
+
+
+async def note_pins(
+    transaction: Transaction, pack: Pack, before: PinSet | None, decision: PinDecision
+) -> None:
+    if not (before and before.proposal and before.is_in_review):
+        return
+    if pack.brief.source is ArtSource.PATTERNS:
+        return
+    if isinstance(decision, PinPick):
+        is_whole = len(picked_by(decision, before)) == len(before.proposal.pins)
+        await _note(transaction, Reviewed.PINS, pack.id, None if is_whole else "changed")
+    elif isinstance(decision, PinRedo | PinRejection):
+        await _note(transaction, Reviewed.PINS, pack.id, "rejected")
+
+
+async def _note(transaction: Transaction, kind: str, pack_id: str, override: str | None) -> None:
+    detail = f"You {override or 'approved'} the {kind} of {pack_id}."
+    mark = Mark.OVERRIDE if override else Mark.CLEAN
+    await transaction.autonomy.record(Entry(capability=kind, key=pack_id, mark=mark, detail=detail))
+
+
+async def _has_unseen_plan(transaction: Transaction, pack: Pack) -> bool:
+    """Until the owner approves its art, which vouches for the plan too."""
+    entry = await transaction.autonomy.find(Reviewed.PLAN, pack.id)
+    return entry is not None and entry.mark is Mark.AUTOMATIC and not pack.choices.art_approved_at
+
+
+def _recommendation(proposal: Proposal, streak: int) -> str:
+    left_out = {artwork.subject for artwork in proposal.artworks if not artwork.kept}
+    flags: list[GateAnswer] = [
+        each
+        for each in proposal.answers
+        if each.verdict is Verdict.FLAG and each.subject not in left_out
+    ]
+    if flags:
+        return f"Recommended: look at {flags[0].subject} first, which {flags[0].name} flagged."
+    if proposal.to_look_at:
+        return "Recommended: look at the artworks that no judge has seen, then approve."
+    record = f", and you approved the last {streak} unchanged" if streak > 1 else ""
+    return f"Recommended: approve it as it is. No gate has flagged it{record}."
