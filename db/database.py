@@ -13,6 +13,7 @@ from db.autonomy import Autonomy
 from db.batches import Batches
 from db.connections import StoredConnections
 from db.consolidations import Consolidations
+from db.corrections import Corrections
 from db.decisions import Decisions
 from db.drafts import Drafts, EtsyWrites
 from db.episodes import Episodes
@@ -81,6 +82,7 @@ class Transaction:
         self.overview = Overview(connection)
         self.notices = Notices(connection)
         self.batches = Batches(connection)
+        self.corrections = Corrections(connection)
         self.merch_drops = MerchDrops(connection)
         self.merch_designs = MerchDesigns(connection)
         self.merch_operator = MerchOperator(connection)
