@@ -3,7 +3,7 @@
 from datetime import datetime
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 metadata = sa.MetaData(
     naming_convention={
@@ -88,7 +88,17 @@ episodes = sa.Table(
     sa.Column("context", JSONB, nullable=False),
     sa.Column("outcome", JSONB, nullable=False),
     sa.Column("is_evidence", sa.Boolean, nullable=False),
+    sa.Column("product", sa.Text, nullable=False),
+    sa.Column("scope", sa.Text, nullable=False),
+    sa.Column("valence", sa.Text, nullable=False),
+    sa.Column("summary", sa.Text, nullable=False),
+    sa.Column("tags", ARRAY(sa.Text), nullable=False),
+    sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("teaches", sa.Boolean, nullable=False),
     stamp("created_at"),
+    sa.Column("consolidated_at", sa.DateTime(timezone=True)),
+    sa.Column("archived_at", sa.DateTime(timezone=True)),
+    sa.Index(None, "created_at"),
 )
 
 step_results = sa.Table(

@@ -58,4 +58,4 @@ async def _rewrite_episodes(transaction: Transaction, fees: FeeSettings) -> None
     episodes = await asyncio.to_thread(
         lambda: [each for pack in packs for each in of_figures(pack, lines[pack.id])]
     )
-    await transaction.figures.replace_metric_episodes(episodes)
+    await transaction.episodes.replace_metrics(episodes)

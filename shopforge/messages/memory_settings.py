@@ -1,5 +1,16 @@
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
 from shopforge.messages.base import Section
+from shopforge.messages.models import Usd
 
 
 class MemorySettings(Section):
-    pass
+    recall_characters: Annotated[int, Field(ge=0, le=100_000)] = 8000
+    # The shop consolidates after every pack until it has ended this many, then after every fifth.
+    mature_after_packs: Annotated[int, Field(ge=0, le=100_000)] = 20
+    archive_after_days: Annotated[int, Field(ge=1, le=36_500)] = 365
+    # For one consolidation.
+    budget_usd: Usd = Decimal(2)

@@ -1,0 +1,138 @@
+"""Chooses what a piece of work is told of the shop's memory."""
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from shopforge.learning.topics import covers, terms_of
+from shopforge.messages.episodes import EpisodeType, Scope, StoredEpisode, Valence
+from shopforge.messages.memory import (
+    Readiness,
+    Recalled,
+    RecalledEpisode,
+    Rule,
+    RuleState,
+    Template,
+    TemplateState,
+    Topic,
+)
+
+Item = TypeVar("Item")
+
+LEAST_CONFIDENCE = 0.5
+# An axiom begins at 0.5, and one contrary episode should not silence the owner.
+LEAST_AXIOM_CONFIDENCE = 0.3
+MOST_EPISODES = 12
+# Of the budget, so that a long list of rules leaves room for what happened last.
+EPISODE_SHARE = 0.3
+# The keys and brackets of a briefing.
+FRAME_CHARACTERS = 50
+# No model is asked about these while a pack is made.
+_BACKSTAGE = (Scope.CONSOLIDATION, Scope.OPERATIONS)
+
+
+def choose(
+    topic: Topic,
+    templates: Iterable[Template],
+    rules: Iterable[Rule],
+    episodes: Sequence[StoredEpisode],
+    budget: int,
+) -> Recalled:
+    """`budget` bounds the characters of a briefing on every scope."""
+    room = budget - FRAME_CHARACTERS
+    fitting, room = _within(room, _trusted(templates, topic), _told_template, most=1)
+    for_episodes = int(room * EPISODE_SHARE) if episodes else 0
+    relevant = [rule for rule in believed(rules, topic) if rule.scope not in _BACKSTAGE]
+    kept_rules, room = _within(room - for_episodes, relevant, told_rule)
+    kept_episodes, _ = _within(
+        room + for_episodes, _telling(episodes, topic), lambda e: e.summary, MOST_EPISODES
+    )
+    if fitting:
+        readiness = Readiness.TEMPLATE_READY
+    # An axiom that nothing has borne out is advice, and no experience of this shop's.
+    elif any(rule.supporting or rule.state is RuleState.PROVEN for rule in kept_rules):
+        readiness = Readiness.RULES_AVAILABLE
+    else:
+        readiness = Readiness.EPISODES_ONLY if kept_episodes else Readiness.NO_DATA
+    return Recalled(
+        readiness=readiness,
+        template=fitting[0] if fitting else None,
+        rules=tuple(kept_rules),
+        episodes=tuple(kept_episodes),
+    )
+
+
+def briefing(recalled: Recalled, *scopes: Scope) -> dict[str, object]:
+    """What a model that works in these scopes is told, for its task's data."""
+    template = recalled.template
+    uses_template = {Scope.PLANNING, Scope.PROMPTING, Scope.COPY} & set(scopes)
+    told = {
+        "template": _told_template(template) if template and uses_template else None,
+        "rules": [told_rule(rule) for rule in recalled.rules if rule.scope in scopes],
+        "episodes": [each.summary for each in recalled.episodes if each.scope in scopes],
+    }
+    return {key: value for key, value in told.items() if value}
+
+
+def believed(rules: Iterable[Rule], topic: Topic) -> list[Rule]:
+    """The strongest first. A prompt rule is believed for its trial, whatever its confidence."""
+
+    def is_believed(rule: Rule) -> bool:
+        least = LEAST_AXIOM_CONFIDENCE if rule.origin.is_axiom else LEAST_CONFIDENCE
+        is_confident = rule.state is RuleState.ACTIVE and rule.confidence >= least
+        return is_confident or rule.state is RuleState.PROVEN
+
+    return sorted(
+        (rule for rule in rules if is_believed(rule) and covers(rule, topic)),
+        key=lambda rule: (rule.state is not RuleState.PROVEN, -rule.confidence, -rule.id),
+    )
+
+
+def told_rule(rule: Rule) -> dict[str, object]:
+    return {
+        "when": rule.condition,
+        "insight": rule.insight,
+        "confidence": round(rule.confidence, 2),
+    }
+
+
+def _told_template(template: Template) -> dict[str, object]:
+    told = {"name", "prompt_pattern", "prompts", "parameters", "title_pattern", "tags"}
+    return template.model_dump(mode="json", include=told)
+
+
+def _trusted(templates: Iterable[Template], topic: Topic) -> list[Template]:
+    """The most particular first, and of those the newest."""
+    return sorted(
+        (t for t in templates if t.state is TemplateState.TRUSTED and covers(t, topic)),
+        key=lambda template: (-len(terms_of(template.style, template.theme)), -template.id),
+    )
+
+
+def _telling(episodes: Iterable[StoredEpisode], topic: Topic) -> list[RecalledEpisode]:
+    wanted = terms_of(topic.style, topic.theme)
+
+    def worth(episode: StoredEpisode) -> tuple[float, float, str]:
+        shared = len(wanted & terms_of(episode.style, episode.theme, *episode.tags))
+        emphasis = 1 + (episode.type is EpisodeType.DECISION) + (episode.valence is Valence.BAD)
+        return shared * emphasis * episode.confidence, episode.created_at.timestamp(), episode.id
+
+    distinct: dict[str, RecalledEpisode] = {}
+    for episode in sorted(episodes, key=worth, reverse=True):
+        if episode.scope not in _BACKSTAGE:
+            recalled = RecalledEpisode(id=episode.id, scope=episode.scope, summary=episode.summary)
+            distinct.setdefault(episode.summary, recalled)
+    return list(distinct.values())
+
+
+def _within(
+    room: int, ranked: Iterable[Item], told: Callable[[Item], object], most: int | None = None
+) -> tuple[list[Item], int]:
+    """Those that fit, each of them whole, and the room that is left."""
+    kept: list[Item] = []
+    for item in ranked:
+        size = len(json.dumps(told(item), ensure_ascii=False)) + len(", ")
+        if size <= room and len(kept) != most:
+            kept.append(item)
+            room -= size
+    return kept, room
