@@ -1,0 +1,164 @@
+"""The shop's account of itself. Every figure is derived, and only the narrative is a model's."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Literal
+
+from pydantic import computed_field
+
+from shopforge.messages.autonomy import Entry, Trust
+from shopforge.messages.base import Message
+
+
+class Part(Message):
+    # What has to happen before it can say anything. Empty once it can.
+    awaits: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def state(self) -> Literal["active", "dormant"]:
+        return "dormant" if self.awaits else "active"
+
+
+class PackPoint(Message):
+    """A pack of generated art whose `art` review the owner has approved."""
+
+    pack_id: str
+    style: str
+    images: int
+    kept: int
+    redos: int
+    # The judge's mean over first takes. None without a judge.
+    score: float | None
+    cost_usd: float
+    images_per_kept: float
+    cost_per_kept_usd: float
+
+
+class Direction(StrEnum):
+    IMPROVING = auto()
+    WORSENING = auto()
+    # Chance could have put the packs in this order.
+    UNCLEAR = auto()
+
+
+class Trend(Message):
+    # The means of the earlier and the later half of the packs.
+    earlier: float
+    later: float
+    direction: Direction
+
+
+class Curve(Message):
+    style: str
+    # Oldest first.
+    packs: tuple[PackPoint, ...]
+    # None until there are packs enough.
+    score: Trend | None
+    images_per_kept: Trend | None
+
+
+class Improvement(Part):
+    curves: tuple[Curve, ...] = ()
+
+
+class Cost(Part):
+    packs: tuple[PackPoint, ...] = ()
+    # Over all of them, with what rejected packs cost counted in.
+    per_kept_usd: float | None = None
+    rejected_usd: float = 0
+    trend: Trend | None = None
+
+
+class ScopeConfidence(Message):
+    scope: str
+    rules: int
+    # Those with at least one linked episode. The mean is theirs alone.
+    tested: int
+    confidence: float | None
+    on_trial: int
+    proven: int
+
+
+class Confidence(Part):
+    scopes: tuple[ScopeConfidence, ...] = ()
+
+
+class StaleRule(Message):
+    id: int
+    scope: str
+    insight: str
+    confidence: float
+    why: str
+
+
+class Staleness(Part):
+    rules: tuple[StaleRule, ...] = ()
+
+
+class AutonomyStanding(Part):
+    kinds: tuple[Trust, ...] = ()
+    # The latest approvals that were made without the owner, newest first.
+    automatic: tuple[Entry, ...] = ()
+
+
+class JudgeAgreement(Part):
+    """Over the images that the judge scored and the owner then ruled on."""
+
+    passed_and_kept: int = 0
+    passed_and_dropped: int = 0
+    failed_and_kept: int = 0
+    failed_and_left_out: int = 0
+    agreement: float | None = None
+    mean_score_kept: float | None = None
+    mean_score_dropped: float | None = None
+
+
+class PersonaRecord(Message):
+    persona: str
+    listings: int
+    # Of its purchase intent with sales per view, by rank. None while either does not vary.
+    correlation: float | None
+    verdict: Literal["predicts", "misleads", "unclear"]
+
+
+class Personas(Part):
+    personas: tuple[PersonaRecord, ...] = ()
+
+
+class Todo(Message):
+    what: str
+    # Without the program's name, such as `status ferns`.
+    command: str
+
+
+class Figures(Message):
+    waiting: tuple[Todo, ...]
+    # When the report was last read, and what has changed since. None for the first.
+    since: datetime | None
+    changes: tuple[str, ...]
+    improvement: Improvement
+    cost: Cost
+    confidence: Confidence
+    stale_rules: Staleness
+    autonomy: AutonomyStanding
+    judge: JudgeAgreement
+    personas: Personas
+
+
+class Action(Message):
+    """For the owner to take or leave. Nothing acts on it."""
+
+    action: str
+    because: str
+
+
+class Narrative(Part):
+    briefing: str = ""
+    observations: tuple[str, ...] = ()
+    actions: tuple[Action, ...] = ()
+    written_at: datetime | None = None
+
+
+class ShopReport(Figures):
+    narrative: Narrative

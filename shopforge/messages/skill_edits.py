@@ -1,0 +1,75 @@
+"""Edits to skills. Each adds one line to whichever version of the skill is shipped."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+from typing import Annotated
+
+from pydantic import Field
+
+from shopforge.messages.base import Message
+from shopforge.messages.text import Line
+
+MAX_ADDITION_LENGTH = 500
+
+AdditionText = Annotated[Line, Field(min_length=1, max_length=MAX_ADDITION_LENGTH)]
+
+
+class Risk(StrEnum):
+    LOW = auto()
+    HIGH = auto()
+
+
+class EditState(StrEnum):
+    WAITING = auto()
+    APPLIED = auto()
+    REJECTED = auto()
+    ROLLED_BACK = auto()
+    # By the screen, which nobody can overrule.
+    REFUSED = auto()
+    # Its rule no longer stands.
+    WITHDRAWN = auto()
+
+
+class Addition(Message):
+    skill: str
+    text: AdditionText
+    # Why it was proposed.
+    rationale: Line = ""
+    # None for the owner's own.
+    rule_id: int | None = None
+
+
+class SkillEdit(Addition):
+    id: int
+    risk: Risk
+    state: EditState
+    # Why it is in that state, or why it has to wait.
+    reason: str = ""
+    is_automatic: bool = False
+    # Against the skill as it read when the edit was made.
+    diff: str
+    created_at: datetime
+    decided_at: datetime | None = None
+
+
+class SkillSummary(Message):
+    name: str
+    description: str
+    tier: str
+    applied: int
+    waiting: int
+
+
+class SkillView(SkillSummary):
+    # Exactly what a model is told now.
+    instructions: str
+    # From the shipped skill to that. Empty with no edit applied.
+    diff: str
+    edits: tuple[SkillEdit, ...]
+
+
+class Evolved(Message):
+    """The ids of the edits that one run of evolution made or took back."""
+
+    proposed: tuple[int, ...] = ()
+    withdrawn: tuple[int, ...] = ()
