@@ -1,5 +1,12 @@
+from typing import Annotated
+
+from pydantic import Field
+
 from shopforge.messages.base import Section
 
 
 class ExperimentSettings(Section):
-    pass
+    """The traffic that a new experiment plans for. These find a doubling nine times in ten."""
+
+    listings_per_variant: Annotated[int, Field(ge=5, le=200)] = 20
+    views_per_listing: Annotated[int, Field(ge=25, le=100_000)] = 500

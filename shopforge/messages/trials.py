@@ -1,0 +1,65 @@
+"""Trials: a prompt rule in a random half of each pack's images, against the other half."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+
+from shopforge.messages.base import Message
+from shopforge.messages.plan import Lesson, Use
+
+
+class TrialVerdict(StrEnum):
+    OPEN = auto()
+    PROVEN = auto()
+    HARMFUL = auto()
+    # Any lift, either way, has been shown to be small.
+    NO_EFFECT = auto()
+
+
+class Lift(Message):
+    """With the rule, less without it. The 95% bounds hold however often they are looked at."""
+
+    pairs: int
+    mean: float
+    low: float
+    high: float
+
+
+class Trial(Message):
+    rule_id: str
+    text: str
+    verdict: TrialVerdict
+    packs: int
+    # In points of the judge's score. None until two judged images have been compared.
+    score: Lift | None
+    # In the share of images that the owner keeps.
+    keep_rate: Lift | None
+    # The odds against chance that the rule helps, and that it harms. At 20 either is settled.
+    helps: float
+    harms: float
+    decided_at: datetime | None = None
+
+    @property
+    def summary(self) -> str:
+        lifts = [
+            f"{name} {lift.mean:{form}} ({lift.low:{form}} to {lift.high:{form}})"
+            for name, lift, form in (
+                ("score", self.score, "+.2f"),
+                ("keep rate", self.keep_rate, "+.0%"),
+            )
+            if lift
+        ]
+        verdict = self.verdict.replace("_", " ").capitalize()
+        packs = f"{self.packs} pack{'s' * (self.packs != 1)}"
+        return f"{verdict} after {packs}: {', '.join(lifts) or 'no two images to compare yet'}."
+
+
+class Deal(Message):
+    """The prompt rules of one pack. The seed decides which images get those on trial."""
+
+    seed: str
+    lessons: tuple[Lesson, ...]
+    is_settled: bool = False
+
+    @property
+    def on_trial(self) -> tuple[Lesson, ...]:
+        return tuple(lesson for lesson in self.lessons if lesson.use is Use.ON_TRIAL)
