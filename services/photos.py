@@ -122,6 +122,8 @@ class PhotoService:
         # The director's favourites go first. The rotation still has the last word.
         candidates = tuple(dict.fromkeys((*direction.scenes, *candidates)))
         hero_scene, hero_answer = await take_hero_scene(self._database, pack, candidates)
+        kept = {art.number for art in selection.kept}
+        leads = [n for n in pack.choices.leads if n in kept] or direction.lead_artworks
         brief = ShootBrief(
             theme=pack.theme,
             artworks=artworks,
@@ -129,7 +131,7 @@ class PhotoService:
             ai_used=pack.brief.ai_used,
             own_scenes=pack.brief.scenes,
             hero_scene=hero_scene,
-            leads=tuple(selection.numbered(number).shown for number in direction.lead_artworks),
+            leads=tuple(selection.numbered(number).shown for number in leads),
             hero_answer=hero_answer,
             settings=pack.settings.gates,
         )

@@ -96,7 +96,7 @@ class WordingService:
 
 def _blocks(pack: Pack, delivery: Delivery, copy: Copy) -> list[GateAnswer]:
     settings = pack.settings
-    price = float(settings.shop.price)
+    price = float(settings.shop.price_for(delivery.promise.artworks))
     listing = Listing(**dict(copy), price=price, ai_used=pack.brief.ai_used, photos=())
     answers = [
         *check_compliance(listing, settings.denylists),

@@ -59,14 +59,15 @@ def redone_takes(brief: Brief, takes: Sequence[Take], decision: Approval | Edit)
     edit = decision if isinstance(decision, Edit) else Edit(revision=decision.revision)
 
     def following(number: int, prompt: Prompt, cause: Cause) -> Take:
-        return Take(prompt=prompt, take=latest[number].take + 1, cause=cause, change=decision.note)
+        change = decision.note_on(number)
+        return Take(prompt=prompt, take=latest[number].take + 1, cause=cause, change=change)
 
     redone = [
         following(
             number,
             rewritten(brief, latest[number].prompt, edit.prompts[number])
             if number in edit.prompts
-            else _with_note(latest[number].prompt, decision.note),
+            else _with_note(latest[number].prompt, decision.note_on(number)),
             Cause.REDO,
         )
         for number in sorted({*decision.redo, *edit.prompts})
