@@ -21,7 +21,7 @@ LEAD_NEEDED = 0.15
 # Each is a share of the planned traffic, and the chance of a false winner that it may use.
 CHECKPOINTS = ((1 / 8, 0.0025), (1 / 4, 0.005), (1 / 2, 0.0075), (1, 0.035))
 SHUFFLES = 4999
-# A listing starts with this many views at the experiment's own rate, so a few lucky ones say little.
+# A listing starts with this many views at the usual rate, so that a few lucky ones say little.
 BORROWED_VIEWS = 50
 
 Rates = NDArray[np.float64]
