@@ -15,6 +15,7 @@ from shopforge.gates.waivers import with_waivers
 from shopforge.generation.authorship import write_authorship
 from shopforge.listing.disclosure import ROOMS_NOTICE
 from shopforge.listing.handoff import write_handoff
+from shopforge.listing.photo_order import in_owners_order, photo_keys
 from shopforge.listing.planner import delivery_notes
 from shopforge.listing.statements import discloses_ai
 from shopforge.messages.advice import Advice
@@ -52,6 +53,8 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
     pack, selection, parts = inputs.pack, inputs.selection, inputs.parts
     proposal = Proposal(artworks=selection.artworks, answers=selection.answers)
     if parts:
+        parts, keys = _reordered(parts, pack.choices.photo_order)
+        hero = parts.shoot.photos[0].scene
         wording = inputs.wording or Wording(
             words=with_owners_edits(template_copy(pack, selection, parts.delivery), pack)
         )
@@ -66,18 +69,32 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
                 listing=listing,
                 promise=parts.delivery.promise,
                 hero_scenes=parts.shoot.hero_scenes,
+                hero_scene=hero.name if isinstance(hero, OwnScene) else hero or "",
+                photo_keys=keys,
                 disclosed_in=_disclosed_in(listing, parts),
                 opinions=inputs.advice.opinions,
                 link=parts.delivery.link,
                 in_bucket=parts.delivery.in_bucket,
             ),
         )
+    printed = parts.delivery.planned.artworks if parts else ()
+    layouts = {each.art.number: tuple(p.layout for p in each.prints.prints) for each in printed}
     return proposal.model_copy(
         update={
+            "pictures": selection.pictures(layouts),
             "answers": (*proposal.answers, check_before_approval(proposal)),
             "to_look_at": artworks_to_look_at(proposal),
         }
     )
+
+
+def _reordered(parts: Parts, order: tuple[str, ...]) -> tuple[Parts, tuple[str, ...]]:
+    keys = photo_keys(plan.kind for plan in parts.shoot.photos)
+    places = in_owners_order(keys, order)
+    shoot = parts.shoot.model_copy(update={"photos": tuple(parts.shoot.photos[n] for n in places)})
+    photos = tuple(parts.photos[n] for n in places)
+    reordered = parts.model_copy(update={"shoot": shoot, "photos": photos})
+    return reordered, tuple(keys[n] for n in places)
 
 
 def _listing(pack: Pack, copy: Copy, parts: Parts) -> Listing:
