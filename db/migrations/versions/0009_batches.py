@@ -21,7 +21,7 @@ def upgrade() -> None:
         sa.Column("batch_id", sa.Text, sa.ForeignKey("batches.id"), nullable=False),
         sa.Column("pack_id", sa.Text, sa.ForeignKey("packs.id"), nullable=False, unique=True),
         *required(sa.Text, "art"),
-        sa.UniqueConstraint("batch_id", "art"),
+        sa.UniqueConstraint("batch_id", "art", name="batch_packs_batch_id_key"),
     )
     op.create_table(
         "corrections",
