@@ -3,6 +3,7 @@
 import asyncio
 
 from db.database import Database, Transaction
+from services import autonomy
 from services.connections import Connections
 from services.sending import begin_draft, require_unsent
 from services.steps import Steps
@@ -49,7 +50,10 @@ class PackService:
         proposal = await self._steps.result(Proposal, order.on)
         async with self._database.transaction() as transaction:
             pack = await transaction.packs.get(order.pack_id, lock=True)
-            if pack.state is PackState.WORKING:
+            # A plan that was approved automatically leaves the pack working.
+            is_settled = proposal.kind is ReviewKind.PLAN and bool(pack.choices.plan)
+            if pack.state is PackState.WORKING and not is_settled:
+                proposal = await autonomy.annotated(transaction, pack, proposal)
                 sequence = await transaction.reviews.next_sequence(pack.id)
                 review = Review(
                     sequence=sequence,
@@ -59,7 +63,11 @@ class PackService:
                 )
                 await transaction.reviews.add(pack.id, review)
                 await transaction.episodes.add(*episodes.of_findings(pack, proposal))
-                await transaction.packs.set_state(pack.id, PackState.WAITING)
+                if await autonomy.approves_alone(transaction, pack, review):
+                    await _approve_stage(transaction, pack, review)
+                    await transaction.reviews.close(pack.id, review, Outcome.APPROVED)
+                else:
+                    await transaction.packs.set_state(pack.id, PackState.WAITING)
             return await _standing(transaction, pack.id)
 
     async def rule_on(self, signal: Signal) -> Standing:
@@ -67,7 +75,7 @@ class PackService:
         async with self._database.transaction() as transaction:
             pack = await transaction.packs.get(signal.pack_id, lock=True)
             if await transaction.decisions.ruling_on(signal.id) is None:
-                ticket = None
+                ticket, shown = None, await transaction.reviews.latest(pack.id)
                 try:
                     decision = read_decision(signal.name, signal.arguments)
                     ticket = decision.ticket
@@ -77,6 +85,7 @@ class PackService:
                 else:
                     episode = episodes.of_decision(pack, signal.id, decision, ruling)
                     await transaction.episodes.add(episode)
+                    await autonomy.note_decision(transaction, pack, shown, decision)
                 await transaction.decisions.add(signal, ticket, ruling)
             return await _standing(transaction, pack.id)
 

@@ -89,6 +89,8 @@ class PackWorkflow:
             elif proposal := working.result():
                 showing = self._order(proposal)
                 self._stand(await call(PackActivities.open_review, showing, "Open the review"))
+                # After an automatic approval the pack is building again, but something else.
+                break
             else:
                 await self._finish(order)
         working.cancel()
