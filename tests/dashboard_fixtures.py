@@ -1,0 +1,95 @@
+"""The dashboard as its owner meets it: logged in, over HTTP or in a browser."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import httpx2
+import pytest
+
+from apps.stack.login import login_link
+from shopforge.home import Home
+
+DESKTOP = {"width": 1360, "height": 900}
+PHONE = {"width": 390, "height": 844}
+PATIENCE_SECONDS = 180
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    home: Home
+    address: str
+
+    @classmethod
+    def of(cls, owner):
+        """The one that runs with this owner's stack."""
+        return cls(owner.home, owner.endpoints.dashboard)
+
+    def stranger(self):
+        return httpx2.Client(base_url=self.address, timeout=PATIENCE_SECONDS, trust_env=False)
+
+    @contextmanager
+    def client(self):
+        """Posts as the dashboard's own pages do, and follows on to the page that confirms."""
+        with self.stranger() as client:
+            client.headers["Origin"] = self.address
+            assert client.get(login_link(self.home, self.address)).status_code == 303
+            client.follow_redirects = True
+            yield client
+
+    @contextmanager
+    def page(self, browser):
+        """Fails the test on a script error, a breach of the content policy or an outside fetch."""
+        context = browser.new_context(base_url=self.address, viewport=DESKTOP)
+        context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page, faults = context.new_page(), []
+
+        def note_breach(message):
+            if "Content Security Policy" in message.text:
+                faults.append(message.text)
+
+        def note_outsider(request):
+            if not request.url.removeprefix("blob:").startswith(self.address):
+                faults.append(request.url)
+
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", note_breach)
+        page.on("request", note_outsider)
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(login_link(self.home, self.address))
+        yield page
+        context.close()
+        assert not faults
+
+
+def assert_accessible(page):
+    """No serious finding by axe, and no sideways scrolling, at either width."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    # Axe would otherwise fetch the stylesheets in a way that the content policy forbids.
+    options = {"resultTypes": ["violations"], "preload": False}
+    for size in (PHONE, DESKTOP):
+        page.set_viewport_size(size)
+        serious = [
+            (finding["id"], [node["html"][:200] for node in finding["nodes"][:3]])
+            for finding in Axe().run(page, options=options).response["violations"]
+            if finding["impact"] in ("serious", "critical")
+        ]
+        assert not serious, (page.url, size, serious)
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], page.url
+
+
+@pytest.fixture
+def dashboard(owner):
+    return Dashboard.of(owner)
+
+
+@pytest.fixture
+def web(dashboard):
+    with dashboard.client() as client:
+        yield client
+
+
+@pytest.fixture
+def page(dashboard, browser):
+    with dashboard.page(browser) as page:
+        yield page

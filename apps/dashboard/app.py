@@ -1,0 +1,34 @@
+"""Puts the dashboard together."""
+
+from collections.abc import Callable
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from apps.dashboard import errors, files, login
+from apps.dashboard.guard import Guard
+from apps.dashboard.pages import (
+    inbox,
+    merch_drops,
+    merch_operator,
+    merch_orders,
+    packs,
+    pins,
+    scenes,
+)
+from apps.operations.shop import Shop
+
+# A route that takes files raises this for itself.
+MAX_FORM_BYTES = 1_000_000
+PAGES = (login, files, inbox, packs, scenes, pins, merch_orders, merch_operator, merch_drops)
+
+
+def create_app(shop: Shop, is_stopping: Callable[[], bool]) -> FastAPI:
+    app = FastAPI(openapi_url=None, max_body_size=MAX_FORM_BYTES)
+    app.state.shop, app.state.is_stopping = shop, is_stopping
+    app.add_middleware(Guard)
+    errors.explain_errors_of(app)
+    app.mount("/static", StaticFiles(packages=[("apps.dashboard", "static")]))
+    for module in PAGES:
+        app.include_router(module.router)
+    return app

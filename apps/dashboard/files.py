@@ -1,0 +1,74 @@
+"""Serves the file store by hash, so no request ever names a path, and the bundled fonts."""
+
+import asyncio
+import re
+from pathlib import PurePosixPath
+from typing import Annotated, Literal
+from urllib.parse import quote
+
+import fontpkg
+from fastapi import APIRouter, Depends, Header, HTTPException, Response
+from fastapi.responses import FileResponse
+
+from apps.dashboard.links import THUMBNAIL_SIDES
+from apps.dashboard.shop import CurrentShop
+from apps.operations.thumbnails import as_jpeg, thumbnail_of
+from shopforge.messages.base import FileRef
+
+router = APIRouter()
+
+KEPT = {"Cache-Control": "private, max-age=31536000, immutable"}
+# Anything else is downloaded, so that a stored page or drawing can never run as the dashboard.
+SHOWN = {".jpg": "image/jpeg", ".png": "image/png", ".webp": "image/webp", ".mp4": "video/mp4"}
+# Reading one large master takes up to 1 GB.
+_decoding = asyncio.Semaphore(2)
+
+
+async def _stored(sha256: str, size: int, shop: CurrentShop) -> FileRef:
+    if re.fullmatch("[0-9a-f]{64}", sha256):
+        file = FileRef(sha256=sha256, size=size)
+        if await asyncio.to_thread(shop.store.has, file):
+            return file
+    raise HTTPException(404)
+
+
+Stored = Annotated[FileRef, Depends(_stored)]
+
+
+@router.get("/files/{sha256}/{size}/{name}")
+async def stored_file(
+    shop: CurrentShop, file: Stored, name: str, wanted: Annotated[str, Header(alias="range")] = ""
+) -> Response:
+    data = await asyncio.to_thread(shop.store.get, file)
+    kind = SHOWN.get(PurePosixPath(name).suffix.lower())
+    disposition = f"{'inline' if kind else 'attachment'}; filename*=UTF-8''{quote(name, safe='')}"
+    headers, status = {**KEPT, "Content-Disposition": disposition}, 200
+    # Safari plays no video from a server that ignores ranges.
+    if span := re.fullmatch("bytes=([0-9]{1,12})-([0-9]{0,12})", wanted):
+        first, last = int(span[1]), min(int(span[2] or file.size), file.size - 1)
+        if first <= last:
+            headers["Content-Range"] = f"bytes {first}-{last}/{file.size}"
+            data, status = data[first : last + 1], 206
+    return Response(data, status, headers, kind or "application/octet-stream")
+
+
+@router.get("/thumbnails/{sha256}/{size}/{long_side}.jpg")
+async def thumbnail(shop: CurrentShop, file: Stored, long_side: int) -> Response:
+    if long_side not in THUMBNAIL_SIDES:
+        raise HTTPException(404)
+    async with _decoding:
+        jpeg = await asyncio.to_thread(thumbnail_of, shop, file, long_side)
+    return Response(jpeg, headers=KEPT, media_type="image/jpeg")
+
+
+@router.get("/pixels/{sha256}/{size}.jpg")
+async def full_pixels(shop: CurrentShop, file: Stored) -> Response:
+    """A browser shows neither TIFF nor HEIC, and may read a colour profile differently."""
+    async with _decoding:
+        jpeg = await asyncio.to_thread(as_jpeg, shop, file)
+    return Response(jpeg, headers=KEPT, media_type="image/jpeg")
+
+
+@router.get("/fonts/{family}.ttf")
+async def font(family: Literal["Cormorant", "Inter"]) -> Response:
+    return FileResponse(fontpkg.path(family), headers=KEPT, media_type="font/ttf")

@@ -1,0 +1,81 @@
+"""Trades the login token for a cookie."""
+
+import hmac
+import re
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from apps.dashboard.errors import refusal
+from apps.dashboard.replies import done, is_from_script, page
+from apps.dashboard.shop import cookie_name, home_of
+from apps.stack.login import login_token
+
+router = APIRouter()
+
+SESSION = timedelta(days=90)
+# One slash, then nothing that a browser could read as another host.
+OWN_PATH = re.compile(r"/(?!/)[\w/.?=&%-]*", re.ASCII)
+
+
+@router.get("/login")
+async def follow_link(request: Request, token: str = "", then: str = "/") -> Response:
+    return _log_in(request, token, then) if token else ask_to_log_in(request, then)
+
+
+@router.post("/login")
+async def submit(
+    request: Request, token: Annotated[str, Form()] = "", then: Annotated[str, Form()] = "/"
+) -> Response:
+    # The whole link is as likely to be pasted as the token in it.
+    return _log_in(request, token.strip().rpartition("token=")[2], then)
+
+
+@router.post("/logout")
+async def log_out(request: Request) -> Response:
+    response = done(request, "/login")
+    response.delete_cookie(cookie_name(request, "login"))
+    return response
+
+
+def is_logged_in(request: Request) -> bool:
+    return _same(request.cookies.get(cookie_name(request, "login"), ""), _proof(request))
+
+
+def ask_to_log_in(request: Request, then: str | None = None, problem: str = "") -> Response:
+    if is_from_script(request):
+        return refusal(request, problem or "You are logged out. Load the page again.", 401)
+    then = then or (request.scope["path"] if request.method == "GET" else "/")
+    return page(request, "login.html", status=401, then=then, problem=problem)
+
+
+def _log_in(request: Request, token: str, then: str) -> Response:
+    if not _same(token, login_token(home_of(request))):
+        return ask_to_log_in(request, then, "That is not this shop's login link.")
+    response = done(request, then if OWN_PATH.fullmatch(then) else "/")
+    response.set_cookie(
+        cookie_name(request, "login"),
+        _proof(request),
+        max_age=int(SESSION.total_seconds()),
+        httponly=True,
+        # Not "strict", or a link in a notification would arrive logged out.
+        samesite="lax",
+        secure=_is_behind_https(request),
+    )
+    return response
+
+
+def _is_behind_https(request: Request) -> bool:
+    public = request.app.state.shop.environment.shopforge_dashboard_address or ""
+    return f"{public.lower()}/".startswith(f"https://{request.headers['host'].lower()}/")
+
+
+def _proof(request: Request) -> str:
+    """Not the token itself. A new token ends every login."""
+    token = login_token(home_of(request))
+    return hmac.new(token.encode(), b"dashboard login", "sha256").hexdigest()
+
+
+def _same(given: str, expected: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())

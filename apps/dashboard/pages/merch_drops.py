@@ -1,0 +1,5 @@
+"""The shirt store's drops."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The shirt store's operator."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The shirt store's orders."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""A pack's page, with its open review."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The pins review and the calendar."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""The owner's own scenes."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

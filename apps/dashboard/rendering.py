@@ -1,0 +1,62 @@
+"""The templates, and the filters that they all share."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from apps.cli.invocation import command_name
+from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
+
+SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+
+
+def render(template: str, /, **context: object) -> str:
+    return _templates.get_template(template).render(context)
+
+
+def usd(amount: Decimal | float) -> str:
+    return "under $0.01" if 0 < amount < 0.005 else f"{'−' * (amount < 0)}${abs(amount):,.2f}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def ago(moment: datetime) -> str:
+    seconds = (datetime.now(UTC) - moment).total_seconds()
+    for unit, length in SPANS:
+        if count := int(abs(seconds) // length):
+            return f"{counted(count, unit)} ago" if seconds > 0 else f"in {counted(count, unit)}"
+    return "just now"
+
+
+def prose(text: str) -> Markup:
+    """Messages name commands in backticks."""
+    parts = text.split("`")
+    if len(parts) % 2 == 0:
+        return escape(text)
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )
+
+
+_templates = Environment(
+    loader=PackageLoader("apps.dashboard"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals["command_name"] = command_name
+_templates.filters.update(
+    usd=usd,
+    counted=counted,
+    ago=ago,
+    prose=prose,
+    file=file_link,
+    thumbnail=thumbnail_link,
+    full_pixels=full_pixels_link,
+)

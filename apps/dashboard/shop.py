@@ -1,0 +1,32 @@
+"""The shop that a request is for."""
+
+import hashlib
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from apps.operations.shop import Shop
+from apps.stack.external import load_environment
+from shopforge.home import Home
+
+
+async def _with_current_keys(request: Request) -> Shop:
+    """The dashboard is where keys are changed, so it outlives any one reading of them."""
+    shop: Shop = request.app.state.shop
+    shop.environment = load_environment(shop.home)
+    return shop
+
+
+CurrentShop = Annotated[Shop, Depends(_with_current_keys)]
+
+
+def home_of(request: Request) -> Home:
+    shop: Shop = request.app.state.shop
+    return shop.home
+
+
+def cookie_name(request: Request, purpose: str) -> str:
+    """Cookies ignore ports, so two shops on one machine need names of their own."""
+    shop: Shop = request.app.state.shop
+    place = f"{shop.home.root} {request.headers.get('host')}"
+    return f"shopforge-{purpose}-{hashlib.sha256(place.encode()).hexdigest()[:12]}"

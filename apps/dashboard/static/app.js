@@ -1,0 +1,72 @@
+// What every page does: send its forms, copy text, and keep its live parts current.
+
+import { follow } from "./live.js";
+
+const TOO_LARGE = "That is more than can be sent at once. Send fewer or smaller files.";
+const NO_ANSWER = "ShopForge did not answer. Check that it is running, then try again.";
+
+// Resolves to {next} when the work was done, or to {error}.
+export async function post(address, body) {
+  try {
+    const headers = { Accept: "application/json" };
+    const reply = await fetch(address, { method: "POST", body, headers });
+    return reply.status === 413 ? { error: TOO_LARGE } : await reply.json();
+  } catch {
+    return { error: NO_ANSWER };
+  }
+}
+
+export function showRefusal(form, reason) {
+  const notice = document.createElement("p");
+  notice.className = "notice bad refusal";
+  notice.setAttribute("role", "alert");
+  reason.split("`").forEach((part, index) => {
+    const piece = document.createElement(index % 2 ? "code" : "span");
+    piece.textContent = part;
+    notice.append(piece);
+  });
+  (form.querySelector("[data-refusals]") ?? form).append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+function goTo(address) {
+  const next = new URL(address, location.href);
+  const isHere = next.pathname === location.pathname && next.search === location.search;
+  location.assign(next);
+  // A browser only scrolls when the address differs by its fragment alone.
+  if (isHere && next.hash) location.reload();
+}
+
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  event.preventDefault();
+  const question = submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy === "true" || (question && !confirm(question))) return;
+
+  const fields = new FormData(form, submitter);
+  const hasFiles = form.enctype === "multipart/form-data";
+  const address = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+  form.querySelector(".refusal")?.remove();
+  form.ariaBusy = "true";
+  submitter?.classList.add("busy");
+  const { next, error } = await post(address, hasFiles ? fields : new URLSearchParams(fields));
+  if (next) return goTo(next);
+  form.ariaBusy = null;
+  submitter?.classList.remove("busy");
+  showRefusal(form, error ?? NO_ANSWER);
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  await navigator.clipboard.writeText(button.dataset.copy);
+  button.dataset.label ??= button.textContent;
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = button.dataset.label), 1500);
+});
+
+// A page that the Back button restores would still have its form marked as busy.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+document.querySelectorAll("[data-live]").forEach(follow);

@@ -1,0 +1,32 @@
+"""Stored pictures as JPEGs that a browser can show."""
+
+import uuid
+
+from apps.operations.shop import Shop
+from shopforge.messages.base import FileRef
+
+THUMBNAIL_QUALITY = 85
+FULL_QUALITY = 96
+
+
+def thumbnail_of(shop: Shop, file: FileRef, long_side: int) -> bytes:
+    """Kept in a folder of the home that is safe to delete."""
+    path = shop.home.root / "thumbnails" / file.sha256[:2] / f"{file.sha256}-{long_side}.jpg"
+    if not path.exists():
+        jpeg = as_jpeg(shop, file, long_side)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_name(uuid.uuid4().hex)
+        unfinished.write_bytes(jpeg)
+        unfinished.replace(path)
+    return path.read_bytes()
+
+
+def as_jpeg(shop: Shop, file: FileRef, long_side: int | None = None) -> bytes:
+    import numpy as np
+    import simplejpeg
+
+    from shopforge.imaging.loading import load
+
+    pixels = np.ascontiguousarray(load(shop.store.get(file), long_side))
+    jpeg: bytes = simplejpeg.encode_jpeg(pixels, THUMBNAIL_QUALITY if long_side else FULL_QUALITY)
+    return jpeg
