@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import httpx2
 import pytest
 
+from apps.stack.control import await_sites
 from apps.stack.login import login_link
 from shopforge.home import Home
 
@@ -22,7 +23,9 @@ class Dashboard:
     @classmethod
     def of(cls, owner):
         """The one that runs with this owner's stack."""
-        return cls(owner.home, owner.endpoints.dashboard)
+        address = owner.endpoints.dashboard
+        assert "dashboard" not in (troubles := await_sites(owner.home)), troubles
+        return cls(owner.home, address)
 
     def stranger(self):
         return httpx2.Client(base_url=self.address, timeout=PATIENCE_SECONDS, trust_env=False)

@@ -23,12 +23,11 @@ MAX_FORM_BYTES = 1_000_000
 PAGES = (login, files, inbox, packs, scenes, pins, merch_orders, merch_operator, merch_drops)
 
 
-def create_app(shop: Shop, is_stopping: Callable[[], bool]) -> FastAPI:
+def create_app(shop: Shop, is_stopping: Callable[[], bool]) -> Guard:
     app = FastAPI(openapi_url=None, max_body_size=MAX_FORM_BYTES)
     app.state.shop, app.state.is_stopping = shop, is_stopping
-    app.add_middleware(Guard)
     errors.explain_errors_of(app)
     app.mount("/static", StaticFiles(packages=[("apps.dashboard", "static")]))
     for module in PAGES:
         app.include_router(module.router)
-    return app
+    return Guard(app)

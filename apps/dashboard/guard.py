@@ -34,6 +34,8 @@ HEADERS = {
 
 
 class Guard:
+    """Goes round the whole app, as middleware would miss the page for a fault."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -48,7 +50,7 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = _objection_to(Request(scope)) or self._app
+        answer = _objection_to(Request({**scope, "app": self._app})) or self._app
         return await answer(scope, receive, send_guarded)
 
 

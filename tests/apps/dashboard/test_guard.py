@@ -1,0 +1,123 @@
+import io
+
+import pytest
+from PIL import Image
+
+from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
+from apps.stack.login import login_link, login_token
+from shopforge.environment import Environment
+from shopforge.messages.base import NamedFile
+from shopforge.store import FileStore
+
+
+@pytest.fixture
+def stranger(dashboard):
+    with dashboard.stranger() as client:
+        yield client
+
+
+@pytest.fixture
+def store(dashboard):
+    return FileStore.open(dashboard.home, Environment())
+
+
+def a_picture(store, kind="TIFF"):
+    data = io.BytesIO()
+    Image.new("RGB", (1500, 1000), "teal").save(data, kind)
+    return store.put(data.getvalue())
+
+
+def test_a_stranger_gets_the_login_page_and_nothing_else(stranger, dashboard, store):
+    picture = a_picture(store)
+    for path in ("/", "/packs", "/live", thumbnail_link(picture), "/login?token=wrong", "/nowhere"):
+        reply = stranger.get(path)
+        assert (reply.status_code, "<h1>Log in</h1>" in reply.text) == (401, True), path
+    assert stranger.post("/new", headers={"Origin": dashboard.address}).status_code == 401
+    assert not stranger.cookies
+
+
+def test_the_link_sets_a_cookie_that_is_not_the_token(stranger, dashboard):
+    reply = stranger.get(login_link(dashboard.home, dashboard.address))
+    cookie = reply.headers["set-cookie"]
+    assert reply.headers["location"] == "/"
+    assert "HttpOnly" in cookie and "SameSite=lax" in cookie
+    assert login_token(dashboard.home) not in cookie
+    assert stranger.get("/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("then", "reached"),
+    [("/packs/a-1", "/packs/a-1"), ("//shop.invalid", "/"), ("/\\shop.invalid", "/"), ("x:y", "/")],
+)
+def test_a_pasted_link_leads_on_only_within_the_dashboard(stranger, dashboard, then, reached):
+    pasted = f" {login_link(dashboard.home, dashboard.address)}\n"
+    reply = stranger.post(
+        "/login", data={"token": pasted, "then": then}, headers={"Origin": dashboard.address}
+    )
+    assert reply.headers["location"] == reached
+
+
+@pytest.mark.parametrize("host", ["shop.invalid", "127.0.0.1.shop.invalid", "localhost@x.invalid"])
+def test_another_name_for_this_machine_is_refused(web, host):
+    assert web.get("/", headers={"Host": host}).status_code == 421
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://127.0.0.1:1", "https://shop.invalid"])
+def test_a_form_from_elsewhere_changes_nothing(web, origin):
+    del web.headers["Origin"]
+    assert web.post("/logout", headers={"Origin": origin} if origin else {}).status_code == 403
+    assert web.get("/").status_code == 200
+
+
+def test_logging_out_ends_the_login(web):
+    assert web.post("/logout").status_code == 401
+    assert web.get("/").status_code == 401
+
+
+@pytest.mark.parametrize("path", ["/", "/nowhere", "/static/app.js"])
+def test_every_reply_carries_the_content_policy(web, path):
+    policy = web.get(path).headers["content-security-policy"]
+    assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+
+
+def test_a_form_past_the_limit_is_refused(web):
+    assert web.post("/login", data={"token": "x" * 1_100_000}).status_code == 413
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/files/..%2F..%2Fdashboard.token/43/x.jpg",
+        "/files/%2E%2E/43/dashboard.token",
+        f"/files/{'0' * 64}/1/x.jpg",
+        "/static/%2E%2E/app.py",
+        "/fonts/..%2Fx.ttf",
+    ],
+)
+def test_no_address_leads_out_of_the_store(web, path):
+    assert web.get(path).status_code == 404
+
+
+def test_pictures_come_small_or_whole_as_jpeg(web, store):
+    tiff = a_picture(store)
+    for link, size in (
+        (thumbnail_link(tiff, 320), (320, 213)),
+        (full_pixels_link(tiff), (1500, 1000)),
+    ):
+        shown = Image.open(io.BytesIO(web.get(link).content))
+        assert (shown.format, shown.size) == ("JPEG", size)
+    assert web.get(thumbnail_link(tiff, 321)).status_code == 404
+
+
+def test_a_stored_page_is_downloaded_and_never_shown(web, store):
+    reply = web.get(file_link(NamedFile(name='a/é "x".html', file=store.put(b"<script></script>"))))
+    assert reply.headers["content-type"] == "application/octet-stream"
+    assert reply.headers["content-disposition"].startswith("attachment;")
+
+
+def test_a_video_is_served_in_ranges(web, store):
+    link = file_link(NamedFile(name="video.mp4", file=store.put(b"0123456789")))
+    reply = web.get(link, headers={"Range": "bytes=2-4"})
+    assert (reply.status_code, reply.content) == (206, b"234")
+    assert reply.headers["content-range"] == "bytes 2-4/10"
