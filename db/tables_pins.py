@@ -27,6 +27,8 @@ pins = sa.Table(
     sa.Column("pin", JSONB, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("slot", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("not_before", sa.DateTime(timezone=True)),
+    sa.Column("not_after", sa.DateTime(timezone=True)),
     sa.Column("failures", sa.Integer, nullable=False),
     sa.Column("holder", sa.Text),
     sa.Column("leased_until", sa.DateTime(timezone=True)),

@@ -5,12 +5,14 @@ from collections.abc import Awaitable, Callable
 from services.branding import Branding
 from services.prints import PrintSet
 from services.steps import Step, Steps
-from shopforge.gates.delivery import check_delivery
+from shopforge.gates.delivery import check_delivery, check_link
 from shopforge.imaging.loading import load
 from shopforge.imaging.prints import PrintMaster
+from shopforge.links import find_fault
 from shopforge.listing.bundles import HostedPrint, measure_files, pack_files
+from shopforge.listing.downloads import FullPrint, plan_folder
 from shopforge.listing.guide import write_guide
-from shopforge.listing.planner import leaves_out_wall_sizes, plan_delivery, promise_of
+from shopforge.listing.planner import full_set, leaves_out_wall_sizes, plan_delivery, promise_of
 from shopforge.messages.art import PicturedArt, Selection
 from shopforge.messages.base import FileRef, Message, NamedFile, Receipt
 from shopforge.messages.delivery import Delivered, DeliveryPlan, WeighedArt
@@ -55,6 +57,14 @@ class Planned(Message):
     def weighed(self) -> list[WeighedArt]:
         return [each.weighed for each in self.artworks]
 
+    @property
+    def full_prints(self) -> list[FullPrint]:
+        return [
+            FullPrint(number, each.art.title, full.layout.size, full.file)
+            for number, each in enumerate(self.artworks, start=1)
+            for full in each.prints.prints
+        ]
+
 
 class HostingJob(Message):
     source: FileRef
@@ -86,6 +96,8 @@ class Delivery(Message):
     answers: tuple[GateAnswer, ...] = ()
     link: str = ""
     in_bucket: bool = False
+    # The full set, for the owner to put behind a link. Empty if Etsy or the bucket has it all.
+    to_share: tuple[NamedFile, ...] = ()
 
 
 def _plan(inputs: Planning, _: FileStore) -> Planned:
@@ -137,12 +149,21 @@ def _bundle(inputs: Bundling, store: FileStore) -> Delivery:
         answers=(check_delivery([(file.name, len(file.data)) for file in files], promise),),
         link=inputs.link or "",
         in_bucket=inputs.in_bucket,
+        to_share=_to_share(inputs),
     )
+
+
+def _to_share(inputs: Bundling) -> tuple[NamedFile, ...]:
+    planned = inputs.planned
+    everything = full_set(planned.weighed)
+    if inputs.in_bucket or not (inputs.link or set(everything) - set(planned.plan.sizes)):
+        return ()
+    return tuple(plan_folder(planned.full_prints, everything, inputs.theme))
 
 
 PLAN = Step("plan delivery", 1, Planned, _plan, holds_images=False)
 HOST = Step("host prints", 1, Hosted, _host)
-BUNDLE = Step("bundle files", 1, Delivery, _bundle)
+BUNDLE = Step("bundle files", 2, Delivery, _bundle)
 
 
 class DeliveryService:
@@ -194,4 +215,11 @@ class DeliveryService:
             branding=Branding.of(pack.snapshot),
         )
         receipt, delivery = await self._steps.run(BUNDLE, inputs)
-        return receipt if delivery.files else None
+        if not delivery.files:
+            return None
+        if not pack.choices.link:
+            return receipt
+        # Outside the step, as the answer changes when the owner mends the sharing.
+        answer = check_link(await find_fault(pack.choices.link, with_archives=False))
+        answers = (*delivery.answers, answer)
+        return await self._steps.keep(delivery.model_copy(update={"answers": answers}))

@@ -10,7 +10,7 @@ from services.steps import Steps
 from shopforge.environment import Environment
 from shopforge.errors import HoldError, UnusableInputError
 from shopforge.links import find_fault
-from shopforge.listing.downloads import PAGE, Archive, FullPrint, plan_archives, write_page
+from shopforge.listing.downloads import PAGE, Archive, plan_archives, write_page
 from shopforge.messages.holds import Hold
 from shopforge.messages.pack import Pack
 from shopforge.messages.runs import Order
@@ -69,12 +69,7 @@ class DownloadService:
 
 
 def _archives(pack: Pack, delivery: Delivery) -> list[Archive]:
-    prints = [
-        FullPrint(number, each.art.title, full.layout.size, full.file)
-        for number, each in enumerate(delivery.planned.artworks, start=1)
-        for full in each.prints.prints
-    ]
-    return list(plan_archives(prints, delivery.promise.sizes, pack.theme))
+    return list(plan_archives(delivery.planned.full_prints, delivery.promise.sizes, pack.theme))
 
 
 async def _require_public(link: str) -> None:

@@ -49,8 +49,17 @@ class KitFolder:
         self._save(written | {entry.name: UNFINISHED for entry in due})
         for name in written.keys() - wanted.keys():
             self._remove(self.path / name)
+        copies: dict[str, Path] = {}
         for entry in due:
-            self._replace(self.path / entry.name, store.get(entry.file))
+            path = self.path / entry.name
+            if twin := copies.get(entry.file.sha256):
+                # The folder to share repeats every print, and should not double the kit's weight.
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.unlink(missing_ok=True)
+                path.hardlink_to(twin)
+            else:
+                self._replace(path, store.get(entry.file))
+                copies[entry.file.sha256] = path
         self._save(wanted)
 
     def _written(self) -> dict[str, str]:
@@ -67,7 +76,8 @@ class KitFolder:
         path.unlink(missing_ok=True)
         # An artwork's folder goes with its last print.
         with suppress(OSError):
-            path.parent.rmdir()
+            for folder in path.relative_to(self.path).parents[:-1]:
+                (self.path / folder).rmdir()
 
     @staticmethod
     def _replace(path: Path, data: bytes) -> None:

@@ -159,13 +159,13 @@ async def _claim(transaction: Transaction, pack_id: str, settings: Settings) -> 
     if standing.stage is not PinsStage.POSTING or standing.seconds > 0:
         return None
     picked = await _next_of(transaction, pack_id)
-    is_in_doubt = picked.state is PinState.SENDING
+    is_in_doubt = picked is not None and picked.state is PinState.SENDING
     if not is_in_doubt:
         now = await transaction.pins.now()
         await respace(transaction, now, settings.pins, first=picked)
         picked = await _next_of(transaction, pack_id)
-        if picked.slot > now:
-            return None
+    if picked is None or (picked.slot > now and not is_in_doubt):
+        return None
     lease = timedelta(seconds=settings.vendors.timeout_seconds * (1 + LEASE_MARGIN)) + settling
     claimed = picked.changed(
         state=PinState.SENDING, holder=holders.this_process(), leased_until=now + lease
@@ -174,10 +174,10 @@ async def _claim(transaction: Transaction, pack_id: str, settings: Settings) -> 
     return Claim(claimed, is_in_doubt)
 
 
-async def _next_of(transaction: Transaction, pack_id: str) -> PickedPin:
+async def _next_of(transaction: Transaction, pack_id: str) -> PickedPin | None:
     """A doubt is settled before anything more is sent."""
     pending = (each for each in await transaction.pins.of_pack(pack_id) if each.state.is_pending)
-    return min(pending, key=lambda each: each.state is PinState.QUEUED)
+    return min(pending, key=lambda each: each.state is PinState.QUEUED, default=None)
 
 
 async def _fail(

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from db.database import Transaction
+from shopforge.decisions import RefusedError
 from shopforge.messages.holds import Vendor
 from shopforge.messages.pin_runs import PinsStage, PinsStanding
 from shopforge.messages.pin_settings import MINUTES_A_WEEK, PinSettings
 from shopforge.messages.pins import PickedPin, PinState
 from shopforge.messages.settings import Settings
 from shopforge.pins.calendar import Calendar
+from shopforge.pins.window import spread
 
 # The shop's settings as they are now: pins go out long after their pack began.
 ReadSettings = Callable[[], Settings]
@@ -18,18 +20,35 @@ ReadSettings = Callable[[], Settings]
 MEMORY = timedelta(minutes=MINUTES_A_WEEK)
 # Short, because the worker that holds the lease may finish, or die, at any moment.
 LEASE_POLL_SECONDS = 5
+WINDOW_CLOSED = "Its window closed before it could go out."
 IN_DOUBT = "Its reply was lost, so it may be on Pinterest. Look at the board."
 
 
 async def take_slots(
     transaction: Transaction, pins: Sequence[PickedPin], lead: timedelta, settings: PinSettings
 ) -> None:
-    """Saves each pin in the first slot that is free once `lead` has passed."""
+    """Saves each pin in the first slot that is free once `lead` has passed.
+
+    Pins with a window are spread over it. If they do not fit, nothing is saved.
+    """
+    if not pins:
+        return
     keys = {each.key for each in pins}
     others = await transaction.pins.on_calendar(MEMORY)
-    calendar = Calendar((each.slot for each in others if each.key not in keys), settings)
+    taken = [each.slot for each in others if each.key not in keys]
     earliest = await transaction.pins.now() + lead
-    await transaction.pins.save(*(each.changed(slot=calendar.take(earliest)) for each in pins))
+    # The pins of one pick share their window.
+    start, end = max(earliest, pins[0].not_before or earliest), pins[0].not_after
+    for wanted in (spread(start, end, len(pins)), [start] * len(pins)):
+        calendar = Calendar(taken, settings)
+        slotted = [p.changed(slot=calendar.take(at)) for p, at in zip(pins, wanted, strict=True)]
+        if not (late := sum(each.is_too_late for each in slotted)):
+            await transaction.pins.save(*slotted)
+            return
+    raise RefusedError(
+        f"Only {len(pins) - late} of {len(pins)} would go out within their window, at "
+        f"{settings.per_day} a day for the whole shop. Pick fewer pins, or a longer window."
+    )
 
 
 async def respace(
@@ -46,9 +65,13 @@ async def respace(
     slot = now + timedelta(seconds=pause.seconds if pause else 0)
     moved = []
     for each in sorted(queued, key=lambda each: each != first):
-        slot = calendar.take(max(slot, each.slot))
+        due = each.changed(slot=calendar.first_free(max(slot, each.slot)))
+        if due.is_too_late:
+            moved.append(each.changed(state=PinState.CANCELLED, detail=WINDOW_CLOSED))
+            continue
+        slot = calendar.take(due.slot)
         if slot != each.slot:
-            moved.append(each.changed(slot=slot))
+            moved.append(due)
     await transaction.pins.save(*moved)
 
 

@@ -156,4 +156,7 @@ class PinShop:
         async with self.database.transaction() as transaction:
             for each in pins:
                 lease = each.leased_until and each.leased_until - gone
-                await transaction.pins.save(each.changed(slot=each.slot - gone, leased_until=lease))
+                closes = each.not_after and each.not_after - gone
+                await transaction.pins.save(
+                    each.changed(slot=each.slot - gone, leased_until=lease, not_after=closes)
+                )

@@ -1,6 +1,7 @@
 """`pins`, and what `approve` and `reject` do at a pins review."""
 
 import re
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,12 +27,21 @@ def _flag(name: str, help_text: str) -> typer.models.OptionInfo:
     return option
 
 
+def _day(name: str, help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(
+        name, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=help_text
+    )
+    return option
+
+
 def pins(
     pack_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, the calendar.")
     ] = None,
     listing: Annotated[str | None, _text("URL", "The listing, if you uploaded it by hand.")] = None,
     pick: Annotated[list[str] | None, _text("N,N", "Send out these pins, or all.")] = None,
+    first_day: Annotated[datetime | None, _day("--from", "The first day for picked pins.")] = None,
+    last_day: Annotated[datetime | None, _day("--until", "Their last day.")] = None,
     revision: Annotated[str | None, _text("R", "The revision that you looked at.")] = None,
     redo: Annotated[bool, _flag("--redo", "Draw another set.")] = False,
     reject: Annotated[bool, _flag("--reject", "Close the review with no pin picked.")] = False,
@@ -66,6 +76,8 @@ def pins(
         raise UnusableInputError(f"{given[0]} and {given[1]} cannot be done at once.")
     if reason is not None and not (reject or cancel):
         raise UnusableInputError("--reason goes with --reject or --cancel.")
+    if (first_day or last_day) and pick is None:
+        raise UnusableInputError("--from and --until go with --pick.")
     if revision is not None and not given:
         raise UnusableInputError("--revision goes with a decision, such as --pick 1,3.")
     if pack_id is None:
@@ -79,7 +91,14 @@ def pins(
     named = ANY_REVISION if revision is None else revision
     decision: PinDecision | None = None
     if pick is not None:
-        decision = validated(PinPick, revision=named, pick=_numbers(pick), export=exports)
+        decision = validated(
+            PinPick,
+            revision=named,
+            pick=_numbers(pick),
+            export=exports,
+            first_day=first_day,
+            last_day=last_day,
+        )
     elif redo:
         decision = validated(PinRedo, revision=named, listing=address)
     elif reject or cancel:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from shopforge.listing import etsy_rules as etsy
 from shopforge.listing.wording import counted, quoted
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.links import LinkFault
 from shopforge.messages.listing import Promise
 
 _WAYS_OUT = (
-    "Share the kit's prints/ folder and run `shopforge edit ID --link URL`, or drop artworks with "
-    "`shopforge approve ID --drop N,N`."
+    "`shopforge share ID` shows how to put the full set behind a link, for "
+    "`shopforge edit ID --link URL`. Or drop artworks with `shopforge approve ID --drop N,N`."
 )
 
 
@@ -35,6 +36,23 @@ def check_delivery(files: Sequence[tuple[str, int]], promise: Promise) -> GateAn
         verdict=Verdict.PASS,
         reason=f"Etsy hosts {len(files)} of at most {etsy.MAX_FILES} files; the largest has "
         f"{largest / 10**6:.1f} of {etsy.MAX_FILE_BYTES // 10**6} MB.",
+    )
+
+
+def check_link(fault: LinkFault | None) -> GateAnswer:
+    """A block can be waived, since a host may refuse a program and yet serve a browser."""
+    if fault is None:
+        reason = "The link opens for someone who is not signed in."
+        return GateAnswer(
+            name=Gate.DELIVERY_LIMITS, subject="link", verdict=Verdict.PASS, reason=reason
+        )
+    return GateAnswer(
+        name=Gate.DELIVERY_LIMITS,
+        subject="link",
+        verdict=Verdict.BLOCK,
+        reason=f"A buyer could not open the link: {fault.reason}.",
+        remedy="Let anyone with the link view the folder, then run `shopforge edit ID --link URL` "
+        "again. Waive this only if it opens in a private browser window.",
     )
 
 

@@ -80,6 +80,13 @@ def plan_layouts(
     return tuple(layouts)
 
 
+def layout_at(
+    pixels: Pixels, size: PrintSize, framing: Framing, settings: PrintSettings
+) -> PrintLayout:
+    """At any size, however far that enlarges the artwork."""
+    return _layout(CropCues.of(pixels), *size_of(pixels), size, framing, settings)
+
+
 def usual_layouts(pixels: Pixels, wanted: Iterable[PrintSize]) -> list[PrintLayout]:
     """The layouts at these sizes when the owner has no say, from a copy of any resolution."""
     cues = CropCues.of(pixels)
@@ -106,17 +113,16 @@ def _layout(
     framing: Framing,
     settings: PrintSettings,
 ) -> PrintLayout:
-    ratio = size.ratio
-    across, down = sizes.kept_by_crop(width, height, ratio)
+    across, down = sizes.kept_by_crop(width, height, size)
     cut = _Cut(axis=int(down < across), kept=min(across, down))
-    too_much = sizes.usual_fit(width, height, ratio, settings) is Fit.BORDER
+    too_much = sizes.loses_too_much(width, height, size, settings)
     reason = _reason_for_border(cues, cut, framing, too_much)
     fit = Fit.BORDER if reason else Fit.CROP
     mat, colour = _border(cues, cut) if reason else (0, None)
     return PrintLayout(
         size=size,
         fit=fit,
-        landscape=sizes.lies_landscape(width, height, ratio),
+        landscape=sizes.lies_landscape(width, height, size.ratio),
         window=Window() if reason else cut.window(_start(cues, cut, framing)),
         border_colour=colour,
         border_reason=reason,

@@ -88,9 +88,9 @@ def sheet(width: int, height: int, size: PrintSize) -> tuple[int, int]:
     return size.short_px, size.long_px
 
 
-def kept_by_crop(width: int, height: int, ratio: Ratio) -> tuple[float, float]:
+def kept_by_crop(width: int, height: int, size: PrintSize) -> tuple[float, float]:
     """The shares of the width and the height that a crop keeps. One of them is 1."""
-    sheet_width, sheet_height = sheet(width, height, LADDERS[ratio][-1])
+    sheet_width, sheet_height = sheet(width, height, size)
     wider = (width * sheet_height) / (height * sheet_width)
     return (1 / wider, 1.0) if wider > 1 else (1.0, wider)
 
@@ -114,9 +114,12 @@ def largest_size(
 
 def usual_fit(width: int, height: int, ratio: Ratio, settings: PrintSettings) -> Fit:
     """The fit that the shapes alone call for."""
+    return Fit.BORDER if loses_too_much(width, height, LADDERS[ratio][-1], settings) else Fit.CROP
+
+
+def loses_too_much(width: int, height: int, size: PrintSize, settings: PrintSettings) -> bool:
     # Rounded, so that a loss of exactly the limit is within it.
-    loss = round(1 - min(kept_by_crop(width, height, ratio)), 9)
-    return Fit.BORDER if loss > settings.max_crop_loss else Fit.CROP
+    return round(1 - min(kept_by_crop(width, height, size)), 9) > settings.max_crop_loss
 
 
 def supports_wall_size(width: int, height: int, settings: PrintSettings) -> bool:

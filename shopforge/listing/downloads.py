@@ -1,4 +1,4 @@
-"""The full set as a buyer downloads it: a small page, and ZIPs that a phone can take."""
+"""The full set as a buyer downloads it: a page of ZIPs that a phone can take, or a folder."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -63,6 +63,17 @@ def plan_archives(
                 numbers=tuple(one.number for one in part),
                 entries=tuple(NamedFile(name=_name_of(one, stem), file=one.file) for one in part),
             )
+
+
+def plan_folder(
+    prints: Sequence[FullPrint], sizes: Sequence[PrintSize], theme: str
+) -> Iterator[NamedFile]:
+    """For Drive or Dropbox, which show a JPEG at once and zip a folder themselves."""
+    stem = theme_stem(theme)
+    for size in sizes:
+        for one in (one for one in prints if one.size.ratio is size.ratio):
+            name = f"{stem}/{size.ratio.file_stem}/{_name_of(one, stem)}"
+            yield NamedFile(name=name, file=one.file)
 
 
 def write_page(archives: Sequence[Archive], theme: str, ai_used: bool, settings: Settings) -> bytes:

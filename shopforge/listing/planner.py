@@ -186,7 +186,8 @@ def _left_out_notes(
         yield f"Left out as smaller than 8x10 in: {series(map(up_to, small))}."
     if unhosted:
         note = (
-            "To include everything, share the kit's prints/ folder and run "
+            "To include everything, put the kit's share/ folder behind a link, as "
+            f"`shopforge share {pack_id}` shows, and run "
             f"`shopforge edit {pack_id} --link URL`."
         )
         if absent and (count := _most_in_every_ratio(artworks)):

@@ -1,6 +1,6 @@
 """Pins: as planned, as shown to the owner, and as picked."""
 
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum, auto
 from typing import Annotated
 
@@ -17,6 +17,8 @@ MAX_TITLE = 100
 # The bulk CSV's limit. The API allows 800.
 MAX_DESCRIPTION = 500
 MAX_ALT_TEXT = 500
+
+Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2100, 1, 1))]
 
 
 class PinKind(StrEnum):
@@ -124,6 +126,9 @@ class PickedPin(Message):
     state: PinState
     # When it is due or, once it has been sent, when that was.
     slot: datetime
+    # The owner's window. It never goes out before or after.
+    not_before: datetime | None = None
+    not_after: datetime | None = None
     # Calls that failed, or whose outcome had to be looked up.
     failures: int = 0
     holder: str | None = None
@@ -134,6 +139,10 @@ class PickedPin(Message):
     @property
     def key(self) -> tuple[str, int, int]:
         return self.pack_id, self.take, self.pin.number
+
+    @property
+    def is_too_late(self) -> bool:
+        return self.not_after is not None and self.slot > self.not_after
 
     def changed(self, **changes: object) -> "PickedPin":
         return self.model_copy(update=changes)
@@ -148,6 +157,9 @@ class PinPick(Decision):
     drop: Numbers = ()
     # For the owner to upload, in place of being posted.
     export: StrictBool = False
+    # The first and last day on which they may go out, in the worker's time zone.
+    first_day: Day | None = None
+    last_day: Day | None = None
     note: Paragraphs = ""
 
 

@@ -16,11 +16,14 @@ class Calendar:
         self._cap = settings.per_day
 
     def take(self, earliest: datetime) -> datetime:
-        """Takes the first free slot from then on."""
+        slot = self.first_free(earliest)
+        insort(self._taken, slot)
+        return slot
+
+    def first_free(self, earliest: datetime) -> datetime:
         slot = earliest
         while (later := self._past_obstacles(slot)) > slot:
             slot = later
-        insort(self._taken, slot)
         return slot
 
     def _past_obstacles(self, slot: datetime) -> datetime:

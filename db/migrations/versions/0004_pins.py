@@ -29,6 +29,8 @@ def upgrade() -> None:
         *required(JSONB, "pin"),
         *required(sa.Text, "state", "detail"),
         sa.Column("slot", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("not_before", sa.DateTime(timezone=True)),
+        sa.Column("not_after", sa.DateTime(timezone=True)),
         *required(sa.Integer, "failures"),
         sa.Column("holder", sa.Text),
         sa.Column("leased_until", sa.DateTime(timezone=True)),

@@ -130,7 +130,7 @@ def test_notes_say_what_is_left_out_and_how_to_include_it():
     absent, reduced, remedy = notes(pack_of(50, bits=1.4))
     assert "3:4 up to 18x24 in, 11x14 in and ISO up to A1" in absent
     assert "2:3 at 8x12 in, not 24x36 in" in reduced
-    assert "`shopforge edit ferns --link URL`" in remedy and "prints/" in remedy
+    assert "`shopforge edit ferns --link URL`" in remedy and "share/" in remedy
     assert "about 16 artworks" in remedy
     assert len(plan_delivery(pack_of(16, bits=1.4), 90).sizes) == 5
     assert len(plan_delivery(pack_of(17, bits=1.4), 90).sizes) == 4

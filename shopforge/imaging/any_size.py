@@ -1,0 +1,83 @@
+"""One print at a size that is on no ladder, for a buyer who asks."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from shopforge.errors import UnusableInputError
+from shopforge.imaging import sizes
+from shopforge.imaging.framing import layout_at
+from shopforge.imaging.pixels import Pixels, size_of
+from shopforge.imaging.prints import PrintMaster
+from shopforge.messages.prints import Framing, PrintLayout, PrintSize
+from shopforge.messages.settings import PrintSettings
+
+SHORTEST_INCHES, LONGEST_INCHES, MOST_SQUARE_INCHES = 1, 72, 40 * 60
+FINE_PPI, SOFT_PPI = 240, 150
+_INCHES_IN = {"in": 1, "cm": 10 / sizes.MM_PER_INCH, "mm": 1 / sizes.MM_PER_INCH}
+_ISO_MM = (1189, 841, 594, 420, 297, 210, 148, 105)
+_SIDE = r"([0-9]{1,5}(?:[.,][0-9]{1,3})?) ?(?:(cm|mm)|(in(?:ch|ches)?\.?|[\"”″]|''))?"
+_SIZE = re.compile(rf"{_SIDE} ?(?:x|×|\*|by) ?{_SIDE}")
+
+
+@dataclass(frozen=True)
+class SizedPrint:
+    layout: PrintLayout
+    jpeg: bytes
+    # How many of the artwork's own pixels fall on an inch. The file always has 300.
+    true_ppi: int
+
+    @property
+    def file_suffix(self) -> str:
+        return f"{self.layout.size.label.replace(' ', '')}.jpg"
+
+    @property
+    def verdict(self) -> str:
+        resolution = f"Its true resolution is {self.true_ppi} pixels an inch"
+        if self.true_ppi >= FINE_PPI:
+            return f"{resolution}, which prints sharp."
+        if self.true_ppi >= SOFT_PPI:
+            return f"{resolution}: sharp on a wall, and a little soft from close up."
+        return f"{resolution}. Below {SOFT_PPI} a print looks soft, so offer a smaller size."
+
+
+def read_size(text: str) -> PrintSize:
+    """Inches, unless a unit is named. The print turns with the artwork, so order is ignored."""
+    spelt = " ".join(text.lower().split())
+    if iso := re.fullmatch("a([0-6])", spelt):
+        long, short = _ISO_MM[int(iso[1]) :][:2]
+        return _size(text, spelt.upper(), short * _INCHES_IN["mm"], long * _INCHES_IN["mm"])
+    match = _SIZE.fullmatch(spelt)
+    units = {match[n] or "in" for n in (2, 5) if match[n] or match[n + 1]} if match else set()
+    if match is None or len(units) > 1:
+        raise UnusableInputError(f"{text!r} is not a size such as 13x19, 50x70cm or A3.")
+    unit = units.pop() if units else "in"
+    short, long = sorted(float(match[n].replace(",", ".")) for n in (1, 4))
+    label = f"{short:g}x{long:g} {unit}"
+    return _size(text, label, short * _INCHES_IN[unit], long * _INCHES_IN[unit])
+
+
+def print_at(
+    pixels: Pixels, size: PrintSize, framing: Framing, settings: PrintSettings
+) -> SizedPrint:
+    layout = layout_at(pixels, size, framing, settings)
+    enlargement = sizes.enlargement(*size_of(pixels), size, layout.fit, layout.mat)
+    true_ppi = min(sizes.DPI, math.floor(round(sizes.DPI / enlargement, 6)))
+    return SizedPrint(layout, PrintMaster(pixels).render(layout, size, settings.quality), true_ppi)
+
+
+def _size(text: str, label: str, short: float, long: float) -> PrintSize:
+    if short < SHORTEST_INCHES:
+        raise UnusableInputError(f"{text!r} is too small: a side is at least an inch.")
+    if long > LONGEST_INCHES or short * long > MOST_SQUARE_INCHES:
+        raise UnusableInputError(
+            f"{label} is too large: the limit is the area of 40x60 in, and {LONGEST_INCHES} in a "
+            "side. For centimetres, write the unit: 50x70cm."
+        )
+
+    def unlikeness(known: PrintSize) -> float:
+        return abs(known.long_px / known.short_px - long / short)
+
+    nearest = min((sizes.LADDERS[ratio][-1] for ratio in sizes.STANDARD_RATIOS), key=unlikeness)
+    short_px, long_px = round(short * sizes.DPI), round(long * sizes.DPI)
+    return PrintSize(ratio=nearest.ratio, label=label, short_px=short_px, long_px=long_px)

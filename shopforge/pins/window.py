@@ -1,0 +1,27 @@
+"""The days on which the owner wants a set of pins to go out."""
+
+from datetime import datetime, time, timedelta
+
+from shopforge.decisions import RefusedError
+from shopforge.messages.pins import PinPick
+
+LONGEST_WAIT = timedelta(days=400)
+
+
+def window_of(pick: PinPick, now: datetime) -> tuple[datetime | None, datetime | None]:
+    first, last = pick.first_day, pick.last_day
+    opens = datetime.combine(first, time.min).astimezone() if first else None
+    closes = datetime.combine(last, time.max).astimezone() if last else None
+    if opens and closes and opens > closes:
+        raise RefusedError(f"The window would end on {last}, before it begins on {first}.")
+    if closes and closes < now:
+        raise RefusedError(f"The window ended on {last}. Choose a later day.")
+    if max(opens or now, closes or now) > now + LONGEST_WAIT:
+        raise RefusedError(f"Pins are planned at most {LONGEST_WAIT.days} days ahead.")
+    return opens, closes
+
+
+def spread(start: datetime, end: datetime | None, count: int) -> list[datetime]:
+    """The last share of the window stays free, so that a late pin still has time to go out."""
+    step = max(end - start, timedelta(0)) / count if end else timedelta(0)
+    return [start + index * step for index in range(count)]
