@@ -34,8 +34,10 @@ def zipped(store: FileStore, folder: str, files: Iterable[NamedFile]) -> Iterato
 
 
 def names_in_zip(store: FileStore, file: FileRef) -> list[str]:
-    with zipfile.ZipFile(io.BytesIO(store.get(file))) as archive:
-        return archive.namelist()
+    try:
+        return zipfile.ZipFile(io.BytesIO(store.get(file))).namelist()
+    except zipfile.BadZipFile:
+        raise UnusableInputError("That file is not a ZIP.") from None
 
 
 class _Pipe:

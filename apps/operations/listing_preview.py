@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
+from apps.operations.contact_sheet import picture_of
 from apps.operations.shop import Shop
+from apps.operations.status import PackStatus
+from services.connections import Connections
+from shopforge.gates.panel import mean_score
+from shopforge.listing import etsy_rules
+from shopforge.listing.draft import editor_link
+from shopforge.listing.wording import printable_sizes, ratio_name
+from shopforge.messages.advice import Opinion
+from shopforge.messages.holds import Vendor
+from shopforge.messages.listing import ListedPhoto
 from shopforge.gates.compliance import (
     check_disclosure,
     check_download_notice,
@@ -16,10 +26,10 @@ from shopforge.imaging.loading import load
 from shopforge.imaging.pixels import shrunk_to
 from shopforge.imaging.print_sheet import placement
 from shopforge.imaging.rooms.render import stage_room
-from shopforge.messages.base import FileRef
+from shopforge.messages.base import FileRef, NamedFile
 from shopforge.messages.decisions import Edit
 from shopforge.messages.gates import GateAnswer
-from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.pack import PackState
 from shopforge.messages.pictures import ReviewedPicture
 from shopforge.messages.prints import PrintLayout
 from shopforge.messages.reviews import Proposal
@@ -53,19 +63,58 @@ class Crop:
     target: PixelBox
 
 
-def photos_of(proposal: Proposal) -> list[FileRef]:
+@dataclass(frozen=True)
+class ListingPreview:
+    # In the listing's order.
+    photos: list[tuple[ListedPhoto, NamedFile]]
+    video: NamedFile
+    # What Etsy hosts for the buyer.
+    hosted: list[NamedFile]
+    # Each ratio's name, with the sizes that it prints at.
+    sizes: dict[str, str]
+    # By artwork.
+    crops: dict[int, list[Crop]]
+    opinions: list[tuple[Opinion, float]]
+    recent_heroes: list[Thumbnail]
+    editor_link: str | None
+    is_etsy_connected: bool
+    max_title: int = etsy_rules.MAX_TITLE
+    max_tags: int = etsy_rules.MAX_TAGS
+    max_tag: int = etsy_rules.MAX_TAG
+
+
+async def preview_listing(shop: Shop, status: PackStatus) -> ListingPreview | None:
+    proposal = status.proposal
+    if (kit := proposal.kit) is None:
+        return None
+    files = {each.name: each for each in proposal.files}
+    connections = Connections(shop.database, shop.environment)
+    return ListingPreview(
+        photos=[(photo, files[photo.file]) for photo in kit.listing.photos],
+        video=files["video.mp4"],
+        hosted=[each for each in proposal.files if each.name.startswith("files/")],
+        sizes={ratio_name(size.ratio): printable_sizes(size) for size in kit.promise.sizes},
+        crops={each.number: crops_of(each) for each in proposal.pictures if each.layouts},
+        opinions=[(opinion, mean_score(opinion)) for opinion in kit.opinions],
+        recent_heroes=await _recent_heroes(shop, status.pack.id) if status.open_review else [],
+        editor_link=editor_link(status.listing_id) if status.listing_id else None,
+        is_etsy_connected=await connections.is_connected(Vendor.ETSY),
+    )
+
+
+def _photos_of(proposal: Proposal) -> list[FileRef]:
     files = {each.name: each.file for each in proposal.files}
     return [files[photo.file] for photo in proposal.kit.listing.photos] if proposal.kit else []
 
 
-async def recent_heroes(shop: Shop, pack_id: str) -> list[Thumbnail]:
+async def _recent_heroes(shop: Shop, pack_id: str) -> list[Thumbnail]:
     found: list[Thumbnail] = []
     async with shop.database.snapshot() as reading:
         for other in await reading.heroes.latest_packs(LOOKED_BACK):
             if other == pack_id or (await reading.packs.get(other)).state is PackState.REJECTED:
                 continue
             review = await reading.reviews.latest(other)
-            if review and (kit := review.proposal.kit) and (photos := photos_of(review.proposal)):
+            if review and (kit := review.proposal.kit) and (photos := _photos_of(review.proposal)):
                 found.append(Thumbnail(other, kit.listing.title, kit.listing.price, photos[0]))
             if len(found) == NEIGHBOURS:
                 break
@@ -82,8 +131,10 @@ def crops_of(picture: ReviewedPicture) -> list[Crop]:
     return crops
 
 
-def check_copy(pack: Pack, typed: Edit) -> list[GateAnswer]:
+async def check_copy(shop: Shop, pack_id: str, typed: Edit) -> list[GateAnswer]:
     """Etsy's rules on words that are still being typed. An empty field goes back to ShopForge."""
+    async with shop.database.snapshot() as reading:
+        pack = await reading.packs.get(pack_id)
     answers = list(check_title(typed.title)) if typed.title else []
     if typed.tags:
         answers += check_tags(typed.tags)
@@ -93,10 +144,10 @@ def check_copy(pack: Pack, typed: Edit) -> list[GateAnswer]:
     return answers
 
 
-def sketch_hero(store: FileStore, pack: Pack, scene: str, picture: ReviewedPicture) -> bytes:
+def sketch_hero(store: FileStore, status: PackStatus, scene: str, number: int) -> bytes:
     """A small JPEG of one artwork in a scene, for choosing the hero's."""
-    art = [load(store.get(picture.thumbnail))]
-    if own := next((each for each in pack.brief.scenes if each.name == scene), None):
+    art = [load(store.get(picture_of(status, number).thumbnail))]
+    if own := next((each for each in status.pack.brief.scenes if each.name == scene), None):
         staged = compose(store.get(own.file), own, art).staged
     else:
         staged = stage_room(scene, art, SKETCH_SIZE, hero=True)
