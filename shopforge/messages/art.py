@@ -69,15 +69,18 @@ class Selection(Message):
         return next(art for art in self.kept if art.number == number)
 
     def pictures(
-        self, layouts: Mapping[int, tuple[PrintLayout, ...]]
+        self,
+        layouts: Mapping[int, tuple[PrintLayout, ...]],
+        sources: Mapping[int, FileRef] | None = None,
     ) -> tuple[ReviewedPicture, ...]:
-        """Of all that there is to look at. `layouts` holds those of the printed artworks."""
+        """Of all that there is to look at. The arguments tell of the printed artworks."""
         return tuple(
             ReviewedPicture(
                 number=art.number,
                 title=art.title,
                 scores=art.scores,
                 layouts=layouts.get(art.number, ()),
+                printed_from=(sources or {}).get(art.number),
                 **dict(art.picture),
             )
             for art in sorted((*self.kept, *self.left_out), key=lambda art: art.number)

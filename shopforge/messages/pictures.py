@@ -19,3 +19,5 @@ class ReviewedPicture(Message):
     scores: ArtScores | None = None
     # How it meets each ratio, once it has been printed.
     layouts: tuple[PrintLayout, ...] = ()
+    # What its prints were drawn from: the master, or an upscale of it.
+    printed_from: FileRef | None = None
