@@ -6,19 +6,13 @@ from apps.operations.contact_sheet import picture_of
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus
 from services.connections import Connections
-from shopforge.gates.panel import mean_score
-from shopforge.listing import etsy_rules
-from shopforge.listing.draft import editor_link
-from shopforge.listing.wording import printable_sizes, ratio_name
-from shopforge.messages.advice import Opinion
-from shopforge.messages.holds import Vendor
-from shopforge.messages.listing import ListedPhoto
 from shopforge.gates.compliance import (
     check_disclosure,
     check_download_notice,
     check_tags,
     check_title,
 )
+from shopforge.gates.panel import mean_score
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.compose import compose
 from shopforge.imaging.jpeg import encode_jpeg
@@ -26,9 +20,15 @@ from shopforge.imaging.loading import load
 from shopforge.imaging.pixels import shrunk_to
 from shopforge.imaging.print_sheet import placement
 from shopforge.imaging.rooms.render import stage_room
+from shopforge.listing import etsy_rules
+from shopforge.listing.draft import editor_link
+from shopforge.listing.wording import printable_sizes, ratio_name
+from shopforge.messages.advice import Opinion
 from shopforge.messages.base import FileRef, NamedFile
 from shopforge.messages.decisions import Edit
 from shopforge.messages.gates import GateAnswer
+from shopforge.messages.holds import Vendor
+from shopforge.messages.listing import ListedPhoto
 from shopforge.messages.pack import PackState
 from shopforge.messages.pictures import ReviewedPicture
 from shopforge.messages.prints import PrintLayout
