@@ -1,5 +1,108 @@
-from db.repository import Repository
+from collections.abc import Collection
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from db.repository import NOW, Repository
+from db.tables_merch_orders import merch_orders, order_numbers
+from shopforge.merch.order_moves import is_settled
+from shopforge.messages.merch_orders import Order, Sale, Stage
+
+columns = merch_orders.c
+NOT_CHECKED_OUT = (Stage.OPEN, Stage.ABANDONED)
+PAID = [stage for stage in Stage if stage.has_reached(Stage.PAID)]
+LARGEST_NUMBER = 2**31 - 1
 
 
 class MerchOrders(Repository):
-    pass
+    async def next_number(self) -> int:
+        return (await self._connection.execute(sa.select(order_numbers.next_value()))).scalar_one()
+
+    async def save(self, order: Order) -> None:
+        values = {
+            "session_id": order.session_id,
+            "payment_intent": order.payment.intent if order.payment else None,
+            "stage": order.stage,
+            "is_settled": is_settled(order, await self.now()),
+            "saved_at": NOW,
+            "record": order.model_dump(mode="json"),
+        }
+        await self._connection.execute(
+            insert(merch_orders)
+            .values(number=order.number, token=order.token, opened_at=order.opened_at, **values)
+            .on_conflict_do_update(index_elements=["number"], set_=values)
+        )
+
+    async def lock(self, number: int) -> Order:
+        """Nobody else changes it until the transaction ends."""
+        query = sa.select(columns.record).where(columns.number == number).with_for_update()
+        return Order.model_validate(await self._connection.scalar(query))
+
+    async def lock_adoptions(self) -> None:
+        await self._take_lock("merch.adoptions")
+
+    async def find(self, number: int) -> Order | None:
+        return await self._one(columns.number == number) if 0 < number <= LARGEST_NUMBER else None
+
+    async def with_token(self, token: str) -> Order | None:
+        return await self._one(columns.token == token)
+
+    async def of_session(self, session_id: str) -> Order | None:
+        return await self._one(columns.session_id == session_id)
+
+    async def of_payments(self, intents: Collection[str]) -> list[Order]:
+        wanted = sa.literal(list(intents), sa.ARRAY(sa.Text))
+        return await self._all(columns.payment_intent == sa.any_(wanted))
+
+    async def placed(self, limit: int | None = None, before: int | None = None) -> list[Order]:
+        """Those whose buyer finished the checkout, the newest first."""
+        is_older = sa.true() if before is None else columns.number < min(before, LARGEST_NUMBER)
+        return await self._all(columns.stage.not_in(NOT_CHECKED_OUT) & is_older, limit)
+
+    async def unsettled(self, unread_since: datetime | None = None) -> list[Order]:
+        is_unread = sa.true() if unread_since is None else columns.saved_at < unread_since
+        return await self._all(~columns.is_settled & is_unread)
+
+    async def opened_since(self, moment: datetime) -> list[Order]:
+        return await self._all((columns.opened_at >= moment) & (columns.stage != Stage.ABANDONED))
+
+    async def still_open_from(self, moment: datetime) -> list[Order]:
+        return await self._all((columns.stage == Stage.OPEN) & (columns.opened_at < moment))
+
+    async def count_open_since(self, moment: datetime) -> int:
+        is_open = (columns.stage == Stage.OPEN) & (columns.opened_at >= moment)
+        return await self._connection.scalar(sa.select(sa.func.count()).where(is_open)) or 0
+
+    async def has_any(self) -> bool:
+        return bool(await self._all(sa.true(), limit=1))
+
+    async def forget_abandoned_before(self, moment: datetime) -> None:
+        is_old = (columns.stage == Stage.ABANDONED) & (columns.opened_at < moment)
+        await self._connection.execute(sa.delete(merch_orders).where(is_old))
+
+    async def sales(self) -> list[Sale]:
+        """Real money that the shop has kept, the newest first."""
+        return [
+            Sale(
+                slug=order.basket.slug,
+                quantity=order.basket.quantity,
+                revenue=round(payment.kept * (1 - payment.tax / payment.total), 2),
+                cost=order.bill,
+                currency=payment.currency,
+                paid_at=order.paid_at,
+            )
+            for order in await self._all(columns.stage.in_(PAID))
+            if order.is_live and not order.is_stopped
+            if (payment := order.payment) and order.paid_at
+        ]
+
+    async def _one(self, condition: sa.ColumnElement[bool]) -> Order | None:
+        return next(iter(await self._all(condition)), None)
+
+    async def _all(
+        self, condition: sa.ColumnElement[bool], limit: int | None = None
+    ) -> list[Order]:
+        query = sa.select(columns.record).where(condition).order_by(columns.number.desc())
+        records = await self._connection.scalars(query.limit(limit))
+        return [Order.model_validate(record) for record in records]

@@ -1,0 +1,46 @@
+"""The tables of the shirt store's orders. None has a place for a buyer's name or address."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
+
+from db.tables import metadata
+
+order_numbers = sa.Sequence("merch_order_numbers", start=1001, metadata=metadata)
+
+# `record` is the order. The other columns repeat what it is looked up by.
+merch_orders = sa.Table(
+    "merch_orders",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("token", sa.Text, nullable=False, unique=True),
+    sa.Column("session_id", sa.Text, unique=True),
+    sa.Column("payment_intent", sa.Text, index=True),
+    sa.Column("stage", sa.Text, nullable=False, index=True),
+    sa.Column("is_settled", sa.Boolean, nullable=False, index=True),
+    sa.Column("opened_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("saved_at", sa.DateTime(timezone=True), nullable=False),
+    sa.Column("record", JSONB, nullable=False),
+)
+
+merch_events = sa.Table(
+    "merch_events",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("type", sa.Text, nullable=False),
+    sa.Column("session_id", sa.Text, index=True),
+    sa.Column("payment_intent", sa.Text, index=True),
+    sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
+    # Whether its order has been read from Stripe since.
+    sa.Column("is_handled", sa.Boolean, nullable=False),
+)
+
+# One row.
+merch_store = sa.Table(
+    "merch_store",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    # The kind of Stripe key that the owner turned checkout on for. Null while it is off.
+    sa.Column("checkout_mode", sa.Text),
+    sa.Column("drained_at", sa.DateTime(timezone=True)),
+    sa.Column("drain_trouble", JSONB(none_as_null=True)),
+)

@@ -1,0 +1,86 @@
+"""The two things that only the owner does to an order. Each is recorded here, and done later."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.merch.order_moves import obstacle_to
+from shopforge.merch.order_news import after_print, next_print
+from shopforge.messages.merch_orders import Order, Payment, PrintReading, PrintStatus, RefundRequest
+
+
+def why_no_refund(order: Order) -> str | None:
+    if order.payment is None or not order.is_paid:
+        return "It has not been paid for."
+    if order.refund_request:
+        return "A refund of it is under way."
+    if order.payment.is_disputed:
+        return "Its payment is disputed. Answer or accept the dispute in Stripe."
+    if order.payment.kept <= 0:
+        return "It has been refunded in full."
+    return None
+
+
+def why_no_reorder(order: Order, ceiling: Decimal) -> str | None:
+    if reason := why_no_refund(order):
+        return reason
+    if not order.is_live:
+        return "It was paid in Stripe's test mode, which never prints."
+    job = order.prints[-1]
+    if job.status is PrintStatus.ON_HOLD:
+        return "It is on hold at Printful. Release or cancel it there."
+    obstacle = obstacle_to(order, ceiling)
+    if obstacle and obstacle.kind == "wrong_items":
+        return f"{obstacle.reason} Mend or cancel it there first."
+    if obstacle and job.is_by_hand and not job.is_over:
+        return "You placed it at Printful yourself. Confirm or cancel it there."
+    return None if job.is_over or obstacle else "It is on its way to being printed already."
+
+
+def with_refund(order: Order, amount: Decimal | None, now: datetime) -> Order:
+    """With no amount, all that the shop still has of the payment."""
+    payment = _payment_of(order, "refund", why_no_refund(order))
+    amount = payment.kept if amount is None else amount
+    if not 0 < amount <= payment.kept:
+        raise UnusableInputError(
+            f"A refund of order {order.number} can be from 0.01 to {payment.kept} "
+            f"{payment.currency}."
+        )
+    # With the time, because a restored backup would count from an earlier revision.
+    key = f"{order.reference}-refund-{order.revision}-{now.timestamp():.0f}"
+    order = order.but(
+        refund_request=RefundRequest(key=key, amount=amount),
+        refund_refusal="",
+        revision=order.revision + 1,
+    )
+    return order.noting(f"You asked for a refund of {amount:.2f} {payment.currency}.", now)
+
+
+def with_reorder(
+    order: Order, ceiling: Decimal, now: datetime, by_hand: PrintReading | None = None
+) -> Order:
+    """Makes another print only if the last is over. One that is stuck is let through instead."""
+    _payment_of(order, "reorder", why_no_reorder(order, ceiling))
+    job = order.prints[-1]
+    order = order.but(doubt="", revision=order.revision + 1)
+    if by_hand:
+        if job.reading and not job.is_over:
+            raise ShopForgeError(f"Cancel order {job.reading.id} at Printful first.")
+        order = next_print(order, now).with_print(is_by_hand=True)
+        order = order.noting(f"You placed it at Printful yourself, as {by_hand.id}.", now)
+        return after_print(order, order.prints[-1].external_id, by_hand, now)
+    if job.is_over:
+        return next_print(order, now).noting("You asked for it to be printed again.", now)
+    return order.noting("You let it go to print.", now).with_print(
+        asked_at=now,
+        refusal="",
+        returns_to_draft=0,
+        allowed=job.reading.cost if job.reading else None,
+        retries=job.status is PrintStatus.FAILED,
+    )
+
+
+def _payment_of(order: Order, act: str, refusal: str | None) -> Payment:
+    if refusal or order.payment is None:
+        raise ShopForgeError(f"Cannot {act} order {order.number}. {refusal}")
+    return order.payment
