@@ -31,9 +31,13 @@ _EDGES = regex.compile(
     r"(?i)^(?:[^\p{L}\p{N}(\[“\"'¿¡]|(?:of|and|for|with)\s)+|[^\p{L}\p{N}\p{M})\]”\"'’™®©°]+$"
 )
 _MACHINE_NAME = regex.compile(
-    r"(?i)^\L<made_by>(?![a-z])|\d{5}|(?<![a-z0-9])(?=[a-z]*\d+[a-z]+\d)[a-z0-9]{6}",
+    r"(?i)^\L<made_by>(?![a-z])|\d{5}|(?<![a-z0-9])(?=[a-z]*\d+[a-z]+\d)[a-z0-9]{6}"
+    # A date, as screenshots have in every language.
+    r"|(?<!\d)20\d\d[-_. ][01]\d[-_. ][0-3]\d(?!\d)",
     made_by=word_list("subjects", "machine_names"),
 )
+# Words that the owner added after it are their own: "IMG_0042 lady fern".
+_CAMERA_NUMBER = regex.compile(r"(?i)^_?(?:img|dsc[fn]?|mg)[-_ ]?e?\d{4}[-_ ]+(?=\p{L}{4})")
 _FILE_NOISE = regex.compile(
     r"(?i)\.(?:jpe?g|png|tiff?|webp|heic)$|^\d{1,3}\b|\b(?:\L<noise>|v\d+|\dx|\dk|0\d+)\b|\(\d+\)",
     noise=word_list("subjects", "file_noise"),
@@ -64,6 +68,7 @@ def subject_of(theme: str, ai_used: bool) -> str:
 
 def artwork_title(name: str, ai_used: bool) -> str:
     """A file's name as a title. Empty for one that a camera or a program made up."""
+    name = _CAMERA_NUMBER.sub("", name)
     if _MACHINE_NAME.search(name):
         return ""
     words = regex.sub(r"[-_]+" if " " not in name else "_+", " ", name)
