@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, PositiveInt, TypeAdapter, field_validator
 
 from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.base import Section
@@ -25,15 +25,31 @@ Fee = Annotated[Decimal, Field(ge=0, le=1_000_000)]
 Percent = Annotated[Decimal, Field(ge=0, le=100)]
 Voice = Literal["warm", "minimal", "playful", "refined"]
 
+USUAL_PRICES = {1: Decimal("4.50"), 2: Decimal("6.50"), 7: Decimal("9.50"), 20: Decimal("14.50")}
+
 
 class ShopSettings(Section):
     # Empty until the owner names the shop; copy, photos and guide then leave the name out.
     name: Annotated[Line, Field(max_length=60)] = ""
     voice: Voice = "warm"
-    price: Price = Decimal("6.50")
+    # From each count of artworks upwards. The file may give one number for every count.
+    price: Annotated[dict[PositiveInt, Price], Field(min_length=1)] = USUAL_PRICES
+
+    @field_validator("price", mode="before")
+    @classmethod
+    def _as_table(cls, given: object) -> object:
+        return given if isinstance(given, dict) else {1: TypeAdapter(Price).validate_python(given)}
+
+    @field_validator("price")
+    @classmethod
+    def _from_one(cls, table: dict[int, Decimal]) -> dict[int, Decimal]:
+        if 1 not in table:
+            raise ValueError("the table needs a price for 1 artwork")
+        # Postgres keeps no order of keys, and a step's key must not depend on one.
+        return dict(sorted(table.items()))
 
     def price_for(self, artworks: int) -> Decimal:
-        return self.price
+        return self.price[max(count for count in self.price if count <= max(artworks, 1))]
 
 
 class BrandSettings(Section):
