@@ -6,6 +6,9 @@ from db.tables_batches import batch_packs, batches
 from shopforge.messages.batches import Batch
 from shopforge.messages.pack import Naming, PackState
 
+# Of all batches. More would finish no sooner, and would keep the first review waiting.
+BUILT_AT_ONCE = 2
+
 
 class Batches(Repository):
     async def lock(self) -> None:
@@ -44,8 +47,8 @@ class Batches(Repository):
         )
         return {pack_id: Naming.model_validate(naming) for pack_id, naming in rows}
 
-    async def unbuilt_before(self, pack_id: str) -> int:
-        """How many earlier packs of any batch are still on their way to a first review."""
+    async def places_behind(self, pack_id: str) -> int:
+        """How many earlier packs of any batch must reach a review before this one is built."""
         own_turn = sa.select(batch_packs.c.turn).filter_by(pack_id=pack_id).correlate(None)
         query = (
             sa.select(sa.func.count())
@@ -54,4 +57,4 @@ class Batches(Repository):
             .where(packs.c.state == PackState.WORKING)
             .where(~sa.exists().where(reviews.c.pack_id == packs.c.id))
         )
-        return await self._connection.scalar(query) or 0
+        return max(0, (await self._connection.scalar(query) or 0) + 1 - BUILT_AT_ONCE)

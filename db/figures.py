@@ -4,9 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
-from db.tables import episodes
 from db.tables_figures import readings, receipt_marks, sold_orders
-from shopforge.messages.episodes import Episode, EpisodeType
 from shopforge.messages.figures import Reading
 from shopforge.messages.sales import SoldOrder
 
@@ -21,8 +19,18 @@ class ShopFigures(Repository):
         return [Reading.model_validate(row) for row in rows.mappings()]
 
     async def last_states(self) -> dict[int, str]:
-        query = sa.select(readings.c.listing_id, readings.c.state).order_by(readings.c.day)
-        return {row.listing_id: row.state for row in await self._connection.execute(query)}
+        query = sa.select(readings.c.listing_id, readings.c.state).distinct(readings.c.listing_id)
+        rows = await self._connection.execute(
+            query.order_by(readings.c.listing_id, readings.c.day.desc())
+        )
+        return {row.listing_id: row.state for row in rows}
+
+    async def last_state(self, listing_id: int) -> str | None:
+        query = sa.select(readings.c.state).filter_by(listing_id=listing_id)
+        state: str | None = await self._connection.scalar(
+            query.order_by(readings.c.day.desc()).limit(1)
+        )
+        return state
 
     async def save_readings(self, read: Sequence[Reading]) -> None:
         """A reading without views does not take away those read earlier that day."""
@@ -56,19 +64,6 @@ class ShopFigures(Repository):
 
     async def mark_receipts_read(self, shop_id: int, until: int) -> None:
         await self._put(receipt_marks, [{"shop_id": shop_id, "read_until": until}])
-
-    async def replace_metric_episodes(self, current: Sequence[Episode]) -> None:
-        """Unlike other episodes these are derived, so a late refund rewrites its day's."""
-        query = sa.select(episodes.c.id, episodes.c.outcome)
-        rows = await self._connection.execute(query.where(episodes.c.type == EpisodeType.METRIC))
-        stored = {row.id: row.outcome for row in rows}
-        differing = [each for each in current if stored.pop(each.id, None) != each.outcome]
-        await self._put(episodes, [each.model_dump(mode="json") for each in differing])
-        if stored:
-            await self._connection.execute(
-                sa.delete(episodes).where(episodes.c.id == sa.bindparam("gone")),
-                [{"gone": episode_id} for episode_id in stored],
-            )
 
     async def _put(self, table: sa.Table, rows: Sequence[dict[str, object]]) -> None:
         if rows:

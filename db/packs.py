@@ -3,9 +3,12 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
+from db.pack_rows import ROWS, row_of
 from db.repository import Repository
 from db.tables import packs
+from db.tables_batches import batch_packs
 from shopforge.errors import UnusableInputError
+from shopforge.messages.batches import PackRow
 from shopforge.messages.pack import Choices, Pack, PackState, Snapshot
 
 
@@ -40,6 +43,11 @@ class Packs(Repository):
     async def all(self) -> list[Pack]:
         rows = await self._connection.execute(sa.select(packs).order_by(packs.c.created_at))
         return [Pack.model_validate(row) for row in rows.mappings()]
+
+    async def rows(self, batch_id: str | None = None) -> list[PackRow]:
+        """Oldest first, and without their costs and pins."""
+        query = ROWS.where(batch_packs.c.batch_id == batch_id) if batch_id else ROWS
+        return [row_of(row) for row in (await self._connection.execute(query)).mappings()]
 
     async def last_change(self, pack_id: str) -> tuple[datetime, datetime]:
         """When the pack last changed, and the time now, by the same clock."""

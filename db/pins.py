@@ -8,6 +8,10 @@ from db.tables_pins import pin_sets, pins
 from shopforge.messages.pins import PickedPin, PinSet, PinState
 
 
+def _of(pack_id: str | None) -> sa.ColumnElement[bool]:
+    return sa.true() if pack_id is None else pin_sets.c.pack_id == pack_id
+
+
 class Pins(Repository):
     async def lock(self) -> None:
         """Every change to any pack's pins takes this one lock, as they share one calendar."""
@@ -24,6 +28,12 @@ class Pins(Repository):
 
     async def all_sets(self) -> list[PinSet]:
         rows = await self._connection.execute(sa.select(pin_sets).order_by(pin_sets.c.created_at))
+        return [PinSet.model_validate(row) for row in rows.mappings()]
+
+    async def unsettled_sets(self, only: str | None) -> list[PinSet]:
+        """Those that are held, or not yet decided on."""
+        unsettled = sa.or_(pin_sets.c.hold.is_not(None), ~pin_sets.c.is_decided)
+        rows = await self._connection.execute(sa.select(pin_sets).where(unsettled, _of(only)))
         return [PinSet.model_validate(row) for row in rows.mappings()]
 
     async def save_set(self, pin_set: PinSet) -> None:
@@ -50,9 +60,9 @@ class Pins(Repository):
             )
         )
 
-    async def packs_with(self, state: PinState) -> list[str]:
+    async def packs_with(self, state: PinState, only: str | None = None) -> list[str]:
         """Going by each pack's latest take."""
-        query = sa.select(pins.c.pack_id).join(pin_sets).distinct()
+        query = sa.select(pins.c.pack_id).join(pin_sets).where(_of(only)).distinct()
         latest = query.where(pins.c.state == state, pins.c.take == pin_sets.c.take)
         return list(await self._connection.scalars(latest))
 

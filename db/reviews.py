@@ -2,11 +2,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import sqlalchemy as sa
+from pydantic import JsonValue
+from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from db.repository import Repository
 from db.tables import gate_answers, reviews
-from shopforge.messages.gates import GateAnswer
-from shopforge.messages.reviews import Outcome, Review
+from shopforge.messages.gates import Gate, GateAnswer
+from shopforge.messages.reviews import Outcome, Review, ReviewKind
+
+_STANDING = reviews.c.outcome.is_distinct_from(Outcome.LIFTED)
+_APPROVED = sa.and_(reviews.c.kind == ReviewKind.LISTING, reviews.c.outcome == Outcome.APPROVED)
 
 
 class Reviews(Repository):
@@ -43,12 +48,59 @@ class Reviews(Repository):
     async def latest_by_pack(self) -> dict[str, Review]:
         return await self._latest(sa.true())
 
-    async def _latest(self, condition: sa.ColumnElement[bool]) -> dict[str, Review]:
-        newest = (
-            sa.select(reviews.c.pack_id, sa.func.max(reviews.c.sequence))
-            .where(condition, reviews.c.outcome.is_distinct_from(Outcome.LIFTED))
-            .group_by(reviews.c.pack_id)
+    async def numbered(self, pack_id: str, sequence: int) -> Review | None:
+        that_one = sa.and_(reviews.c.pack_id == pack_id, reviews.c.sequence == sequence)
+        return (await self._latest(that_one)).get(pack_id)
+
+    async def approved(self, pack_id: str) -> Review | None:
+        """The listing as last approved, even while a correction is under review."""
+        return (await self._latest(sa.and_(_APPROVED, reviews.c.pack_id == pack_id))).get(pack_id)
+
+    async def approved_by_pack(self) -> dict[str, Review]:
+        return await self._latest(_APPROVED)
+
+    async def lift_after(self, pack_id: str, sequence: int) -> None:
+        """Makes the review with that number the latest again."""
+        await self._connection.execute(
+            sa.update(reviews)
+            .where(reviews.c.pack_id == pack_id, reviews.c.sequence > sequence)
+            .values(
+                outcome=Outcome.LIFTED,
+                closed_at=sa.func.coalesce(reviews.c.closed_at, sa.func.now()),
+            )
         )
+
+    async def findings_by_pack(self) -> dict[str, dict[str, JsonValue]]:
+        """The `artworks` and `gates` of each latest review, put into JSON by Postgres."""
+        newest = _newest(sa.true()).subquery()
+        answers = gate_answers.c
+        detail = sa.func.trim(answers.reason + " " + answers.remedy)
+        gate = sa.func.json_build_object(
+            *("name", answers.name, "subject", answers.subject),
+            *("verdict", answers.verdict, "detail", detail),
+        )
+        of_review = sa.and_(
+            answers.pack_id == reviews.c.pack_id, answers.sequence == reviews.c.sequence
+        )
+        cleared = gate_answers.alias()
+        # The answer to an approval takes the place of what that gate said before it.
+        is_superseded = sa.exists().where(
+            cleared.c.on_approval,
+            cleared.c.id > answers.id,
+            sa.tuple_(cleared.c.pack_id, cleared.c.sequence, cleared.c.name)
+            == sa.tuple_(answers.pack_id, answers.sequence, answers.name),
+        )
+        gates = sa.select(sa.func.json_agg(aggregate_order_by(gate, answers.id), type_=sa.JSON))
+        gates = gates.where(of_review, sa.or_(answers.name != Gate.PUBLISH_GATE, ~is_superseded))
+        rows = await self._connection.execute(
+            sa.select(
+                reviews.c.pack_id, reviews.c.proposal["artworks"], gates.scalar_subquery()
+            ).where(sa.tuple_(reviews.c.pack_id, reviews.c.sequence).in_(sa.select(newest)))
+        )
+        return {row[0]: {"artworks": row[1], "gates": row[2] or []} for row in rows}
+
+    async def _latest(self, condition: sa.ColumnElement[bool]) -> dict[str, Review]:
+        newest = _newest(condition)
 
         def of_newest(table: sa.Table) -> sa.Select[*tuple[object, ...]]:
             return sa.select(table).where(sa.tuple_(table.c.pack_id, table.c.sequence).in_(newest))
@@ -80,3 +132,8 @@ class Reviews(Repository):
         owner = {"pack_id": pack_id, "sequence": review.sequence, "on_approval": on_approval}
         if rows := [owner | answer.model_dump(mode="json") for answer in answers]:
             await self._connection.execute(sa.insert(gate_answers), rows)
+
+
+def _newest(condition: sa.ColumnElement[bool]) -> sa.Select[str, int]:
+    newest = sa.select(reviews.c.pack_id, sa.func.max(reviews.c.sequence))
+    return newest.where(condition, _STANDING).group_by(reviews.c.pack_id)

@@ -1,8 +1,6 @@
 """Imports or draws each artwork, runs the image gates on it, and selects the ones to keep."""
 
-import re
 from collections.abc import Mapping
-from pathlib import PurePath
 
 from db.database import Database
 from services.steps import Step, Steps
@@ -19,6 +17,7 @@ from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load, measure
 from shopforge.imaging.patterns.generator import draw_pattern
 from shopforge.imaging.pixels import Pixels, shrunk_to
+from shopforge.listing.naming import chosen_title, title_of_original
 from shopforge.messages.art import Artwork, Picture, Selection
 from shopforge.messages.base import FileRef, Message, NamedFile, Receipt
 from shopforge.messages.gates import UNNAMED, GateAnswer, Verdict
@@ -26,6 +25,7 @@ from shopforge.messages.pack import MAX_ARTWORKS, ArtSource, Pack, Waiver
 from shopforge.messages.plan import Take
 from shopforge.messages.runs import ArtList, ArtworkOrder, PackOrder, Selected, SelectionOrder
 from shopforge.messages.settings import GateSettings, Settings
+from shopforge.reuse import with_earlier_answers
 from shopforge.selection import select
 from shopforge.store import FileStore
 
@@ -58,6 +58,8 @@ class Shortlist(Message):
     # How many the plan asked for, if the art was generated.
     wanted: int | None
     settings: GateSettings
+    # Of art that was judged in another pack.
+    earlier_scores: dict[int, float | None]
 
 
 def _draw(seed: PatternSeed, store: FileStore) -> NamedFile:
@@ -108,6 +110,9 @@ def _stored(crops: Mapping[str, Pixels], store: FileStore) -> tuple[NamedFile, .
 
 def _select(inputs: Shortlist, _: FileStore) -> Selection:
     selection = select(inputs.artworks, inputs.dropped, inputs.waivers)
+    if scores := inputs.earlier_scores:
+        scored = (a.model_copy(update={"score": scores[a.number]}) for a in selection.artworks)
+        selection = selection.model_copy(update={"artworks": tuple(scored)})
     if inputs.wanted is None:
         return selection
     judged = len(inputs.artworks) - len(inputs.dropped)
@@ -132,25 +137,18 @@ class ArtService:
         return ArtList(
             numbers=tuple(sorted(latest_of(takes)) or range(1, brief.count + 1)),
             generated=brief.source is ArtSource.GEMINI,
-            judged=brief.advised,
+            judged=brief.advised and not brief.reused,
             takes=len(takes),
         )
 
     async def prepare_artwork(self, order: ArtworkOrder) -> Receipt:
         pack = await self._steps.pack(order.pack_id)
-        match pack.brief.source:
-            case ArtSource.FOLDER:
-                original = pack.brief.originals[order.number - 1]
-                title = _title_of_file(original.name)
-                # Not even opened, so that dropping gets past a file that cannot be worked on.
-                if order.number in pack.choices.dropped:
-                    return await self._without_picture(original.name, title)
-                return await self._inspect(pack, original, title)
-            case ArtSource.PATTERNS:
-                return await self._prepare_pattern(pack, order.number)
-            case ArtSource.GEMINI:
-                take = latest_of(await self._takes(pack.id))[order.number]
-                return await self._prepare_take(pack, take)
+        if pack.brief.originals:
+            return await self._prepare_original(pack, order.number)
+        if pack.brief.source is ArtSource.PATTERNS:
+            return await self._prepare_pattern(pack, order.number)
+        take = latest_of(await self._takes(pack.id))[order.number]
+        return await self._prepare_take(pack, take)
 
     async def select_art(self, order: SelectionOrder) -> Selected:
         pack = await self._steps.pack(order.pack_id)
@@ -159,7 +157,7 @@ class ArtService:
         inputs = Shortlist(
             artworks={
                 number: artwork.model_copy(
-                    update={"title": choices.names.get(number, artwork.title)}
+                    update={"title": chosen_title(pack, number, artwork.title)}
                 )
                 for number, artwork in sorted(zip(order.artworks, artworks, strict=True))
             },
@@ -167,6 +165,7 @@ class ArtService:
             waivers=choices.waivers,
             wanted=len(first_takes(choices.plan)) or None,
             settings=pack.settings.gates,
+            earlier_scores={n: each.score for n, each in enumerate(pack.brief.reused, start=1)},
         )
         receipt, selection = await self._steps.run(SELECT, inputs)
         return Selected(
@@ -175,6 +174,17 @@ class ArtService:
             advised=pack.brief.advised,
             upscaled=pack.brief.upscaled,
         )
+
+    async def _prepare_original(self, pack: Pack, number: int) -> Receipt:
+        original, title = pack.brief.originals[number - 1], title_of_original(pack.brief, number)
+        # Not even opened, so that dropping gets past a file that cannot be worked on.
+        if number in pack.choices.dropped:
+            return await self._without_picture(original.name, title)
+        inspected = await self._inspect(pack, original, title)
+        if not pack.brief.reused:
+            return inspected
+        artwork = await self._steps.result(Artwork, inspected)
+        return await self._steps.keep(with_earlier_answers(artwork, pack.brief.reused[number - 1]))
 
     async def _prepare_pattern(self, pack: Pack, number: int) -> Receipt:
         # A redo draws a pattern from beyond any that the pack could hold.
@@ -219,8 +229,3 @@ class ArtService:
     async def _takes(self, pack_id: str) -> list[Take]:
         async with self._database.snapshot() as reading:
             return await reading.takes.all(pack_id)
-
-
-def _title_of_file(name: str) -> str:
-    words = " ".join(re.split(r"[\s_-]+", PurePath(name).stem)).strip()
-    return words[:1].upper() + words[1:]

@@ -17,6 +17,7 @@ from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.runs import PackOrder
 from shopforge.store import FileStore, LostFileError
 from shopforge.vendors.errors import VendorError
+from shopforge.vendors.etsy.client import Etsy
 from shopforge.vendors.etsy.gateway import NotADraftError, NotFoundError
 from shopforge.vendors.oauth import ConsentError
 
@@ -26,7 +27,7 @@ class DraftService:
         self._database = database
         self._store = store
         self._connections = connections
-        self._writer = EtsyWriter(database)
+        self.writer = EtsyWriter(database)
 
     async def create_draft(self, order: PackOrder) -> tuple[str, ...]:
         """Returns what is to be uploaded, in order."""
@@ -55,15 +56,18 @@ class DraftService:
                 raise UnusableInputError(f"Pack {pack_id} is not being sent to Etsy.")
             await vendor_health.require_unpaused(reading, Vendor.ETSY)
         plan = DraftPlan(kit.listing, kit.promise, manifest, pack.settings.etsy)
+        async with self.at_etsy(pack, draft) as etsy:
+            yield DraftJob(pack, draft, plan, etsy, self.writer, self._database, self._store)
+
+    @asynccontextmanager
+    async def at_etsy(self, pack: Pack, draft: Draft) -> AsyncIterator[Etsy]:
         try:
             async with self._connections.etsy(pack.settings.vendors.timeout_seconds) as etsy:
                 try:
-                    yield DraftJob(
-                        pack, draft, plan, etsy, self._writer, self._database, self._store
-                    )
+                    yield etsy
                 except NotFoundError:
                     if draft.listing_id and await etsy.listing(draft.listing_id) is None:
-                        raise HoldError(draft_is_gone(pack_id, draft.listing_id)) from None
+                        raise HoldError(draft_is_gone(pack.id, draft.listing_id)) from None
                     raise
         except (UnsureError, NotADraftError, LostFileError, ConsentError) as error:
             raise HoldError(_hold_for(error, draft)) from None

@@ -3,6 +3,7 @@
 import asyncio
 
 from db.database import Database
+from services import corrections
 from services.art_review import propose_art, propose_hold
 from services.delivery import Delivery
 from services.kit_folder import KitFolder
@@ -19,7 +20,7 @@ from shopforge.messages.reviews import Proposal
 from shopforge.messages.runs import HoldOrder, KitParts, Order, ProposalOrder
 from shopforge.store import FileStore
 
-PROPOSE = Step("propose listing", 1, Proposal, propose, holds_images=False)
+PROPOSE = Step("propose listing", 2, Proposal, propose, holds_images=False)
 
 
 class KitService:
@@ -53,6 +54,9 @@ class KitService:
             spent=spent,
         )
         receipt, _ = await self._steps.run(PROPOSE, inputs)
+        if order.parts:
+            async with self._database.transaction() as transaction:
+                await corrections.note_delivery(transaction, pack.id, order.parts.delivery)
         return receipt
 
     async def propose_hold(self, order: HoldOrder) -> Receipt:

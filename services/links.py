@@ -20,8 +20,9 @@ class LinkService:
     async def check_links(self) -> int:
         """Returns how many are dead."""
         async with self._database.snapshot() as reading:
-            packs, reviews = await reading.packs.all(), await reading.reviews.latest_by_pack()
-        done = {pack.id for pack in packs if pack.state is PackState.DONE}
+            packs, reviews = await reading.packs.rows(), await reading.reviews.approved_by_pack()
+        # Buyers go on using the link while a correction waits.
+        done = {pack.id for pack in packs if pack.state is PackState.DONE or pack.is_correcting}
         turns = asyncio.Semaphore(CHECKS_AT_ONCE)
         checks = (
             self._check(pack_id, kit, turns)

@@ -3,8 +3,9 @@
 import asyncio
 
 from db.database import Database, Transaction
-from services import autonomy
+from services import autonomy, corrections
 from services.connections import Connections
+from services.episodes import record_decision
 from services.sending import begin_draft, require_unsent
 from services.steps import Steps
 from shopforge import episodes
@@ -21,6 +22,7 @@ from shopforge.decisions import (
 )
 from shopforge.gates.publish import check_approval
 from shopforge.generation.takes import first_takes, new_faults, redone_takes
+from shopforge.messages.corrections import CorrectionState
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
 from shopforge.messages.drafts import Draft, DraftState
 from shopforge.messages.gates import Verdict
@@ -62,6 +64,7 @@ class PackService:
                     proposal=proposal,
                 )
                 await transaction.reviews.add(pack.id, review)
+                await corrections.note_changes(transaction, pack, proposal)
                 await transaction.episodes.add(*episodes.of_findings(pack, proposal))
                 if await autonomy.approves_alone(transaction, pack, review):
                     await _approve_stage(transaction, pack, review)
@@ -83,9 +86,10 @@ class PackService:
                 except RefusedError as refusal:
                     ruling = Ruling(outcome=None, detail=str(refusal))
                 else:
-                    episode = episodes.of_decision(pack, signal.id, decision, ruling)
-                    await transaction.episodes.add(episode)
-                    await autonomy.note_decision(transaction, pack, shown, decision)
+                    # Giving up a correction is no verdict on the pack.
+                    if not (isinstance(decision, Rejection) and ruling.outcome is Outcome.LIFTED):
+                        await record_decision(transaction, pack, signal.id, decision, ruling)
+                        await autonomy.note_decision(transaction, pack, shown, decision)
                 await transaction.decisions.add(signal, ticket, ruling)
             return await _standing(transaction, pack.id)
 
@@ -95,7 +99,11 @@ class PackService:
         async with self._database.transaction() as transaction:
             pack = await transaction.packs.get(order.pack_id, lock=True)
             review = await transaction.reviews.latest(pack.id)
-            if review and review.is_final_approval and pack.state is not PackState.REJECTED:
+            if correction := await transaction.corrections.latest(pack.id):
+                if correction.state is CorrectionState.SENDING:
+                    await transaction.corrections.save(correction.closed(correction.obstacle))
+                    await transaction.packs.set_state(pack.id, PackState.DONE)
+            elif review and review.is_final_approval and pack.state is not PackState.REJECTED:
                 await transaction.episodes.add(episodes.of_approved_kit(pack, review))
                 draft = await transaction.drafts.find(pack.id)
                 # A listing that the owner made by hand must not get a twin.
@@ -120,8 +128,11 @@ class PackService:
     ) -> Ruling:
         latest = await transaction.reviews.latest(pack.id)
         draft = await transaction.drafts.find(pack.id)
+        correction = await corrections.under_way(transaction, pack.id)
         if isinstance(decision, Rejection):
             check_rejection(decision, pack, latest)
+            if correction:
+                return await corrections.abandon(transaction, correction, latest)
             if latest and latest.outcome is None:
                 # Etsy may have this revision, so a `retry` must go on with it and no other.
                 outcome = Outcome.LIFTED if draft else Outcome.REJECTED
@@ -130,7 +141,11 @@ class PackService:
             return Ruling(outcome=Outcome.REJECTED, detail="Rejected. Its art is kept.")
 
         review = review_named(decision, pack, latest)
-        if draft:
+        if correction:
+            corrections.refuse_new_art(pack, decision)
+        if correction and not correction.is_open:
+            ruling = corrections.lift_hold(pack, decision)
+        elif draft and not correction:
             ruling = await _leave_hold_on_draft(transaction, pack, draft, review, decision)
         elif asks_for_changes(decision) or review.proposal.hold:
             ruling = await _amend(transaction, pack, review, decision)
@@ -141,6 +156,8 @@ class PackService:
             ruling = Ruling(outcome=Outcome.CHANGED, detail=detail)
         else:
             ruling = await _approve_listing(transaction, pack, review, decision.revision)
+            if correction:
+                await corrections.approve(transaction, correction)
         await transaction.reviews.close(pack.id, review, ruling.outcome)
         await transaction.packs.set_state(pack.id, PackState.WORKING)
         return ruling
@@ -214,8 +231,17 @@ async def _standing(transaction: Transaction, pack_id: str) -> Standing:
         return Standing(stage=Stage(pack.state))
     if latest and latest.outcome is None:
         return Standing(stage=Stage.IN_REVIEW, review=latest.kind, revision=latest.revision)
+    if correction := await corrections.under_way(transaction, pack_id):
+        stage = Stage.BUILDING if correction.is_open else Stage.SENDING
+        return Standing(stage=stage, review=next_review(pack), is_correction=True)
     if latest and latest.is_final_approval:
         draft = await transaction.drafts.find(pack_id)
         is_due = draft is not None and draft.state is DraftState.SENDING
         return Standing(stage=Stage.SENDING if is_due else Stage.APPROVED)
-    return Standing(stage=Stage.BUILDING, review=next_review(pack))
+    naming = pack.choices.naming
+    return Standing(
+        stage=Stage.BUILDING,
+        review=next_review(pack),
+        behind=0 if latest else await transaction.batches.places_behind(pack_id),
+        needs_name=naming is not None and naming.is_provisional,
+    )

@@ -101,7 +101,7 @@ class PinDraftService:
         async with self._database.snapshot() as reading:
             pack = await reading.packs.get(order.pack_id)
             take = (await reading.pins.get_set(pack.id)).take
-            approved = await reading.reviews.latest(pack.id)
+            approved = await reading.reviews.approved(pack.id)
         assert approved is not None
         settings, kit = self._settings().pins, approved.proposal
         masters = [entry.file for entry in kit.files if entry.name.startswith("masters/")]

@@ -103,13 +103,13 @@ class PrintService:
         pack = await self._steps.pack(order.pack_id)
         selection = await self._steps.result(Selection, order.on)
         master = selection.numbered(order.number).picture.master
-        upscaled = None
+        upscaled, reused = None, pack.brief.reused
         if model := pack.snapshot.upscaler:
             _, upscaled = await self._steps.run(UPSCALE, Upscaling(master=master, model=model))
         job = PrintJob(
             master=master,
             upscaled=upscaled,
-            enlarged=order.enlarged,
+            enlarged=reused[order.number - 1].enlarged if reused else order.enlarged,
             framing=pack.choices.framings.get(order.number, Framing()),
             settings=pack.settings.prints,
         )

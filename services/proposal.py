@@ -27,6 +27,7 @@ from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.plan import Take
 from shopforge.messages.reviews import Kit, Proposal
 from shopforge.messages.scenes import OwnScene
+from shopforge.reuse import write_reused_authorship
 from shopforge.store import FileStore
 
 PATTERNS_NOTE = "Built-in patterns are for trying ShopForge out: anyone can draw the same ones."
@@ -79,9 +80,10 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
         )
     printed = parts.delivery.planned.artworks if parts else ()
     layouts = {each.art.number: tuple(p.layout for p in each.prints.prints) for each in printed}
+    sources = {each.art.number: each.prints.source for each in printed}
     return proposal.model_copy(
         update={
-            "pictures": selection.pictures(layouts),
+            "pictures": selection.pictures(layouts, sources),
             "answers": (*proposal.answers, check_before_approval(proposal)),
             "to_look_at": artworks_to_look_at(proposal),
         }
@@ -173,6 +175,8 @@ def _documents(
     }
     if inputs.takes:
         texts["authorship.json"] = write_authorship(inputs.pack, inputs.takes, inputs.selection)
+    elif inputs.pack.brief.reused:
+        texts["authorship.json"] = write_reused_authorship(inputs.pack, inputs.selection, store.get)
     return (NamedFile(name=name, file=store.put(text.encode())) for name, text in texts.items())
 
 
@@ -186,6 +190,8 @@ def _pictures(listing: Listing, parts: Parts) -> Iterator[NamedFile]:
         yield entry(listed.file, photo.file)
     for hosted in delivery.files:
         yield entry(f"files/{hosted.name}", hosted.file)
+    for shared in delivery.to_share:
+        yield entry(f"share/{shared.name}", shared.file)
     for printed in delivery.planned.artworks:
         name, picture = printed.art.slug, printed.art.picture
         yield entry(f"masters/{name}{picture.suffix}", picture.master)

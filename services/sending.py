@@ -30,6 +30,8 @@ async def begin_draft(transaction: Transaction, pack: Pack) -> None:
         pack_id=pack.id, marker=f"ShopForge draft {secrets.token_hex(8)}"
     )
     await transaction.drafts.save(draft.model_copy(update={"state": DraftState.SENDING}))
+    # The draft is made from the kit as corrected, so nothing is left to apply.
+    await transaction.corrections.forget(pack.id)
 
 
 async def forget_listing(transaction: Transaction, draft: Draft) -> None:
@@ -46,6 +48,6 @@ async def require_unsent(transaction: Transaction, draft: Draft) -> None:
     creation = (await transaction.etsy_writes.of(draft.pack_id)).get(CREATION)
     if creation and creation.state is not WriteState.UNDONE:
         raise RefusedError(
-            "The approved kit has gone to Etsy, so change it in Etsy's editor. "
+            "The approved kit has gone to Etsy, so finish the draft before you correct it. "
             f"`status {draft.pack_id}` shows the ways on."
         )

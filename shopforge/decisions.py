@@ -10,7 +10,15 @@ from pydantic import ValidationError
 from shopforge.errors import UnusableInputError
 from shopforge.messages.decisions import ANY_REVISION, Approval, Decision, Edit, Rejection
 from shopforge.messages.gates import Verdict
-from shopforge.messages.pack import MAX_ARTWORKS, ArtSource, Choices, Pack, PackState, Waiver
+from shopforge.messages.pack import (
+    MAX_ARTWORKS,
+    ArtSource,
+    Choices,
+    Naming,
+    Pack,
+    PackState,
+    Waiver,
+)
 from shopforge.messages.plan import Pick, PickChoice
 from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from shopforge.messages.text import explain_invalid
@@ -124,6 +132,9 @@ def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit, now: date
             for number, framing in edit.framings.items()
         },
     }
+    if choices.naming and edit.names:
+        # A single listing is called after its artwork.
+        changes["naming"] = Naming(title=edit.names[1])
     if pack.brief.source is ArtSource.PATTERNS:
         changes["takes"] = choices.takes | {n: choices.takes.get(n, 0) + 1 for n in remade}
     elif proposal.stage is ReviewKind.PLAN:
@@ -157,6 +168,8 @@ def _check_numbers(pack: Pack, proposal: Proposal, decision: Approval | Edit, ed
         raise RefusedError("Only generated art has prompts and takes.")
     if both := edit.takes.keys() & {*decision.redo, *edit.prompts}:
         raise RefusedError(f"Artwork {min(both)} cannot go back to a take and also be redone.")
+    if decision.redo and pack.brief.reused:
+        raise RefusedError("Art from another pack cannot be redone. Drop it, or start a new pack.")
     if decision.redo and pack.brief.source is ArtSource.FOLDER:
         raise RefusedError("Your own art cannot be redone. Drop it, or start a new pack.")
     if (decision.redo or edit.takes) and proposal.stage is ReviewKind.PLAN:

@@ -51,7 +51,8 @@ class KitWorkflow(CallsVendors):
             return await self._propose(proposing)
         prints = await self._step_each("Making print files", map(self._print, self._kept))
         delivery = await self._deliver(prints)
-        await self._share(delivery)
+        if order.shares:
+            await self._share(delivery)
         shooting = ShootOrder(pack_id=self._pack_id, selection=self._selection, delivery=delivery)
         if not self._advised:
             parts = await self._shoot(shooting)

@@ -15,10 +15,12 @@ from temporalio.exceptions import (
 
 from workflows.art import ArtWorkflow
 from workflows.calls import call
+from workflows.draft_corrections import CorrectionWorkflow
 from workflows.drafts import DraftWorkflow
 from workflows.inbox import Inbox
 from workflows.kit import KitWorkflow
 from workflows.names import PACK_WORKFLOW, pack_workflow_id
+from workflows.naming import NamingWorkflow
 from workflows.plan import PlanWorkflow
 from workflows.vendors import hold_in
 
@@ -36,6 +38,11 @@ with workflow.unsafe.imports_passed_through():
         Stage,
         Standing,
     )
+
+# A pack in a queue asks again after this long for each place that it is behind. It asks only so
+# often, so that packs whose runs were terminated cannot keep it waiting for ever.
+TURN_SECONDS = 2
+TURN_ASKS = 300
 
 
 @workflow.defn(name=PACK_WORKFLOW)
@@ -108,11 +115,28 @@ class PackWorkflow:
             return await call(KitActivities.propose_hold, held, "Say what the owner has to mend")
 
     async def _build(self) -> Receipt:
-        proposal = await self._propose(self._standing.review)
+        await self._wait_for_turn()
+        proposal = await self._propose(self._standing)
         await call(KitActivities.write_kit, self._order(proposal), "The kit's folder")
         return proposal
 
+    async def _wait_for_turn(self) -> None:
+        order, behind = PackOrder(pack_id=self._pack_id), self._standing.behind
+        for _ in range(TURN_ASKS):
+            if not behind:
+                return
+            await workflow.sleep(TURN_SECONDS * behind, summary="Earlier packs of a batch")
+            behind = (await call(PackActivities.find_standing, order, "Its turn?")).behind
+
     async def _send(self) -> None:
+        if self._standing.is_correction:
+            await workflow.execute_child_workflow(
+                CorrectionWorkflow.run,
+                PackOrder(pack_id=self._pack_id),
+                id=f"{workflow.info().workflow_id}.correction",
+                static_summary="Send what has changed",
+            )
+            return
         await workflow.execute_child_workflow(
             DraftWorkflow.run,
             PackOrder(pack_id=self._pack_id),
@@ -123,20 +147,24 @@ class PackWorkflow:
     async def _finish(self, order: PackOrder) -> None:
         self._stand(await call(PackActivities.finish, order, "Record the approved kit"))
 
-    async def _propose(self, review: ReviewKind) -> Receipt:
+    async def _propose(self, standing: Standing) -> Receipt:
         order, prefix = PackOrder(pack_id=self._pack_id), workflow.info().workflow_id
-        if review is ReviewKind.PLAN:
+        if standing.needs_name:
+            await workflow.execute_child_workflow(
+                NamingWorkflow.run, order, id=f"{prefix}.name", static_summary="Name the artwork"
+            )
+        if standing.review is ReviewKind.PLAN:
             return await workflow.execute_child_workflow(
                 PlanWorkflow.run, order, id=f"{prefix}.plan", static_summary="Write the prompts"
             )
         art = await workflow.execute_child_workflow(
             ArtWorkflow.run, order, id=f"{prefix}.art", static_summary="Gather and check the art"
         )
-        if review is ReviewKind.ART:
+        if standing.review is ReviewKind.ART:
             return await call(KitActivities.propose_art, self._order(art.selection), "Show the art")
         return await workflow.execute_child_workflow(
             KitWorkflow.run,
-            KitOrder(pack_id=self._pack_id, art=art),
+            KitOrder(pack_id=self._pack_id, art=art, shares=not standing.is_correction),
             id=f"{prefix}.kit",
             static_summary="Print files, delivery, photos, video and copy",
         )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.invocation import command_name
 from apps.cli.output import JsonFlag, say
 from apps.cli.pins import at_pins_review
 from apps.cli.shared import Budget, NoWait, PackId, in_shop, items_in, numbers_in, validated
@@ -84,11 +85,15 @@ def edit(
         ),
     ] = None,
     hero: Annotated[str | None, _text("SCENE", "The scene of the first photo.")] = None,
+    lead: Annotated[list[str] | None, _text("N,N", "The artworks in the first photo.")] = None,
+    photo_order: Annotated[
+        str | None, _text("A,B", "The photos after the first, such as room-2,detail-1.")
+    ] = None,
     note: Note = None,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Change a pack at its review. Only what depends on the change is made again."""
+    """Change a pack, at a review or once it is done. Only what that touches is made again."""
     from shopforge.messages.decisions import Edit
 
     changes: dict[str, object] = {
@@ -99,6 +104,8 @@ def edit(
         "price": price,
         "link": link,
         "hero": hero,
+        "leads": numbers_in("--lead", lead),
+        "photo_order": None if photo_order is None else items_in([photo_order]),
         "budget": budget,
         "without_claude": without_claude,
         "prompts": _by_number("--prompt", "'3:A fern'", prompt),
@@ -120,7 +127,7 @@ def reject(
     reason: Annotated[str, _text("TEXT", "Why. It is kept with the decision.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """End a pack, at a review or while it works. Its art is kept, and `retry` takes it up again."""
+    """End a pack, or abandon its correction. Its art is kept, and `retry` takes it up again."""
     from shopforge.messages.decisions import ANY_REVISION, Rejection
 
     if not reason.strip():
@@ -135,17 +142,28 @@ def _send(
     from apps.cli.pack_report import report, watch
     from apps.cli.pin_report import PinsReport, report_pins
     from apps.operations.decide import decide, open_review_of
+    from apps.operations.pack_list import batch_of
+    from apps.operations.status import state_of
+    from shopforge.messages.pack import PackState
 
     async def work(shop: "Shop") -> "PackStatus | PinsReport":
-        if pins := await at_pins_review(shop, pack_id, decision, takes_open_review):
+        before, addressed = await state_of(shop, pack_id), decision
+        is_done = before.pack.state is PackState.DONE
+        if is_done and decision.signal == "edit":
+            if takes_open_review and before.latest_review:
+                addressed = decision.model_copy(update={"revision": before.latest_review.revision})
+        elif is_done and (pins := await at_pins_review(shop, pack_id, decision, takes_open_review)):
             return pins
-        addressed = decision
-        if takes_open_review:
+        elif takes_open_review:
             review = await open_review_of(shop, pack_id)
             say(f"The open review is {review.kind}, revision {review.revision}.")
             addressed = decision.model_copy(update={"revision": review.revision})
         say((await decide(shop, pack_id, addressed)).detail)
-        return await watch(shop, pack_id, wait=wait)
+        after = await watch(shop, pack_id, wait=wait)
+        batch = await batch_of(shop, pack_id) if after.batch and not after.open_review else None
+        if batch and (waiting := batch.next_waiting(after=pack_id)):
+            say(f"Next in its batch: {command_name()} status {waiting.id}")
+        return after
 
     outcome = in_shop(work)
     if isinstance(outcome, PinsReport):

@@ -2,18 +2,18 @@
 
 from apps.cli.output import show
 from apps.operations.status import PackStatus
-from shopforge.listing.draft import editor_link, owners_steps
-from shopforge.messages.drafts import DraftState
-from shopforge.messages.pack import PackState
-
-BY_HAND_STEP = "Compare it with the kit, and add what it lacks: ShopForge did not finish it."
+from shopforge.listing.draft import editor_link
 
 
 def etsy_json(status: PackStatus) -> dict[str, object] | None:
     draft = status.draft
     if draft is None or draft.listing_id is None:
         return None
-    return {"state": draft.state, "editor": editor_link(draft.listing_id), "to_do": _to_do(status)}
+    return {
+        "state": draft.state,
+        "editor": editor_link(draft.listing_id),
+        "to_do": status.owners_steps,
+    }
 
 
 def link_json(status: PackStatus) -> dict[str, object] | None:
@@ -31,7 +31,7 @@ def link_json(status: PackStatus) -> dict[str, object] | None:
 def show_draft(status: PackStatus) -> None:
     if status.draft and status.draft.listing_id:
         show(f"\nEtsy editor:  {editor_link(status.draft.listing_id)}", bold=True)
-        if steps := _to_do(status):
+        if steps := status.owners_steps:
             show("Only you can do the rest:")
             for number, step in enumerate(steps, start=1):
                 show(f"  {number}. {step}")
@@ -43,13 +43,3 @@ def show_link(status: PackStatus) -> None:
         show(f"\nBuyers cannot get the full set: {check.problem}, as of {when}.", colour="red")
         show(f"Their guide links to {check.link}")
         show("Put the prints back at that address, or deactivate the listing until you have.")
-
-
-def _to_do(status: PackStatus) -> list[str]:
-    draft, kit = status.draft, status.proposal.kit
-    if not (draft and kit and status.pack.state is PackState.DONE):
-        return []
-    if status.listing_state not in (None, "draft"):
-        return []
-    unfinished = [BY_HAND_STEP] if draft.state is DraftState.BY_HAND else []
-    return [*unfinished, *draft.notes, *owners_steps(kit.listing)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
+from apps.cli.correction_report import correction_json, show_correction
 from apps.cli.draft_report import etsy_json, link_json, show_draft, show_link
 from apps.cli.invocation import command_name
 from apps.cli.output import gate_json, show, show_gate, show_json
@@ -66,6 +67,8 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         "cost_usd": float(status.cost),
         "etsy_listing_id": status.listing_id,
         "etsy_draft": etsy_json(status),
+        "batch": status.batch,
+        "correction": correction_json(status),
         "link": link_json(status),
         "pins": status.pins_notice,
         "error": _trouble(status),
@@ -101,6 +104,7 @@ def _show_pack(status: PackStatus) -> None:
     if status.pins_notice:
         show(f"\n{status.pins_notice}", colour="yellow")
     show_link(status)
+    show_correction(status)
     show_draft(status)
     show()
     if status.cost:
@@ -189,7 +193,7 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
     def command(verb: str, options: str = "") -> str:
         return f"{command_name()} {verb} {shlex.quote(pack.id)} {options}".strip()
 
-    if status.pins_notice:
+    if status.pins_notice and not status.is_correcting:
         yield command("pins")
     elif pack.state is PackState.DONE and status.listing_id:
         yield f"{command_name()} sync"

@@ -26,6 +26,13 @@ def start(
     ai: Annotated[
         bool | None, typer.Option("--ai/--no-ai", help="Whether AI was used to make your art.")
     ] = None,
+    each: Annotated[
+        bool, typer.Option("--each", help="Make a listing of each artwork, and not one of all.")
+    ] = False,
+    reuse: Annotated[
+        list[str] | None,
+        typer.Option("--from", metavar="ID[:N,N]", help="Reuse a pack's art. Repeat for more."),
+    ] = None,
     patterns: Annotated[
         bool, typer.Option("--patterns", help="Draw geometric prints, to try ShopForge out.")
     ] = False,
@@ -62,7 +69,7 @@ def start(
 ) -> None:
     """Start a pack, and watch it until it waits for you. Gemini makes the art unless you do."""
     from apps.operations.intake import take_in
-    from apps.operations.request import PackRequest
+    from apps.operations.request import PackRequest, origin_in
     from shopforge.home import Home
 
     request = validated(
@@ -71,6 +78,8 @@ def start(
         style=style,
         art=art,
         ai=ai,
+        each=each,
+        reuse=[origin_in(text) for text in reuse or ()],
         patterns=patterns,
         count=count,
         id=pack_id,
@@ -89,6 +98,11 @@ def start(
     )
     # Before the stack starts, so that a refusal is quick.
     intake = take_in(request, Home.locate(), say)
+    if each:
+        from apps.cli.batches import start_each
+
+        start_each(intake, wait=not no_wait, as_json=as_json)
+        return
 
     from apps.cli.pack_report import report, watch
     from apps.operations import start as operation

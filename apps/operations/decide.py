@@ -2,13 +2,14 @@
 
 import uuid
 
+from apps.operations.corrections import abandon_failed, correct
 from apps.operations.holds import refresh_settings
 from apps.operations.patience import wait_for_ruling
 from apps.operations.shop import Shop, explaining_temporal
 from apps.operations.status import state_of
 from shopforge.decisions import RefusedError, asks_for_changes
 from shopforge.errors import ShopForgeError
-from shopforge.messages.decisions import Approval, Decision, Rejection, Ruling
+from shopforge.messages.decisions import Approval, Decision, Edit, Rejection, Ruling
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review, ReviewKind
 
@@ -21,9 +22,16 @@ async def open_review_of(shop: Shop, pack_id: str) -> Review:
 
 
 async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
-    """Raises `RefusedError` if the decision changed nothing."""
+    """Raises `RefusedError` if the decision changed nothing.
+
+    An edit reopens a pack that is done, and a rejection then abandons that correction.
+    """
     status = await state_of(shop, pack_id)
+    if status.pack.state is PackState.DONE and isinstance(decision, Edit):
+        return await correct(shop, pack_id, decision)
     if not status.pack.state.is_live:
+        if status.is_correcting and isinstance(decision, Rejection):
+            return await abandon_failed(shop, pack_id)
         raise RefusedError(_why_closed(pack_id, status.pack.state))
     review = status.open_review
     # A budget that the owner has lowered must hold for what this decision sets going.
@@ -55,6 +63,6 @@ async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
 def _why_closed(pack_id: str, state: PackState) -> str:
     advice = {
         PackState.WORKING: f"`status {pack_id} --wait` waits for its review.",
-        PackState.DONE: "Its kit is approved.",
+        PackState.DONE: f"Its kit is approved, and `edit {pack_id}` corrects it.",
     }.get(state, f"`retry {pack_id}` takes it up again.")
     return f"Pack {pack_id} is {state}, with no review open. {advice}"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from apps.operations.request import PackRequest, check_request
+from apps.operations.request import MAX_BATCH, PackRequest, check_request
 from apps.stack.external import load_environment
 from shopforge.agents.panel import load_personas
 from shopforge.brand import read_font
@@ -78,10 +78,7 @@ class Intake:
                     "references": tuple(map(store.put_original, self.references)),
                 }
             ),
-            originals=tuple(
-                NamedFile(name=_name_of(path), file=store.put_original(_read(path)))
-                for path in self.art
-            ),
+            originals=tuple(store_original(path, store) for path in self.art),
             scenes=tuple(
                 OwnScene(name=_name_of(path), file=store.put_original(_read(path)), **dict(reading))
                 for path, reading in self.scenes.items()
@@ -98,6 +95,10 @@ class Intake:
         )
         choices = Choices(link=request.link, budget=request.budget)
         return Pack(id=request.id or "", brief=brief, snapshot=snapshot, choices=choices)
+
+
+def store_original(path: Path, store: FileStore) -> NamedFile:
+    return NamedFile(name=_name_of(path), file=store.put_original(_read(path)))
 
 
 def take_in(request: PackRequest, home: Home, say: Say) -> Intake:
@@ -117,7 +118,7 @@ def take_in(request: PackRequest, home: Home, say: Say) -> Intake:
         prompts=_read_prompts(request.prompts, request.count) if request.prompts else (),
         references=_read_references(request.references),
         personas=load_personas(home) if is_advised else None,
-        art=_find_art(request.art, request.count, settings, say) if request.art else [],
+        art=_find_art(request.art, request, settings, say) if request.art else [],
         scenes=_read_scenes(request.scenes, home, settings, say) if request.scenes else {},
     )
 
@@ -155,27 +156,32 @@ def _read_references(paths: tuple[Path, ...]) -> list[bytes]:
     return references
 
 
-def _find_art(folder: Path, count: int | None, settings: Settings, say: Say) -> list[Path]:
-    found = find_images(folder)
+def _find_art(folder: Path, request: PackRequest, settings: Settings, say: Say) -> list[Path]:
+    found, count = find_images(folder), request.count
+    whole, most = ("batch", MAX_BATCH) if request.each else ("pack", MAX_ARTWORKS)
     images = found.images[:count]
     if count and count > len(images):
         raise UnusableInputError(
             f"--count is {count}, but {folder} holds {counted(len(images), 'image')}."
         )
-    if len(images) > MAX_ARTWORKS:
+    if len(images) > most:
         raise UnusableInputError(
-            f"{folder} holds {len(images)} images, and a pack takes at most {MAX_ARTWORKS}. "
+            f"{folder} holds {len(images)} images, and a {whole} takes at most {most}. "
             "Split the folder, or take the first ones with --count."
         )
-    unusable = [why for path in images if (why := _why_unusable(path, settings))]
+    unusable = {path: why for path in images if (why := _why_unusable(path, settings))}
     if len(unusable) == len(images):
-        named = "".join(f"\n  {why}" for why in unusable[:UNUSABLE_NAMED])
+        named = "".join(f"\n  {why}" for why in [*unusable.values()][:UNUSABLE_NAMED])
         raise UnusableInputError(f"No image in {folder} can be printed:{named}")
     for skipped in found.skipped:
         say(f"Passed over {skipped}")
     if len(images) < len(found.images):
         say(f"Taking the first {len(images)} of {len(found.images)} images.")
-    return images
+    if not request.each:
+        return images
+    for why in unusable.values():
+        say(f"Passed over {why}")
+    return [path for path in images if path not in unusable]
 
 
 def _why_unusable(path: Path, settings: Settings) -> str | None:

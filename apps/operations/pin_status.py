@@ -78,24 +78,6 @@ async def pin_calendar(shop: Shop) -> PinCalendar:
         return PinCalendar(await reading.pins.on_calendar(MEMORY), waiting, await _pause(reading))
 
 
-async def pin_notices(reading: Transaction) -> dict[str, str]:
-    """For each pack whose pins need the owner's eye, a few words on why."""
-    notices = {}
-    if pause := await reading.vendors.pause_of(Vendor.PINTEREST):
-        queued = await reading.pins.packs_with(PinState.QUEUED)
-        notices = dict.fromkeys(queued, f"Its pins are paused. {pause.reason}")
-    for pack_id in await reading.pins.packs_with(PinState.REFUSED):
-        notices[pack_id] = "Some of its pins were refused."
-    for pack_id in await reading.pins.packs_with(PinState.UNKNOWN):
-        notices[pack_id] = "One of its pins may or may not have been posted."
-    for each in await reading.pins.all_sets():
-        if each.hold:
-            notices[each.pack_id] = f"Its pins are held. {each.hold.reason}"
-        elif each.is_in_review:
-            notices[each.pack_id] = f"Its pins wait at the pins review, revision {each.revision}."
-    return notices
-
-
 async def write_review_folder(shop: Shop, pin_set: PinSet) -> Path | None:
     if (proposal := pin_set.proposal) is None:
         return None

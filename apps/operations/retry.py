@@ -1,20 +1,16 @@
 """Takes up a failed or rejected pack in a new run, which reuses all finished work."""
 
-import asyncio
-
 from apps.operations.decide import decide
 from apps.operations.holds import refresh_settings, wake_working_packs
-from apps.operations.patience import poll
+from apps.operations.last_run import wait_for_last_run
 from apps.operations.runs import health_of, progress_of, start_run
 from apps.operations.shop import Shop, explaining_temporal
 from apps.operations.status import PackStatus, state_of
 from services.pack import reopen
-from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.errors import UnusableInputError
 from shopforge.messages.decisions import Edit
 from shopforge.messages.holds import Vendor
 from shopforge.messages.pack import PackState
-
-CLOSING_PATIENCE_SECONDS = 60
 
 
 async def retry(shop: Shop, pack_id: str, drop: tuple[int, ...] = ()) -> None:
@@ -72,17 +68,3 @@ async def _drop(shop: Shop, status: PackStatus, drop: tuple[int, ...]) -> None:
             raise UnusableInputError("That would drop every artwork.")
         choices = pack.choices.model_copy(update={"dropped": tuple(sorted(dropped))})
         await transaction.packs.set_choices(pack.id, choices)
-
-
-async def wait_for_last_run(shop: Shop, pack_id: str) -> None:
-    """A run that is started too soon would join the one that is about to end."""
-
-    async def last_run_closed() -> bool | None:
-        # If the pack is live again, another command got there first.
-        is_live = (await state_of(shop, pack_id)).pack.state.is_live
-        return is_live or bool((await health_of(shop, pack_id)).ended) or None
-
-    try:
-        await asyncio.wait_for(poll(last_run_closed), CLOSING_PATIENCE_SECONDS)
-    except TimeoutError:
-        raise ShopForgeError("Its last run needs a worker to end it. See `doctor`.") from None

@@ -42,7 +42,7 @@ class RunHealth:
 async def start_run(shop: Shop, pack: Pack) -> None:
     """Joins the run that is already there, if there is one."""
     client = await shop.temporal()
-    theme = pack.brief.theme.replace("`", "'")
+    theme = pack.theme.replace("`", "'")
     with explaining_temporal():
         await client.start_workflow(
             PACK_WORKFLOW,
@@ -53,6 +53,12 @@ async def start_run(shop: Shop, pack: Pack) -> None:
             # In a code span, so that the theme is not read as Markdown.
             static_summary=f"`{theme[:80]}`, {pack.brief.count} artworks",
         )
+
+
+async def ensure_run(shop: Shop, pack: Pack) -> None:
+    """For a pack that exists: its `start` may have been cut off between its two writes."""
+    if pack.state.is_live and (await health_of(shop, pack.id)).ended == "missing":
+        await start_run(shop, pack)
 
 
 async def health_of(shop: Shop, pack_id: str) -> RunHealth:

@@ -1,7 +1,9 @@
 """Sends a finished pack to Etsy, or takes one of the ways out of a hold on the way there."""
 
+from apps.operations.decide import decide
 from apps.operations.holds import refresh_settings
-from apps.operations.retry import retry, wait_for_last_run
+from apps.operations.last_run import wait_for_last_run
+from apps.operations.retry import retry
 from apps.operations.runs import start_run
 from apps.operations.shop import Say, Shop
 from apps.operations.status import PackStatus, state_of
@@ -9,6 +11,7 @@ from db.database import Transaction
 from services.connections import Connections
 from services.sending import begin_draft, cleared_kit, forget_listing
 from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.decisions import ANY_REVISION, Rejection
 from shopforge.messages.drafts import DraftState
 from shopforge.messages.holds import Vendor
 from shopforge.messages.pack import PackState
@@ -18,6 +21,10 @@ from shopforge.vendors.errors import SetupError
 async def send(shop: Shop, pack_id: str, say: Say, *, anew: bool) -> None:
     """Safe to repeat, and to run twice at once."""
     status = await state_of(shop, pack_id)
+    if status.correction and status.is_correcting and (anew or status.correction.is_open):
+        raise UnusableInputError(
+            f"Pack {pack_id} is being corrected. Finish that first: see `status {pack_id}`."
+        )
     if status.draft is None:
         cleared_kit(status.pack, status.latest_review)
     if status.pack.state is PackState.REJECTED:
@@ -38,10 +45,14 @@ async def send(shop: Shop, pack_id: str, say: Say, *, anew: bool) -> None:
 
 async def take_over(shop: Shop, pack_id: str) -> None:
     """Ends a held pack with its draft as it stands."""
+    status = await state_of(shop, pack_id)
+    if status.is_correcting and status.is_being_sent:
+        await decide(shop, pack_id, Rejection(revision=ANY_REVISION))
+        return
     async with shop.database.transaction() as transaction:
         pack = await transaction.packs.get(pack_id, lock=True)
         draft = await transaction.drafts.find(pack_id)
-        if draft is None or pack.state is not PackState.WAITING:
+        if draft is None or pack.state is not PackState.WAITING or status.is_correcting:
             raise UnusableInputError("--by-hand is for a pack that is held on its way to Etsy.")
         await transaction.drafts.save(draft.model_copy(update={"state": DraftState.BY_HAND}))
     await _go_on(shop, pack_id)

@@ -3,14 +3,15 @@
 import itertools
 
 from apps.operations.intake import Intake
-from apps.operations.runs import health_of, start_run
+from apps.operations.reuse import filled, kept_pieces
+from apps.operations.runs import ensure_run, start_run
 from apps.operations.shop import Say, Shop
 from shopforge.errors import UnusableInputError
 from shopforge.messages.pack import Pack
 from shopforge.names import slug
 
 # These may differ between two runs of the very same command.
-CIRCUMSTANCES = {"started_on", "advised", "scenes"}
+CIRCUMSTANCES = {"started_on", "advised", "scenes", "reused"}
 
 
 async def start(shop: Shop, intake: Intake, say: Say) -> str:
@@ -18,6 +19,8 @@ async def start(shop: Shop, intake: Intake, say: Say) -> str:
     async with shop.database.snapshot() as reading:
         library = await reading.scenes.all()
     pack = intake.store_in(shop.store, library)
+    if origins := intake.request.reuse:
+        pack = filled(pack, await kept_pieces(shop, origins))
     if pack.id:
         if not await _add(shop, pack):
             await _join(shop, pack, say)
@@ -54,6 +57,4 @@ async def _join(shop: Shop, asked: Pack, say: Say) -> None:
             f"({existing.brief.theme!r}). Choose another --id."
         )
     say(f"Pack {asked.id} already exists, and is left as it is. `edit` changes it.")
-    # The first `start` may have been cut off between its two writes.
-    if existing.state.is_live and (await health_of(shop, asked.id)).ended == "missing":
-        await start_run(shop, existing)
+    await ensure_run(shop, existing)

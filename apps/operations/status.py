@@ -4,27 +4,27 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from decimal import Decimal
 from pathlib import Path
 
+from apps.operations import pack_list
 from apps.operations.patience import poll
-from apps.operations.pin_status import pin_notices
+from apps.operations.pin_notices import pin_notices
+from apps.operations.run_checks import checked_against_run
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
-from services.connections import Connections
 from services.kit_folder import KitFolder
 from shopforge.errors import OutageError, ShopForgeError
+from shopforge.messages.corrections import Correction, CorrectionState
 from shopforge.messages.drafts import Draft, DraftState
-from shopforge.messages.holds import Vendor
 from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review
 from shopforge.messages.runs import Progress
 
-# A pack's row is written just before its run starts.
-RUN_START_GRACE = timedelta(seconds=10)
 PROGRESS_SECONDS = 1
+QUEUED = Progress(step="Waiting for earlier packs of a batch")
+BY_HAND_STEP = "Compare it with the kit, and add what it lacks: ShopForge did not finish it."
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class PackStatus:
     pins_notice: str | None
     # As `sync` last read it.
     listing_state: str | None
+    # The one under way, or else the last that was approved.
+    correction: Correction | None = None
+    batch: str | None = None
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
     progress: Progress | None = None
@@ -48,8 +51,28 @@ class PackStatus:
         return self.latest_review if self.pack.state is PackState.WAITING else None
 
     @property
+    def is_correcting(self) -> bool:
+        return self.correction is not None and self.correction.is_under_way
+
+    @property
     def is_being_sent(self) -> bool:
+        if self.correction and self.correction.state is CorrectionState.SENDING:
+            return True
         return self.draft is not None and self.draft.state is DraftState.SENDING
+
+    @property
+    def owners_steps(self) -> list[str]:
+        """What is left to do before the draft is on sale."""
+        from shopforge.listing.draft import owners_steps
+
+        draft, kit = self.draft, self.proposal.kit
+        if not (draft and kit and self.pack.state is PackState.DONE):
+            return []
+        is_past_draft = self.correction is not None and self.correction.is_past_draft
+        if is_past_draft or self.listing_state not in (None, "draft"):
+            return []
+        unfinished = [BY_HAND_STEP] if draft.state is DraftState.BY_HAND else []
+        return [*unfinished, *draft.notes, *owners_steps(kit.listing)]
 
     @property
     def has_dead_link(self) -> bool:
@@ -73,42 +96,10 @@ class PackStatus:
 
 
 async def all_statuses(shop: Shop) -> list[PackStatus]:
-    """Writes no kit, and asks Temporal about working packs only, so it stays quick."""
-    async with shop.database.snapshot() as reading:
-        packs, reviews = await reading.packs.all(), await reading.reviews.latest_by_pack()
-        costs = await reading.ledger.settled_by_account()
-        listings, drafts = await reading.listings.by_pack(), await reading.drafts.by_pack()
-        link_checks = await reading.link_checks.by_pack()
-        notices, states = await pin_notices(reading), await reading.figures.last_states()
-    statuses = []
-    for pack in packs:
-        status = PackStatus(
-            pack,
-            reviews.get(pack.id),
-            shop.temporal_link(pack.id),
-            costs.get(pack.id, Decimal(0)),
-            listings.get(pack.id),
-            drafts.get(pack.id),
-            link_checks.get(pack.id),
-            notices.get(pack.id),
-            states.get(listings.get(pack.id, 0)),
-        )
-        if pack.state is PackState.WORKING:
-            status = await _checked_against_run(shop, status)
-        folder = KitFolder(shop.home, pack.id)
-        is_written = bool(files := status.proposal.files) and folder.holds(files)
-        statuses.append(replace(status, kit_path=folder.path if is_written else None))
-    return statuses
+    return [await state_of(shop, pack.id) for pack in await pack_list.list_packs(shop)]
 
 
-async def revoked_vendors(shop: Shop) -> list[Vendor]:
-    """A Schedule that loses its token stops, and no pack is held to say so."""
-    connections = Connections(shop.database, shop.environment)
-    return [
-        vendor
-        for vendor in (Vendor.ETSY, Vendor.PINTEREST)
-        if await connections.is_connected(vendor) and await connections.is_revoked(vendor)
-    ]
+revoked_vendors = pack_list.revoked_vendors
 
 
 async def status_of(shop: Shop, pack_id: str) -> PackStatus:
@@ -125,7 +116,8 @@ async def status_of(shop: Shop, pack_id: str) -> PackStatus:
     if status.pack.state is PackState.WORKING:
         from apps.operations.runs import health_of, progress_of
 
-        status = replace(status, progress=await progress_of(shop, await health_of(shop, pack_id)))
+        progress = await progress_of(shop, await health_of(shop, pack_id))
+        status = replace(status, progress=progress or status.progress)
     return await _checked_against_run(shop, status)
 
 
@@ -175,33 +167,29 @@ async def _watch_run(shop: Shop, pack_id: str, report: Callable[[Progress], None
 
 async def _stored(shop: Shop, pack_id: str) -> PackStatus:
     async with shop.database.snapshot() as reading:
-        pack, review = await reading.packs.get(pack_id), await reading.reviews.latest(pack_id)
-        cost = (await reading.ledger.spend_of(pack_id)).settled
-        listing_id, draft = await reading.listings.of(pack_id), await reading.drafts.find(pack_id)
-        check = await reading.link_checks.find(pack_id)
-        notice = (await pin_notices(reading)).get(pack_id)
-        state = (await reading.figures.last_states()).get(listing_id or 0)
-    link = shop.temporal_link(pack_id)
-    return PackStatus(pack, review, link, cost, listing_id, draft, check, notice, state)
+        pack, listing_id = await reading.packs.get(pack_id), await reading.listings.of(pack_id)
+        review = await reading.reviews.latest(pack_id)
+        is_unbuilt = pack.state is PackState.WORKING and review is None
+        return PackStatus(
+            pack=pack,
+            latest_review=review,
+            temporal_link=shop.temporal_link(pack_id),
+            cost=(await reading.ledger.spend_of(pack_id)).settled,
+            listing_id=listing_id,
+            draft=await reading.drafts.find(pack_id),
+            link_check=await reading.link_checks.find(pack_id),
+            pins_notice=(await pin_notices(reading, pack_id)).get(pack_id),
+            listing_state=await reading.figures.last_state(listing_id) if listing_id else None,
+            correction=await reading.corrections.latest(pack_id),
+            batch=await reading.batches.id_of(pack_id),
+            progress=QUEUED
+            if is_unbuilt and await reading.batches.places_behind(pack_id)
+            else None,
+        )
 
 
 async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:
-    """A run that was terminated, or whose code fails, cannot say so in Postgres."""
-    pack = status.pack
-    if not pack.state.is_live:
+    if not status.pack.state.is_live:
         return status
-    from apps.operations.runs import health_of
-
-    health = await health_of(shop, pack.id)
-    if health.stuck:
-        error = "Its workflow code fails each time a worker tries it. See `replay`, then `retry`."
-        return replace(status, pack=pack.model_copy(update={"error": error}))
-    if health.ended:
-        async with shop.database.snapshot() as reading:
-            changed_at, now = await reading.packs.last_change(pack.id)
-        # A run that ended before the last change is the one that a new run is about to follow.
-        if now - changed_at > RUN_START_GRACE or health.was_stopped_after(changed_at):
-            error = f"Its run in Temporal is {health.ended}."
-            failed = pack.model_copy(update={"state": PackState.FAILED, "error": error})
-            return replace(status, pack=failed)
-    return status
+    trouble = await checked_against_run(shop, status.pack.id)
+    return replace(status, pack=status.pack.model_copy(update=trouble))

@@ -28,6 +28,7 @@ STYLE_WORDS = 3
 LISTED_TITLES = 20
 MATERIALS = ("digital download", "JPEG", "PDF")
 
+_SERIES_NUMBER = regex.compile(r"(?:^| )No\. [0-9]{1,6}$")
 _SMALL_WORDS = word_list("subjects", "small_words")
 _VAGUE_WORDS = word_list("subjects", "vague_words")
 _ORIENTATION_TAGS: dict[tuple[Orientation, ...], str] = {
@@ -69,7 +70,7 @@ def _keywords(text: str) -> set[str]:
 
 
 def _title(subject: str, style: str, colours: Sequence[str], count: int, ai_used: bool) -> str:
-    lead = _title_subject(subject, ai_used)
+    lead = title_subject(subject, ai_used)
     said = _keywords(lead)
 
     def fresh(*phrases: str) -> str:
@@ -100,7 +101,13 @@ def _title(subject: str, style: str, colours: Sequence[str], count: int, ai_used
     )
 
 
-def _title_subject(subject: str, ai_used: bool) -> str:
+def title_subject(subject: str, ai_used: bool) -> str:
+    """How a title opens. A number in a series outlasts any cut, as it tells listings apart."""
+    number = found[0] if (found := _SERIES_NUMBER.search(subject)) else ""
+    return f"{_opening_words(subject.removesuffix(number), ai_used)} {number.strip()}".strip()
+
+
+def _opening_words(subject: str, ai_used: bool) -> str:
     """The subject's opening words, once each, in characters that a title may hold."""
     # Etsy refuses combining marks, without which Hindi or Thai is misspelt, so those are romanised.
     words = [anyascii(word) if regex.search(r"\p{M}", word) else word for word in subject.split()]
@@ -228,7 +235,7 @@ def _tags(
 
     hues = zip(colours, ("wall art", "decor"), strict=False)
     candidates = (
-        *best(4, _subject_tags(subject)),
+        *best(4, _subject_tags(_SERIES_NUMBER.sub("", subject))),
         *best(2, (f"{style} {goods}" for goods in ("wall art", "print", "") if style)),
         *stock["general"][:2],
         *derived,

@@ -73,13 +73,7 @@ class DraftPlan:
 
     def attributes(self, offered: Sequence[Property]) -> Iterator[Attribute]:
         """Those of the category's attributes that the buyer's files settle."""
-        promise = self.promise
-        facts = {
-            "orientation": [_ORIENTATIONS[each] for each in promise.orientations],
-            "framing": ["Unframed"],
-            "number of pieces included": [_PIECES[min(promise.artworks, len(_PIECES)) - 1]],
-            "aspect ratio": [str(size.ratio) for size in promise.sizes],
-        }
+        facts = attribute_facts(self.promise)
         for each in offered:
             true = facts.get(each.display_name.casefold(), ()) if each.supports_attributes else ()
             values = {
@@ -144,6 +138,22 @@ class DraftPlan:
             yield f"it lacks {series(missing)}"
         elif len(hosted) != len(files):
             yield f"it has {len(hosted)} files for the buyer, not {len(files)}"
+
+
+def attribute_facts(promise: Promise) -> dict[str, list[str]]:
+    return {
+        "orientation": [_ORIENTATIONS[each] for each in promise.orientations],
+        "framing": ["Unframed"],
+        "number of pieces included": [_PIECES[min(promise.artworks, len(_PIECES)) - 1]],
+        "aspect ratio": [str(size.ratio) for size in promise.sizes],
+    }
+
+
+def says_the_same(ours: str | Sequence[str], theirs: str | Sequence[str]) -> bool:
+    """Of a text or a list of tags, whose spacing, case and order Etsy does not keep."""
+    if isinstance(ours, str):
+        return _flat(ours) == _flat(str(theirs))
+    return {_flat(each).casefold() for each in ours} == {_flat(each).casefold() for each in theirs}
 
 
 def base_name(path: str) -> str:

@@ -67,11 +67,20 @@ class Correction(Message):
     changes: tuple[Change, ...] = ()
     # Why all that was not made is left to the owner.
     obstacle: str = ""
+    # Whether Etsy showed that the listing has been published or deleted.
+    is_past_draft: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.state is CorrectionState.OPEN
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.state is not CorrectionState.CLOSED
 
     @property
     def by_hand(self) -> tuple[Change, ...]:
-        is_closed = self.state is CorrectionState.CLOSED
-        return tuple(change for change in self.changes if is_closed and not change.is_made)
+        return () if self.is_under_way else tuple(c for c in self.changes if not c.is_made)
 
     def closed(self, obstacle: str = "") -> "Correction":
         return self.model_copy(update={"state": CorrectionState.CLOSED, "obstacle": obstacle})

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from apps.operations.pin_status import pin_notices
+from apps.operations.pin_notices import pin_notices
 from services import holders
 from services.pin_posts import MOST_FAILURES
 from shopforge.messages.pin_runs import PinsStage

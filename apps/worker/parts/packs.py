@@ -7,6 +7,7 @@ from activities.downloads import DownloadActivities
 from activities.generation import GenerationActivities
 from activities.judging import JudgingActivities
 from activities.kit import KitActivities
+from activities.naming import NamingActivities
 from activities.pack import PackActivities
 from activities.photos import PhotoActivities
 from activities.plan import PlanActivities
@@ -21,6 +22,7 @@ from services.downloads import DownloadService
 from services.generation import GenerationService
 from services.judging import JudgingService
 from services.kit import KitService
+from services.naming import NamingService
 from services.pack import PackService
 from services.photos import PhotoService
 from services.plan import PlanService
@@ -30,6 +32,7 @@ from services.wording import WordingService
 from workflows.art import ArtWorkflow
 from workflows.kit import KitWorkflow
 from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
+from workflows.naming import NamingWorkflow
 from workflows.pack import PackWorkflow
 from workflows.plan import PlanWorkflow
 from workflows.scenes import ScenesWorkflow
@@ -76,6 +79,7 @@ def _activities(tools: Tools) -> Activities:
             generation.make_up_shortfall,
             generation.upscale,
             JudgingActivities(JudgingService(database, steps, agents)).judge_artwork,
+            NamingActivities(NamingService(database, steps, agents)).name_artwork,
             photos.direct_photos,
             WordingActivities(WordingService(steps, agents)).write_listing,
             AdviceActivities(AdviceService(steps, agents)).advise,
@@ -86,4 +90,7 @@ def _activities(tools: Tools) -> Activities:
     }
 
 
-PART = Part((PackWorkflow, PlanWorkflow, ArtWorkflow, KitWorkflow, ScenesWorkflow), _activities)
+PART = Part(
+    (PackWorkflow, PlanWorkflow, NamingWorkflow, ArtWorkflow, KitWorkflow, ScenesWorkflow),
+    _activities,
+)

@@ -11,6 +11,7 @@ from shopforge.vendors.etsy.replies import (
     EtsyReceipt,
     File,
     Image,
+    NoContent,
     Page,
     Property,
     Section,
@@ -103,6 +104,11 @@ class Etsy:
         await self._call(Call.AMEND_DRAFT, EtsyListing, self._ids(listing_id), fields)
         return listing_id
 
+    async def reword_draft(self, listing_id: int, fields: Mapping[str, Value]) -> int:
+        """Changes these fields and no other."""
+        await self._call(Call.REWORD_DRAFT, EtsyListing, self._ids(listing_id), fields)
+        return listing_id
+
     async def may_be_on_sale(self, listing_id: int) -> bool:
         """Looks among the shop's own listings, so a mistyped id never reads another shop's."""
         scan = await self.listings("active")
@@ -128,6 +134,19 @@ class Etsy:
         fields: dict[str, Value] = {"name": file.name, "rank": rank}
         added = await self._call(Call.ADD_FILE, File, self._ids(listing_id), fields, file)
         return added.listing_file_id
+
+    async def remove_image(self, listing_id: int, image_id: int) -> int:
+        return await self._remove(Call.REMOVE_IMAGE, listing_id, "listing_image_id", image_id)
+
+    async def remove_video(self, listing_id: int, video_id: int) -> int:
+        return await self._remove(Call.REMOVE_VIDEO, listing_id, "video_id", video_id)
+
+    async def remove_file(self, listing_id: int, file_id: int) -> int:
+        return await self._remove(Call.REMOVE_FILE, listing_id, "listing_file_id", file_id)
+
+    async def _remove(self, call: Call, listing_id: int, name: str, upload_id: int) -> int:
+        await self._call(call, NoContent, self._ids(listing_id) | {name: upload_id})
+        return upload_id
 
     def _ids(self, listing_id: int) -> dict[str, int]:
         return self._shop | {"listing_id": listing_id}

@@ -4,7 +4,7 @@ import html
 from decimal import Decimal
 from typing import Annotated, Generic, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, RootModel
 
 from shopforge.messages.base import Message
 
@@ -12,6 +12,8 @@ Item = TypeVar("Item")
 
 # Etsy returns text with its quotes and ampersands escaped as HTML.
 Text = Annotated[str, BeforeValidator(lambda text: text or ""), AfterValidator(html.unescape)]
+
+NoContent = RootModel[None]
 
 
 class Page(Message, Generic[Item]):

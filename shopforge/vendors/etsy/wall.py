@@ -51,6 +51,12 @@ class Call(Enum):
     ADD_VIDEO = "POST", _OURS + "/videos", "name", "video"
     ADD_FILE = "POST", _OURS + "/files", "name rank", "file"
 
+    # For a correction. A listing itself can never be removed.
+    REWORD_DRAFT = "PATCH", _OURS, "title description tags materials"
+    REMOVE_IMAGE = "DELETE", _OURS + "/images/{listing_image_id}"
+    REMOVE_VIDEO = "DELETE", _OURS + "/videos/{video_id}"
+    REMOVE_FILE = "DELETE", _OURS + "/files/{listing_file_id}"
+
     def __init__(self, method: str, path: str, fields: str = "", upload: str = "") -> None:
         self.method = method
         self.path = path

@@ -1,0 +1,45 @@
+"""What `start --each` does and prints."""
+
+import typer
+
+from apps.cli.invocation import command_name
+from apps.cli.output import say, show, show_json
+from apps.cli.pack_list import headline, packs_json, show_packs
+from apps.cli.shared import in_shop
+from apps.operations.batches import follow_batch, start_batch
+from apps.operations.intake import Intake
+from apps.operations.shop import Shop
+from shopforge.messages.batches import Batch, PackRow
+from shopforge.messages.pack import PackState
+from shopforge.messages.reviews import ReviewKind
+
+
+def start_each(intake: Intake, *, wait: bool, as_json: bool) -> None:
+    """Exits with 1 if any of the packs has failed or is blocked."""
+
+    async def work(shop: Shop) -> Batch:
+        batch = await start_batch(shop, intake, say)
+        if wait:
+            batch = await follow_batch(shop, batch, _say_ready)
+        if as_json:
+            show_json({"batch": batch.id, "packs": await packs_json(shop, batch.packs)})
+        else:
+            _show_batch(batch)
+        return batch
+
+    if any(pack.error or pack.review is ReviewKind.BLOCKED for pack in in_shop(work).packs):
+        raise typer.Exit(1)
+
+
+def _say_ready(pack: PackRow) -> None:
+    say(f"{pack.id} is {headline(pack)}.")
+
+
+def _show_batch(batch: Batch) -> None:
+    show(f"\nBatch {batch.id} ({batch.theme})", bold=True)
+    show_packs(batch.packs)
+    if first := next((pack for pack in batch.packs if pack.state.is_live), None):
+        wait = " --wait" if first.state is PackState.WORKING else ""
+        show("\nEach listing is approved on its own.")
+        show(f"Next:         {command_name()} status {first.id}{wait}", bold=True)
+        show(f"  or          {command_name()} dashboard")

@@ -1,0 +1,49 @@
+"""Prints many packs, a line for each. It imports little, as `status` has to be quick."""
+
+from collections.abc import Sequence
+
+from apps.cli.output import show
+from apps.operations.shop import Shop
+from shopforge.messages.batches import PackRow
+from shopforge.messages.pack import PackState
+
+
+def headline(pack: PackRow) -> str:
+    if pack.review:
+        of = " of a correction" if pack.is_correcting else ""
+        return f"waiting at the {pack.review} review{of}, revision {pack.revision}"
+    if pack.has_dead_link:
+        return f"{pack.state}, but its buyers' link is dead"
+    return pack.state
+
+
+def show_packs(packs: Sequence[PackRow]) -> None:
+    width = max((len(pack.id) for pack in packs), default=0)
+    for pack in packs:
+        show(f"{pack.id:<{width}}  {headline(pack)}  ({pack.theme})")
+        if pack.pins_notice:
+            show(f"{'':<{width}}  {pack.pins_notice}", colour="yellow")
+
+
+async def packs_json(shop: Shop, packs: Sequence[PackRow]) -> list[dict[str, object]]:
+    async with shop.database.snapshot() as reading:
+        findings = await reading.reviews.findings_by_pack()
+
+    def as_json(pack: PackRow) -> dict[str, object]:
+        kit = shop.home.kits / pack.id
+        return {
+            "id": pack.id,
+            "theme": pack.theme,
+            "state": pack.state,
+            "review": {"kind": pack.review, "revision": pack.revision} if pack.review else None,
+            "kit": str(kit) if pack.state is not PackState.WORKING and kit.is_dir() else None,
+            **findings.get(pack.id, {"artworks": [], "gates": []}),
+            "cost_usd": float(pack.cost),
+            "etsy_listing_id": pack.listing_id,
+            "batch": pack.batch,
+            "has_dead_link": pack.has_dead_link,
+            "pins": pack.pins_notice,
+            "error": pack.error,
+        }
+
+    return [as_json(pack) for pack in packs]

@@ -1,0 +1,125 @@
+"""Starts one pack for each artwork, and follows them as a batch."""
+
+import asyncio
+import itertools
+from collections.abc import AsyncIterator, Callable, Iterator
+from dataclasses import replace
+
+from apps.operations.intake import Intake, store_original
+from apps.operations.pack_list import batch_named
+from apps.operations.reuse import Piece, filled, kept_pieces
+from apps.operations.runs import ensure_run, start_run
+from apps.operations.shop import Say, Shop
+from apps.stack.control import worker_trouble
+from db.database import Transaction
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.listing.naming import named_apart, title_of_original
+from shopforge.listing.wording import counted
+from shopforge.messages.batches import Batch, PackRow
+from shopforge.messages.pack import Pack, PackState
+from shopforge.names import slug
+
+# Leaves room in a pack's id for its place in the batch.
+MAX_STEM = 50
+WATCH_SECONDS = 2
+
+
+async def start_batch(shop: Shop, intake: Intake, say: Say) -> Batch:
+    """An artwork that the batch already has, under whatever name, gets no second pack."""
+    request = intake.request
+    reused = await kept_pieces(shop, request.reuse)
+    async with shop.database.snapshot() as reading:
+        library = await reading.scenes.all()
+    blank = await asyncio.to_thread(replace(intake, art=[]).store_in, shop.store, library)
+    batch_id = await _open_batch(shop, request.id, request.theme)
+    names: dict[str, str] = {}
+    started = 0
+    async for piece in _pieces(shop, intake, reused):
+        name, art = piece.original.name, piece.original.file.sha256
+        if art in names:
+            say(f"Passed over {name}: it is the same file as {names[art]}.")
+            continue
+        names[art] = name
+        pack, is_new = await _add(shop, batch_id, filled(blank, [piece]))
+        await (start_run if is_new else ensure_run)(shop, pack)
+        started += is_new
+    had = f" It had {len(names) - started} of these already." if started < len(names) else ""
+    say(f"Started {counted(started, 'pack')} in batch {batch_id}.{had}")
+    return await batch_named(shop, batch_id)
+
+
+async def follow_batch(shop: Shop, batch: Batch, on_ready: Callable[[PackRow], None]) -> Batch:
+    """Waits until each of its packs has stopped working once."""
+    due = {pack.id for pack in batch.packs if pack.state is PackState.WORKING}
+    while due:
+        if trouble := worker_trouble(shop.home):
+            raise ShopForgeError(trouble)
+        await asyncio.sleep(WATCH_SECONDS)
+        batch = await batch_named(shop, batch.id)
+        for pack in batch.packs:
+            if pack.id in due and (pack.state is not PackState.WORKING or pack.error):
+                due.remove(pack.id)
+                on_ready(pack)
+    return batch
+
+
+async def _pieces(shop: Shop, intake: Intake, reused: list[Piece]) -> AsyncIterator[Piece]:
+    """One at a time, so that the first pack is under way while the rest are copied."""
+    for piece in reused:
+        yield piece
+    for path in intake.art:
+        yield Piece(await asyncio.to_thread(store_original, path, shop.store))
+
+
+async def _open_batch(shop: Shop, chosen_id: str | None, theme: str) -> str:
+    async with shop.database.transaction() as transaction:
+        await transaction.batches.lock()
+        themes = {batch.id: batch.theme for batch in await transaction.batches.all()}
+        for batch_id in [chosen_id] if chosen_id else _ids_from(slug(theme) or "batch"):
+            if batch_id not in themes:
+                await transaction.batches.add(Batch(id=batch_id, theme=theme))
+                return batch_id
+            if themes[batch_id].casefold() == theme.casefold():
+                return batch_id
+    raise UnusableInputError(
+        f"Batch {batch_id} already exists, with the theme {themes[batch_id]!r}. "
+        "Choose another --id."
+    )
+
+
+def _ids_from(stem: str) -> Iterator[str]:
+    yield stem
+    yield from (f"{stem}-{number}" for number in itertools.count(2))
+
+
+async def _add(shop: Shop, batch_id: str, asked: Pack) -> tuple[Pack, bool]:
+    """The batch's pack of this artwork, and whether it is new."""
+    (original,) = asked.brief.originals
+    async with shop.database.transaction() as transaction:
+        await transaction.batches.lock()
+        if pack_id := await transaction.batches.pack_with(batch_id, original.file.sha256):
+            existing = await transaction.packs.get(pack_id)
+            if existing.brief.ai_used != asked.brief.ai_used:
+                flag = "--ai" if existing.brief.ai_used else "--no-ai"
+                raise UnusableInputError(
+                    f"{original.name} is already pack {pack_id}, started with {flag}. If that was "
+                    "wrong, reject the batch's packs and start another with --id."
+                )
+            return existing, False
+        pack = await _add_named(transaction, batch_id, asked)
+        await transaction.batches.add_pack(batch_id, pack.id, original.file.sha256)
+    return pack, True
+
+
+async def _add_named(transaction: Transaction, batch_id: str, asked: Pack) -> Pack:
+    brief, others = asked.brief, await transaction.batches.namings(batch_id)
+    naming = named_apart(title_of_original(brief, 1), brief, others.values())
+    is_provisional = brief.advised and not (brief.reused and naming.title)
+    naming = naming.model_copy(update={"is_provisional": is_provisional})
+    named = asked.model_copy(
+        update={"choices": asked.choices.model_copy(update={"naming": naming})}
+    )
+    ids = _ids_from(f"{batch_id[:MAX_STEM]}-{len(others) + 1:02}")
+    while not await transaction.packs.add(pack := named.model_copy(update={"id": next(ids)})):
+        pass
+    return pack

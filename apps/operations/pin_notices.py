@@ -1,0 +1,23 @@
+"""Which packs' pins need the owner's eye."""
+
+from db.database import Transaction
+from shopforge.messages.holds import Vendor
+from shopforge.messages.pins import PinState
+
+
+async def pin_notices(reading: Transaction, only: str | None = None) -> dict[str, str]:
+    """A few words on why, for each such pack or for the one that is named."""
+    pins, notices = reading.pins, {}
+    if pause := await reading.vendors.pause_of(Vendor.PINTEREST):
+        queued = await pins.packs_with(PinState.QUEUED, only)
+        notices = dict.fromkeys(queued, f"Its pins are paused. {pause.reason}")
+    for pack_id in await pins.packs_with(PinState.REFUSED, only):
+        notices[pack_id] = "Some of its pins were refused."
+    for pack_id in await pins.packs_with(PinState.UNKNOWN, only):
+        notices[pack_id] = "One of its pins may or may not have been posted."
+    for each in await pins.unsettled_sets(only):
+        if each.hold:
+            notices[each.pack_id] = f"Its pins are held. {each.hold.reason}"
+        elif each.is_in_review:
+            notices[each.pack_id] = f"Its pins wait at the pins review, revision {each.revision}."
+    return notices

@@ -1,0 +1,50 @@
+"""The one query behind a list of packs. It reads no snapshot, manifest or gate's answer."""
+
+import sqlalchemy as sa
+
+from db.tables import packs, reviews
+from db.tables_batches import batch_packs, corrections
+from db.tables_etsy import link_checks, listings
+from shopforge.messages.batches import PackRow
+from shopforge.messages.corrections import CorrectionState
+from shopforge.messages.holds import Hold
+from shopforge.messages.pack import Naming, PackState, theme_of
+from shopforge.messages.reviews import ReviewKind
+
+_OPEN_REVIEW = sa.and_(
+    reviews.c.pack_id == packs.c.id, reviews.c.outcome.is_(None), packs.c.state == PackState.WAITING
+)
+_OPEN_CORRECTION = sa.and_(
+    corrections.c.pack_id == packs.c.id, corrections.c.state != CorrectionState.CLOSED
+)
+ROWS = (
+    sa.select(
+        packs.c.id,
+        packs.c.state,
+        packs.c.error,
+        packs.c.brief["theme"].astext.label("briefed_theme"),
+        packs.c.choices["theme"].astext.label("chosen_theme"),
+        packs.c.choices["naming"].label("naming"),
+        batch_packs.c.batch_id.label("batch"),
+        reviews.c.kind.label("review"),
+        reviews.c.revision,
+        sa.case((reviews.c.kind == ReviewKind.BLOCKED, reviews.c.proposal["hold"])).label("hold"),
+        listings.c.listing_id,
+        link_checks.c.is_dead.is_(True).label("has_dead_link"),
+        corrections.c.state.is_not(None).label("is_correcting"),
+    )
+    .select_from(packs)
+    .outerjoin(reviews, _OPEN_REVIEW)
+    .outerjoin(corrections, _OPEN_CORRECTION)
+    .outerjoin(batch_packs, batch_packs.c.pack_id == packs.c.id)
+    .outerjoin(listings, listings.c.pack_id == packs.c.id)
+    .outerjoin(link_checks, link_checks.c.pack_id == packs.c.id)
+    .order_by(packs.c.created_at, batch_packs.c.turn)
+)
+
+
+def row_of(row: sa.RowMapping) -> PackRow:
+    naming = Naming.model_validate(row["naming"]) if row["naming"] else None
+    theme = theme_of(row["chosen_theme"], naming, row["briefed_theme"])
+    error = row["error"] or (Hold.model_validate(row["hold"]).detail if row["hold"] else None)
+    return PackRow.model_validate({**row, "theme": theme, "error": error})

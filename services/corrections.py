@@ -1,0 +1,105 @@
+"""A correction's life in Postgres. Call these under the pack's lock."""
+
+from db.database import Transaction
+from shopforge.decisions import RefusedError, amended, changes_the_pack
+from shopforge.listing.changes import WORDS, changes_between
+from shopforge.messages.base import Receipt
+from shopforge.messages.corrections import Correction, CorrectionState
+from shopforge.messages.decisions import Approval, Edit, Ruling
+from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.reviews import Outcome, Proposal, Review
+
+STOPPED = "You stopped the correction before it was all made."
+
+
+async def under_way(transaction: Transaction, pack_id: str) -> Correction | None:
+    correction = await transaction.corrections.latest(pack_id)
+    return correction if correction and correction.is_under_way else None
+
+
+async def begin(transaction: Transaction, pack: Pack, edit: Edit) -> Ruling:
+    """Reopens a pack that is done."""
+    approved = await transaction.reviews.approved(pack.id)
+    if approved is None or pack.state is not PackState.DONE:
+        raise RefusedError(f"Pack {pack.id} is {pack.state} by now. See `status {pack.id}`.")
+    if edit.revision != approved.revision:
+        raise RefusedError(
+            f"Revision {edit.revision!r} is not the approved one, which is {approved.revision}."
+        )
+    if not changes_the_pack(edit):
+        raise RefusedError(f"Pack {pack.id} is done. To correct it, say what to change.")
+    refuse_new_art(pack, edit)
+    choices = amended(pack, approved.proposal, edit, await transaction.packs.now())
+    await transaction.corrections.save(
+        Correction(
+            pack_id=pack.id,
+            base=approved.sequence,
+            choices_before=pack.choices,
+            hero_before=await transaction.corrections.hero_turn_of(pack.id),
+        )
+    )
+    await transaction.packs.set_choices(pack.id, choices)
+    await transaction.packs.set_state(pack.id, PackState.WORKING)
+    detail = f"Correcting revision {approved.revision}. It stands until you approve the next."
+    return Ruling(outcome=Outcome.CHANGED, detail=detail)
+
+
+def refuse_new_art(pack: Pack, decision: Approval | Edit) -> None:
+    """A take cannot be unmade, so it would outlive a correction that was abandoned."""
+    if decision.redo or (isinstance(decision, Edit) and (decision.prompts or decision.takes)):
+        raise RefusedError(
+            "A correction makes no new art. Drop the artwork, or make the new one in another pack "
+            f"and join the two with `start THEME --from {pack.id} --from OTHER`."
+        )
+
+
+async def note_changes(transaction: Transaction, pack: Pack, shown: Proposal) -> None:
+    """Records what approving this revision would change."""
+    correction = await under_way(transaction, pack.id)
+    if correction and correction.is_open and not shown.hold:
+        approved = await transaction.reviews.approved(pack.id)
+        assert approved, "only an approved pack is corrected"
+        before, now = correction.choices_before, pack.choices
+        typed = [part for part in WORDS if getattr(before, part, None) != getattr(now, part, None)]
+        changes = changes_between(approved.proposal, shown, typed)
+        await transaction.corrections.save(correction.model_copy(update={"changes": changes}))
+
+
+async def note_delivery(transaction: Transaction, pack_id: str, delivery: Receipt) -> None:
+    await transaction.packs.get(pack_id, lock=True)
+    if (correction := await under_way(transaction, pack_id)) and correction.is_open:
+        await transaction.corrections.save(correction.model_copy(update={"delivery": delivery}))
+
+
+async def approve(transaction: Transaction, correction: Correction) -> None:
+    sending = correction.model_copy(update={"state": CorrectionState.SENDING})
+    await transaction.corrections.save(sending)
+
+
+async def abandon(
+    transaction: Transaction, correction: Correction, latest: Review | None
+) -> Ruling:
+    """Leaves the pack done: as it was, or with what is left of an approved correction to do."""
+    pack_id = correction.pack_id
+    if correction.is_open:
+        await transaction.reviews.lift_after(pack_id, correction.base)
+        await transaction.packs.set_choices(pack_id, correction.choices_before)
+        await transaction.corrections.undo(correction)
+        detail = "The correction is abandoned. The pack is done, as it was."
+    else:
+        if latest and latest.outcome is None:
+            await transaction.reviews.close(pack_id, latest, Outcome.LIFTED)
+        await transaction.corrections.save(correction.closed(correction.obstacle or STOPPED))
+        detail = "Stopped. The rest of the correction is for you to apply."
+    await transaction.packs.set_state(pack_id, PackState.DONE)
+    return Ruling(outcome=Outcome.LIFTED, detail=detail)
+
+
+def lift_hold(pack: Pack, decision: Approval | Edit) -> Ruling:
+    """Of a correction that was held on its way to Etsy, which may have part of it."""
+    if changes_the_pack(decision):
+        raise RefusedError(
+            "The approved correction is on its way to Etsy. Finish it with "
+            f"`retry {pack.id}` or `send {pack.id} --by-hand`, and then edit the pack again."
+        )
+    return Ruling(outcome=Outcome.LIFTED, detail="Going on. Your approval stands.")

@@ -1,0 +1,96 @@
+"""How a corrected kit differs from the one that was approved before it."""
+
+from collections.abc import Collection, Iterator
+from itertools import zip_longest
+
+from shopforge.listing.draft import VIDEO, attribute_facts, base_name
+from shopforge.listing.wording import series
+from shopforge.messages.base import FileRef
+from shopforge.messages.corrections import Change, Part
+from shopforge.messages.listing import Listing, Promise
+from shopforge.messages.reviews import Proposal
+
+WORDS = (Part.TITLE, Part.DESCRIPTION, Part.TAGS, Part.MATERIALS)
+
+Files = dict[str, FileRef]
+
+
+def changes_between(
+    before: Proposal, after: Proposal, typed: Collection[str]
+) -> tuple[Change, ...]:
+    """`typed` names the fields that the owner wrote for this correction."""
+    if not (before.kit and after.kit):
+        return ()
+    old, new = ({entry.name: entry.file for entry in each.files} for each in (before, after))
+    return (
+        *_of_fields(before.kit.listing, after.kit.listing, typed),
+        *_of_attributes(before.kit.promise, after.kit.promise),
+        *_of_files(old, new),
+        *_of_photos(before.kit.listing, after.kit.listing, old, new),
+        *_of_video(old, new),
+    )
+
+
+def _of_fields(old: Listing, new: Listing, typed: Collection[str]) -> Iterator[Change]:
+    texts = {
+        Part.TITLE: new.title,
+        Part.DESCRIPTION: new.description,
+        Part.TAGS: ", ".join(new.tags),
+        Part.MATERIALS: ", ".join(new.materials),
+        Part.PRICE: f"{new.price:.2f}",
+    }
+    for part, text in texts.items():
+        if getattr(old, part) != getattr(new, part):
+            name = f"the {part}"
+            step = f"Change {name} to:"
+            yield Change(part=part, name=name, step=step, text=text, is_typed=part in typed)
+
+
+def _of_attributes(old: Promise, new: Promise) -> Iterator[Change]:
+    before = attribute_facts(old)
+    differing = [
+        f"{name} to {series(values)}"
+        for name, values in attribute_facts(new).items()
+        if values != before[name]
+    ]
+    if differing:
+        step = f"Set {series(differing)}."
+        yield Change(part=Part.ATTRIBUTES, name="the attributes", step=step)
+
+
+def _of_files(old: Files, new: Files) -> Iterator[Change]:
+    """A file that has a new name takes the place of one that is gone, so five are never passed."""
+    before, after = ([name for name in each if name.startswith("files/")] for each in (old, new))
+    remade = [(name, name) for name in after if name in old and old[name] != new[name]]
+    gone, added = [n for n in before if n not in new], [n for n in after if n not in old]
+    for old_file, new_file in (*remade, *zip_longest(gone, added, fillvalue="")):
+        name = f"the file {base_name(new_file or old_file)}"
+        yield _upload(Part.FILE, name, f"the file {base_name(old_file)}", old_file, new_file)
+
+
+def _of_photos(before: Listing, after: Listing, old: Files, new: Files) -> Iterator[Change]:
+    removals = []
+    for number, (was, now) in enumerate(zip_longest(before.photos, after.photos), start=1):
+        if was and now and (old[was.file], was.alt_text) == (new[now.file], now.alt_text):
+            continue
+        name = f"photo {number}"
+        change = _upload(Part.PHOTO, name, name, was.file if was else "", now.file if now else "")
+        if now:
+            step = f"{change.step} Its alt text:"
+            yield change.model_copy(update={"step": step, "text": now.alt_text})
+        else:
+            removals.append(change)
+    # From the last, so that each still has its number when its turn comes.
+    yield from reversed(removals)
+
+
+def _of_video(old: Files, new: Files) -> Iterator[Change]:
+    if old.get(VIDEO) != new.get(VIDEO):
+        yield _upload(Part.VIDEO, "the video", "the video", VIDEO, VIDEO)
+
+
+def _upload(part: Part, name: str, old_name: str, old_file: str, new_file: str) -> Change:
+    step = f"Replace {old_name} with {new_file}."
+    if not (old_file and new_file):
+        step = f"Add {new_file}." if new_file else f"Remove {old_name}."
+    return Change(part=part, name=name, step=step, old_file=old_file, new_file=new_file)
