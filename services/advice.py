@@ -20,7 +20,7 @@ SEEN_BY_BUYERS = (PhotoKind.HERO, PhotoKind.DETAIL, PhotoKind.CONTENTS, PhotoKin
 
 
 class AdviceService:
-    def __init__(self, steps: Steps, agents: Agents) -> None:
+    def __init__(self, steps: Steps, agents: Agents, _: object = None) -> None:
         self._steps = steps
         self._agents = agents
 

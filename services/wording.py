@@ -47,7 +47,7 @@ def with_owners_edits(copy: Copy, pack: Pack) -> Copy:
 
 
 class WordingService:
-    def __init__(self, steps: Steps, agents: Agents) -> None:
+    def __init__(self, steps: Steps, agents: Agents, _: object = None) -> None:
         self._steps = steps
         self._agents = agents
 
