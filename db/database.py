@@ -16,9 +16,11 @@ from db.consolidations import Consolidations
 from db.corrections import Corrections
 from db.decisions import Decisions
 from db.drafts import Drafts, EtsyWrites
+from db.dump import Dump
 from db.episodes import Episodes
 from db.experiments import Experiments
 from db.figures import ShopFigures
+from db.file_uses import FileUses
 from db.heroes import Heroes
 from db.ledger import Ledger
 from db.links import Downloads, LinkChecks
@@ -48,6 +50,8 @@ from db.vendors import Vendors
 from shopforge.errors import OutageError
 
 CONNECT_TIMEOUT_SECONDS = 10
+# Classes of SQLSTATE: a broken connection, a full disk or the like, and a shutdown.
+PASSING_TROUBLE = ("08", "53", "57P")
 
 
 class Transaction:
@@ -89,6 +93,8 @@ class Transaction:
         self.merch_orders = MerchOrders(connection)
         self.merch_events = MerchEvents(connection)
         self.merch_store = MerchStore(connection)
+        self.file_uses = FileUses(connection)
+        self.dump = Dump(connection)
         self.schema = Schema(connection)
 
 
@@ -98,7 +104,7 @@ class Database:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, url: str) -> AsyncIterator[Self]:
+    async def open(cls, url: str, *, migrate: bool = True) -> AsyncIterator[Self]:
         """Connects and migrates. The database belongs to the event loop that opened it."""
         engine = create_async_engine(
             "postgresql+asyncpg://",
@@ -109,8 +115,9 @@ class Database:
         )
         try:
             database = cls(engine)
-            async with database.transaction() as transaction:
-                await transaction.schema.migrate()
+            if migrate:
+                async with database.transaction() as transaction:
+                    await transaction.schema.migrate()
             yield database
         finally:
             await engine.dispose()
@@ -136,6 +143,8 @@ class Database:
         except DBAPIError as error:
             if error.connection_invalidated:
                 raise OutageError("The connection to Postgres was lost.") from error
+            if str(getattr(error.orig, "sqlstate", "")).startswith(PASSING_TROUBLE):
+                raise OutageError(f"Postgres cannot work at present: {error.orig}") from error
             raise
         except ConnectionError as error:
             raise OutageError("The connection to Postgres was lost.") from error

@@ -11,21 +11,20 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 
 
 class Schema(Repository):
-    async def migrate(self) -> None:
+    async def migrate(self, to: str | None = None) -> None:
         # A migration's file name starts with its revision, so the usual case needs no Alembic.
         known = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/*.py"))
         await self._take_lock("schema")
-        current = await self._revision()
-        if current == known[-1]:
-            return
-        if current is not None and current not in known:
+        current, wanted = await self.revision(), to or known[-1]
+        if unknown := {current or wanted, wanted} - set(known):
             raise ShopForgeError(
-                f"The database has schema {current}, which a newer ShopForge made. "
+                f"The database has schema {min(unknown)}, which a newer ShopForge made. "
                 "Upgrade this one."
             )
-        await self._connection.run_sync(_upgrade)
+        if current != wanted:
+            await self._connection.run_sync(_upgrade, wanted)
 
-    async def _revision(self) -> str | None:
+    async def revision(self) -> str | None:
         if not await self._connection.scalar(sa.text("SELECT to_regclass('alembic_version')")):
             return None
         revision: str | None = await self._connection.scalar(
@@ -34,10 +33,10 @@ class Schema(Repository):
         return revision
 
 
-def _upgrade(connection: sa.Connection) -> None:
+def _upgrade(connection: sa.Connection, revision: str) -> None:
     from alembic import command
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    command.upgrade(config, revision)

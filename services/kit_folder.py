@@ -1,11 +1,13 @@
 """Writes a kit's folder from its manifest. Any machine with the file store can do it."""
 
+import errno
 import json
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 
 from filelock import AsyncFileLock
 
+from shopforge.disk import DiskFullError, require_room
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
 from shopforge.messages.base import NamedFile
@@ -20,9 +22,10 @@ class KitFolder:
     """Touches only the files that it wrote, and of those only the ones that have changed."""
 
     def __init__(self, home: Home, pack_id: str) -> None:
+        self._home = home
         self.path = home.kits / pack_id
         # Outside the folder, so that it holds the listing and nothing else.
-        self._record = home.root / "kit-records" / f"{pack_id}.json"
+        self._record = home.kit_records / f"{pack_id}.json"
 
     def lock(self) -> AbstractAsyncContextManager[object]:
         return AsyncFileLock(self._record.with_suffix(".lock"))
@@ -34,7 +37,21 @@ class KitFolder:
         try:
             self._write(manifest, store)
         except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise DiskFullError(self._home.root, 0) from error
             raise ShopForgeError(f"Cannot write {self.path}: {error.strerror}.") from error
+
+    def weight(self) -> int:
+        paths = filter(Path.exists, (self.path / name for name in self._written()))
+        return sum({found.st_ino: found.st_size for found in map(Path.stat, paths)}.values())
+
+    def remove(self) -> None:
+        """The owner's own files in it stay."""
+        for name in self._written():
+            self._remove(self.path / name)
+        self._record.unlink(missing_ok=True)
+        with suppress(OSError):
+            self.path.rmdir()
 
     def _write(self, manifest: Manifest, store: FileStore) -> None:
         written, wanted = self._written(), _hashes(manifest)
@@ -45,6 +62,7 @@ class KitFolder:
         ]
         if not due and written == wanted:
             return
+        require_room(self._home.root, sum(file.size for file in {entry.file for entry in due}))
         # Recorded first, so that after a crash no file of ours is taken for the owner's.
         self._save(written | {entry.name: UNFINISHED for entry in due})
         for name in written.keys() - wanted.keys():

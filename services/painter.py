@@ -43,6 +43,8 @@ class Painter:
         usd = most_for_gemini(model, commission.prompt, len(commission.jpegs))
         call = payer.call(step, purpose, Vendor.GEMINI, model.id, usd)
         async with self._turns:
+            # An image that could not be stored would be paid for twice.
+            self._store.require_room()
             return await self._purchases.buy(payer, call, Generated, make)
 
 

@@ -61,3 +61,13 @@ class Home:
     def stack(self) -> Path:
         """The local servers' data and state."""
         return self.root / "stack"
+
+    @property
+    def kit_records(self) -> Path:
+        return self.root / "kit-records"
+
+    @property
+    def generated(self) -> tuple[Path, ...]:
+        """The folders that ShopForge fills. Whatever else is in the home is the owner's."""
+        copies = (self.root / name for name in ("thumbnails", "scene-guesses", "scene-library"))
+        return self.files, self.kits, self.kit_records, self.logs, self.stack, *copies

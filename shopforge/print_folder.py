@@ -105,6 +105,11 @@ class PrintFolder:
         )
 
 
+def save_print(path: Path, data: bytes, source: Path | None = None) -> None:
+    _check_replaceable(path, frozenset([source.resolve()] if source else []))
+    _write(path, data)
+
+
 def _threads_for(sources: Sequence[Path]) -> int:
     largest = 1
     for source in sources:
@@ -143,7 +148,7 @@ def _write(path: Path, data: bytes) -> None:
     """By way of a hidden file, so that an interrupted run leaves no half print."""
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(data)
             partial.replace(path)

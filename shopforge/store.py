@@ -1,9 +1,9 @@
 """Bytes by content hash, in the home folder, a shared folder or an S3-compatible bucket."""
 
 import hashlib
-import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from obstore.exceptions import BaseError
 from obstore.store import LocalStore, S3Store
 
+from shopforge import disk
 from shopforge.environment import Environment
 from shopforge.errors import OutageError, ShopForgeError, UnusableInputError
 from shopforge.home import Home
@@ -18,6 +19,8 @@ from shopforge.messages.base import FileRef
 
 if TYPE_CHECKING:
     from obstore.store import S3Config
+
+_KEY = re.compile("[0-9a-f]{2}/([0-9a-f]{64})")
 
 
 class LostFileError(ShopForgeError):
@@ -46,19 +49,25 @@ class FileStore:
     def is_inside(self, home: Home) -> bool:
         return self._folder == home.files
 
-    def put(self, data: bytes) -> FileRef:
+    def require_room(self, size: int = 0, reserve: int = disk.RESERVE_BYTES) -> None:
+        if self._folder:
+            with _as_outage():
+                disk.require_room(self._folder, size, reserve)
+
+    def put(self, data: bytes, reserve: int = disk.RESERVE_BYTES) -> FileRef:
         file = FileRef(sha256=hashlib.sha256(data).hexdigest(), size=len(data))
         if not self.has(file):
+            self.require_room(file.size, reserve)
             with _as_outage():
                 self._backend.put(_key(file), data, use_multipart=False)
         return file
 
     def put_original(self, data: bytes) -> FileRef:
         """Stores bytes that cannot be made again, and waits until a power cut cannot lose them."""
-        file = self.put(data)
+        file = self.put(data, disk.LAST_RESERVE_BYTES)
         if self._folder:
             with (self._folder / _key(file)).open("rb") as stored:
-                os.fsync(stored.fileno())
+                disk.make_durable(stored.fileno())
         return file
 
     def has(self, file: FileRef) -> bool:
@@ -84,6 +93,16 @@ class FileStore:
         with _as_outage():
             end = min(length, file.size)
             return self._backend.get_range(_key(file), start=0, end=end).to_bytes()
+
+    def contents(self) -> list[FileRef]:
+        with _as_outage():
+            listed = (each for batch in self._backend.list() for each in batch)
+            named = ((_KEY.fullmatch(each["path"]), each["size"]) for each in listed)
+            return [FileRef(sha256=key[1], size=size) for key, size in named if key]
+
+    def delete(self, file: FileRef) -> None:
+        with _as_outage(), suppress(FileNotFoundError):
+            self._backend.delete(_key(file))
 
     @property
     def _folder(self) -> Path | None:

@@ -15,9 +15,9 @@ Activity = Callable[[Any, Given], Awaitable[Made]]
 
 # How long a dead worker's activity lies idle before another attempt starts.
 HEARTBEAT_TIMEOUT = timedelta(seconds=12)
-# Outlasts five minutes without Postgres or the file store. A fault in our own code gives up
-# sooner: see `activities.adapter`.
-RETRIES = RetryPolicy(maximum_interval=timedelta(seconds=5), maximum_attempts=60)
+# An outage or a full disk is waited out, however long it lasts. `activities.adapter` gives up on
+# anything else.
+RETRIES = RetryPolicy(maximum_interval=timedelta(seconds=5))
 
 
 async def call(activity: Activity[Given, Made], order: Given, summary: str) -> Made:

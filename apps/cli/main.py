@@ -10,9 +10,11 @@ from apps.cli.check import check
 from apps.cli.connect import connect
 from apps.cli.costs import costs
 from apps.cli.dashboard import dashboard
+from apps.cli.data import backup, clean, restore
 from apps.cli.debug import history, replay, worker
 from apps.cli.decide import approve, edit, reject
 from apps.cli.experiments import experiments
+from apps.cli.kit import open_kit, share
 from apps.cli.memory import memory
 from apps.cli.merch.group import merch
 from apps.cli.mockup import mockup
@@ -38,16 +40,18 @@ app = typer.Typer(
 )
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Packs": (start, dashboard, status, approve, edit, reject, retry, costs, sync),
+    "Packs": (start, dashboard, status, approve, edit, reject, retry, open_kit, share, costs, sync),
     "Marketplaces": (connect, send, pins),
     "Learning": (report,),
     "Tools that need no stack": (prints, mockup, check, audit),
     "The local stack": (up, down, doctor),
+    "Your data": (backup, restore, clean),
     "Temporal": (history, replay, worker),
 }
+NAMES: dict[Callable[..., None], str] = {open_kit: "open"}
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(NAMES.get(command), rich_help_panel=panel)(command)
 app.add_typer(scenes, name="scenes", rich_help_panel="Packs")
 app.add_typer(memory, name="memory", rich_help_panel="Learning")
 app.add_typer(skills, name="skills", rich_help_panel="Learning")

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli import other_size
 from apps.cli.output import JsonFlag, say, show, show_json
+from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
+    from shopforge.imaging.any_size import SizedPrint
     from shopforge.messages.prints import PrintLayout, Ratio
     from shopforge.print_folder import Printed
 
@@ -20,8 +23,23 @@ class FitChoice(StrEnum):
 
 
 def prints(
-    images: Annotated[list[Path], typer.Argument(help="Image files, or folders of them.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a folder for each artwork.")],
+    images: Annotated[
+        list[Path] | None, typer.Argument(help="Image files, or folders of them.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Gets a folder for each artwork, or the file of --size."),
+    ] = None,
+    size: Annotated[
+        str | None,
+        typer.Option(metavar="WxH", help="One file at any size: 13x19, 50x70cm or A3."),
+    ] = None,
+    pack: Annotated[
+        str | None, typer.Option(metavar="ID", help="With --size: take the art from this pack.")
+    ] = None,
+    artwork: Annotated[
+        int | None, typer.Option(metavar="N", help="With --pack: the artwork's number.")
+    ] = None,
     focus: Annotated[
         str | None,
         typer.Option(
@@ -52,11 +70,27 @@ def prints(
     from shopforge.settings import load_settings
 
     framing = Framing(focus=_parse_focus(focus) if focus else None, fit=Fit(fit) if fit else None)
+    if (pack is None) == (not images):
+        raise UnusableInputError("Name the images to print, or --pack ID --artwork N --size WxH.")
+    if (pack is None) != (artwork is None) or (pack is not None and (size is None or upscaler)):
+        raise UnusableInputError("--pack goes with --artwork and --size, and no --upscaler.")
+    if size is not None and ratio:
+        raise UnusableInputError("Give --size or --ratio, not both.")
+    if size is not None and pack is not None and artwork is not None:
+        _report_sized(*other_size.of_pack(pack, artwork, size, framing, out), as_json)
+        return
     home = Home.locate()
     settings = load_settings(home).prints
     ratios = _parse_ratios(ratio) if ratio else chosen_ratios(settings)
     if settings.upscaler and not upscaler:
         upscaler = home.resolve(settings.upscaler)
+    model = _model(upscaler) if upscaler else None
+    if size is not None:
+        sized = other_size.of_file(images or [], size, framing, settings, model, out)
+        _report_sized(*sized, as_json)
+        return
+    if out is None:
+        raise UnusableInputError("Say where the print files go, with --out DIR.")
     settings = settings.model_copy(
         update={
             "extra_ratios": tuple(one.value for one in ratios if one not in STANDARD_RATIOS),
@@ -64,12 +98,12 @@ def prints(
         }
     )
     sources: dict[Path, Path] = {}
-    for found in [find_images(path) for path in images]:
+    for found in [find_images(path) for path in images or []]:
         sources |= {image.resolve(): image for image in found.images}
         for skipped in found.skipped:
             say(f"Skipped {skipped}")
 
-    folder = PrintFolder(out, ratios, framing, settings, _model(upscaler) if upscaler else None)
+    folder = PrintFolder(out, ratios, framing, settings, model)
     results = []
     for printed in folder.fill(list(sources.values())):
         results.append(printed)
@@ -133,18 +167,30 @@ def _treatment(layout: "PrintLayout") -> str:
     return f"cropped by {layout.lost:.0%}" if layout.lost > 0.005 else "whole"
 
 
+def _report_sized(path: Path, made: "SizedPrint", as_json: bool) -> None:
+    layout = made.layout
+    if as_json:
+        show_json(_file_json(path, layout) | {"true_ppi": made.true_ppi})
+        return
+    width, height = layout.dimensions(layout.size)
+    show(f"Wrote {path}: {layout.size.label}, {width}x{height} px, {_treatment(layout)}.")
+    show(made.verdict)
+
+
+def _file_json(path: Path, layout: "PrintLayout") -> dict[str, object]:
+    return {
+        "file": str(path),
+        "size": layout.size.label,
+        "pixels": layout.dimensions(layout.size),
+        "fit": layout.fit,
+        "lost": round(layout.lost, 3),
+        "border_reason": layout.border_reason,
+    }
+
+
 def _json(printed: "Printed") -> dict[str, object]:
     files = [
-        {
-            "file": str(path),
-            "ratio": layout.ratio,
-            "size": layout.size.label,
-            "pixels": layout.dimensions(layout.size),
-            "fit": layout.fit,
-            "lost": round(layout.lost, 3),
-            "border_reason": layout.border_reason,
-        }
-        for path, layout in printed.files.items()
+        _file_json(path, layout) | {"ratio": layout.ratio} for path, layout in printed.files.items()
     ]
     return {
         "source": str(printed.source),

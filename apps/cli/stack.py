@@ -1,17 +1,27 @@
 """`up`, `down` and `doctor`."""
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from apps.cli.invocation import command_name
 from apps.cli.output import JsonFlag, say, show, show_json
+from shopforge.errors import UnusableInputError
+
+if TYPE_CHECKING:
+    from shopforge.home import Home
 
 STATUS_COLOURS = {"ok": None, "note": "yellow", "problem": "red"}
 
 
-def up(as_json: JsonFlag = False) -> None:
+def up(
+    at_login: Annotated[
+        bool | None,
+        typer.Option("--at-login/--not-at-login", help="Also start whenever you log in, or not."),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
     """Start Temporal, Postgres, a worker and the dashboard in the background."""
     import asyncio
 
@@ -22,6 +32,8 @@ def up(as_json: JsonFlag = False) -> None:
 
     home = Home.locate()
     endpoints = ensure_running(home, say)
+    if at_login is not None:
+        _set_start_at_login(home, at_login, is_local=bool(endpoints.pids))
     if not endpoints.pids:
         asyncio.run(postgres_version(endpoints))
         asyncio.run(retention(home, endpoints))
@@ -50,6 +62,19 @@ def up(as_json: JsonFlag = False) -> None:
             show(f"{label:<12} {address}")
     if endpoints.pids:
         show(f"Logs         {home.logs}")
+
+
+def _set_start_at_login(home: "Home", is_wanted: bool, *, is_local: bool) -> None:
+    from apps.stack.desktop import start_at_login, stop_starting_at_login
+
+    if not is_wanted:
+        stop_starting_at_login(home)
+        say("The stack will not start when you log in.")
+    elif is_local:
+        say(f"The stack will start when you log in, by {start_at_login(home)}.")
+        say(f"It will then have only the keys that are in {home.keys_file}.")
+    else:
+        raise UnusableInputError("--at-login is for the local stack, and you use your own servers.")
 
 
 def down() -> None:

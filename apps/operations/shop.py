@@ -10,6 +10,7 @@ from apps.stack.control import ensure_running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import load_environment
 from db.database import Database
+from shopforge.disk import DiskFullError
 from shopforge.environment import Environment
 from shopforge.errors import OutageError
 from shopforge.home import Home
@@ -57,6 +58,10 @@ async def open_shop(say: Say) -> AsyncIterator[Shop]:
     endpoints = ensure_running(home, say)
     environment = load_environment(home)
     store = FileStore.open(home, environment)
+    try:
+        store.require_room()
+    except DiskFullError as error:
+        say(str(error))
     async with Database.open(endpoints.database_url) as database:
         yield Shop(home, environment, endpoints, database, store)
 

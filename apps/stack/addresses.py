@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from apps.stack.control import await_sites, running
+from apps.stack.control import await_sites, live_state, running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import load_environment
 from apps.stack.login import login_link
+from apps.stack.ports import LOOPBACK
 from shopforge.home import Home
 
 
@@ -20,14 +21,20 @@ class Addresses:
     pids: dict[str, int]
 
 
+def dashboard_address(home: Home) -> str | None:
+    """With no token in it. It does not wait, and the local stack's own worker may ask."""
+    state = live_state(home)
+    local = f"http://{LOOPBACK}:{state.ports['dashboard']}" if state else None
+    return load_environment(home).shopforge_dashboard_address or local
+
+
 def addresses_of(home: Home, endpoints: Endpoints, say: Callable[[str], None]) -> Addresses:
     """Waits for the local pages, so that a link works as soon as it is printed."""
     troubles = await_sites(home) if endpoints.pids else {}
     for trouble in troubles.values():
         say(trouble)
     endpoints = running(home) or endpoints
-    local = None if "dashboard" in troubles else endpoints.dashboard
-    dashboard = load_environment(home).shopforge_dashboard_address or local
+    dashboard = None if "dashboard" in troubles else dashboard_address(home)
     return Addresses(
         temporal=endpoints.temporal_address,
         temporal_ui=endpoints.temporal_ui,

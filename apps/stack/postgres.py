@@ -5,15 +5,22 @@ import secrets
 import shutil
 import signal
 import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from apps.stack.child import Child, Launch
 from apps.stack.install import program
-from apps.stack.ports import LOOPBACK
+from apps.stack.logs import last_words
+from apps.stack.ports import LOOPBACK, Port
 from apps.stack.processes import server_environment
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
 
+# Not 5432, which a Postgres of the owner's may want later.
+USUAL_PORT = 15432
 NOBODY = 65534
 # Postgres refuses to run as root, and no other user can enter root's home. Each way has the user
 # who owns the data. The first only looks like another user, but many containers refuse it. The
@@ -68,6 +75,9 @@ class Postgres(Child):
             "cluster_name": self.mark,
             "log_checkpoints": "off",
         }
+        if sys.platform == "darwin":
+            # Its default there would leave a commit in the drive's cache.
+            settings["wal_sync_method"] = "fsync_writethrough"
         options = [f"--{name}={value}" for name, value in settings.items()]
         return Launch(
             [*wrapper, program("postgres"), "-D", str(self._folder / "data"), *options],
@@ -105,6 +115,23 @@ class Postgres(Child):
         self.run_step([*wrapper, *initdb], server_environment())
         self.run_step([*wrapper, *alone], server_environment(), "CREATE DATABASE shopforge\n")
         draft.rename(self._folder)
+
+
+@contextmanager
+def running_alone(home: Home) -> Iterator[str]:
+    """Yields the database's address, while no worker can touch it."""
+    port = Port(USUAL_PORT, None)
+    server = Postgres(home, {"postgres": port})
+    try:
+        while not server.ready:
+            if server.state.keeps_dying:
+                raise ShopForgeError(f"Postgres did not start. {last_words(home, server.name)}")
+            server.tend(may_start=True)
+            time.sleep(0.02)
+        yield database_url(home, port.number)
+    finally:
+        server.stop()
+        port.reservation.close()
 
 
 def _way_to_run(folder: Path) -> tuple[int, list[str]]:

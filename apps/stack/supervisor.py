@@ -13,7 +13,7 @@ from apps.stack.child import Child
 from apps.stack.fingerprint import code_fingerprint, supervisor_version
 from apps.stack.logs import trim_log
 from apps.stack.ports import Port
-from apps.stack.postgres import Postgres
+from apps.stack.postgres import USUAL_PORT, Postgres
 from apps.stack.processes import end_marked, mark_of
 from apps.stack.programs import Dashboard, Storefront, Worker
 from apps.stack.state import STATE_FILE, Request, State
@@ -21,11 +21,10 @@ from apps.stack.temporal import Temporal
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
 
-# Postgres stays off 5432, which a Postgres of the owner's may want later.
 USUAL_PORTS = {
     "temporal": 7233,
     "temporal_ui": 8233,
-    "postgres": 15432,
+    "postgres": USUAL_PORT,
     "dashboard": 8420,
     "storefront": 8480,
 }

@@ -44,6 +44,7 @@ class Temporal(Child):
             # Each write is on the disk before it is acknowledged, at the cost of one sync.
             "--sqlite-pragma=journal_mode=WAL",
             "--sqlite-pragma=synchronous=FULL",
+            "--sqlite-pragma=fullfsync=ON",
             "--dynamic-config-value=frontend.enableServerVersionCheck=false",
         ]
         return Launch(command, self._environment())

@@ -40,6 +40,8 @@ class Recurring:
     # The name of a workflow that takes no argument.
     workflow: str
     every: timedelta
+    # Otherwise it stays paused, and leaves no runs in Temporal.
+    is_wanted: Callable[[Shop], bool] = lambda _: True
 
 
 @dataclass(frozen=True)

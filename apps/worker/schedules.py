@@ -22,7 +22,8 @@ async def ensure_schedules(shop: Shop) -> None:
     client = await shop.temporal()
     with explaining_temporal():
         for recurring in (each for part in PARTS for each in part.schedules):
-            await _ensure(client, recurring, paused=shop.environment.shopforge_pause_schedules)
+            paused = shop.environment.shopforge_pause_schedules or not recurring.is_wanted(shop)
+            await _ensure(client, recurring, paused=paused)
 
 
 async def _ensure(client: Client, recurring: Recurring, *, paused: bool) -> None:
@@ -38,4 +39,12 @@ async def _ensure(client: Client, recurring: Recurring, *, paused: bool) -> None
     try:
         await client.create_schedule(recurring.id, schedule)
     except ScheduleAlreadyRunningError:
-        await client.get_schedule_handle(recurring.id).update(lambda _: ScheduleUpdate(schedule))
+        handle = client.get_schedule_handle(recurring.id)
+        known = (await handle.describe()).schedule
+        # An update at start-up could overtake the run that was missed while the computer was off.
+        if _essence(known) != _essence(schedule):
+            await handle.update(lambda _: ScheduleUpdate(schedule))
+
+
+def _essence(schedule: Schedule) -> object:
+    return [each.every for each in schedule.spec.intervals], schedule.state.paused

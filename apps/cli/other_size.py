@@ -1,0 +1,61 @@
+"""`prints --size`: one file, of an image or of a pack's artwork."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from apps.cli.shared import in_shop
+from shopforge.errors import UnusableInputError
+
+if TYPE_CHECKING:
+    from shopforge.imaging.any_size import SizedPrint
+    from shopforge.messages.prints import Framing
+    from shopforge.messages.settings import PrintSettings
+
+
+def of_pack(
+    pack_id: str, number: int, size: str, framing: "Framing", out: Path | None
+) -> tuple[Path, "SizedPrint"]:
+    from apps.operations.other_size import print_for_buyer
+
+    name, made = in_shop(lambda shop: print_for_buyer(shop, pack_id, number, size, framing))
+    return _save(made, out, name), made
+
+
+def of_file(
+    images: list[Path],
+    size: str,
+    framing: "Framing",
+    settings: "PrintSettings",
+    upscaler: bytes | None,
+    out: Path | None,
+) -> tuple[Path, "SizedPrint"]:
+    from shopforge.folders import find_images
+    from shopforge.imaging.any_size import print_at, read_size
+    from shopforge.imaging.loading import load
+    from shopforge.names import slug
+
+    wanted = read_size(size)
+    source, *others = (image for path in images for image in find_images(path).images)
+    if others:
+        raise UnusableInputError("--size makes one file, so name one image.")
+    try:
+        pixels = load(source.read_bytes())
+    except OSError as error:
+        raise UnusableInputError(f"Cannot read {source}: {error.strerror}.") from error
+    except UnusableInputError as error:
+        raise UnusableInputError(f"{source}: {error}") from error
+    if upscaler:
+        from shopforge.imaging.upscale import upscale
+
+        pixels = upscale(pixels, upscaler)
+    made = print_at(pixels, wanted, framing, settings)
+    return _save(made, out, f"{slug(source.stem) or 'artwork'}-{made.file_suffix}", source), made
+
+
+def _save(made: "SizedPrint", out: Path | None, name: str, source: Path | None = None) -> Path:
+    from shopforge.print_folder import save_print
+
+    out = out or Path()
+    path = out if out.suffix.lower() in (".jpg", ".jpeg") else out / name
+    save_print(path, made.jpeg, source)
+    return path

@@ -1,0 +1,37 @@
+"""A print of a pack's artwork at a size that a buyer asks for."""
+
+import asyncio
+
+from apps.operations.shop import Shop
+from shopforge.errors import UnusableInputError
+from shopforge.imaging.any_size import SizedPrint, print_at, read_size
+from shopforge.imaging.loading import load
+from shopforge.messages.prints import Framing
+from shopforge.names import slug
+
+
+async def print_for_buyer(
+    shop: Shop, pack_id: str, number: int, size: str, framing: Framing | None = None
+) -> tuple[str, SizedPrint]:
+    """A name for the file, and the print. It is framed as the pack's own prints are."""
+    wanted = read_size(size)
+    async with shop.database.snapshot() as reading:
+        pack = await reading.packs.get(pack_id)
+        review = await reading.reviews.approved(pack_id) or await reading.reviews.latest(pack_id)
+    pictures = {each.number: each for each in review.proposal.pictures} if review else {}
+    if not pictures:
+        raise UnusableInputError(f"Pack {pack_id} has no art to print yet. See `status {pack_id}`.")
+    if number not in pictures:
+        raise UnusableInputError(
+            f"Pack {pack_id} has no artwork {number}. `status {pack_id}` lists their numbers."
+        )
+    picture = pictures[number]
+    own = pack.choices.framings.get(number, Framing())
+    chosen = own.model_copy(update=framing.model_dump(exclude_none=True)) if framing else own
+
+    def make() -> SizedPrint:
+        pixels = load(shop.store.get(picture.printed_from or picture.master))
+        return print_at(pixels, wanted, chosen, pack.settings.prints)
+
+    made = await asyncio.to_thread(make)
+    return f"{slug(picture.title) or f'{pack_id}-{number}'}-{made.file_suffix}", made

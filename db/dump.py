@@ -1,0 +1,54 @@
+"""Copies every table out and in as text, which any version of Postgres can read."""
+
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import asyncpg
+import sqlalchemy as sa
+
+from db.repository import Repository
+from db.tables import decisions, packs
+
+ALEMBICS_TABLE = "alembic_version"
+
+
+class Dump(Repository):
+    async def write(self, folder: Path) -> None:
+        """Call it in a snapshot, so that the tables agree."""
+        for table in await self._tables():
+            driver = await self._driver()
+            await driver.copy_from_table(table.name, output=folder / f"{table.name}.tsv")
+
+    async def load(self, folder: Path) -> None:
+        """Into tables of the same revision, whose rows it replaces."""
+        tables, driver = await self._tables(), await self._driver()
+        names = map(self._connection.dialect.identifier_preparer.format_table, tables)
+        await self._connection.execute(sa.text(f"TRUNCATE {', '.join(names)}"))
+        for table in tables:
+            await driver.copy_to_table(table.name, source=folder / f"{table.name}.tsv")
+            for column in table.columns:
+                # A column that has no sequence gets null, which setval ignores.
+                if isinstance(column.type, sa.Integer):
+                    sequence = sa.func.pg_get_serial_sequence(table.name, column.name)
+                    await self._connection.execute(
+                        sa.select(sa.func.setval(sequence, sa.func.max(column)))
+                    )
+
+    async def packs_changed_since(self, moment: datetime) -> list[str]:
+        # A row is stamped when its transaction begins, which may be a while before it shows.
+        since = moment - timedelta(seconds=5)
+        changed = sa.select(packs.c.id).where(packs.c.updated_at > since)
+        decided = sa.select(decisions.c.pack_id).where(decisions.c.decided_at > since)
+        return sorted(await self._connection.scalars(sa.union(changed, decided)))
+
+    async def is_empty(self) -> bool:
+        return not await self._tables()
+
+    async def _tables(self) -> list[sa.Table]:
+        """Each after those that it refers to."""
+        metadata = sa.MetaData()
+        await self._connection.run_sync(metadata.reflect)
+        return [table for table in metadata.sorted_tables if table.name != ALEMBICS_TABLE]
+
+    async def _driver(self) -> asyncpg.Connection:
+        return (await self._connection.get_raw_connection()).driver_connection

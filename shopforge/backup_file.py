@@ -1,0 +1,76 @@
+"""A backup's file: a plain ZIP, whose checksums show any damage."""
+
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from pydantic import ValidationError
+
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.base import Message
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+# The folders in it.
+TEMPORAL, POSTGRES, FILES, HOME = "temporal", "postgres", "files", "home"
+
+
+class Manifest(Message):
+    format: int = FORMAT
+    made_at: datetime
+    schema_revision: str
+    # Whose database file it holds. None if Temporal was the owner's own server.
+    temporal_version: str | None
+    packs: int
+    # Packs that moved on between the copy of Temporal and that of Postgres.
+    outrun: tuple[str, ...] = ()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[zipfile.ZipFile]:
+    """Only its owner can read the file, and it takes its name only once it is whole."""
+    if path.exists():
+        raise UnusableInputError(f"{path} exists already. Give the backup another name.")
+    try:
+        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
+            try:
+                with zipfile.ZipFile(
+                    draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
+                ) as archive:
+                    yield archive
+                draft.flush()
+                os.fsync(draft.fileno())
+                Path(draft.name).replace(path)
+            finally:
+                Path(draft.name).unlink(missing_ok=True)
+    except OSError as error:
+        raise ShopForgeError(f"Cannot write the backup {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+    unusable = UnusableInputError(f"{path} is not a ShopForge backup, or is damaged or cut short.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if MANIFEST not in archive.namelist():
+                raise unusable
+            manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+            if manifest.format > FORMAT:
+                raise UnusableInputError(f"A newer ShopForge made {path}. Upgrade this one.")
+            yield archive, manifest
+    except (zipfile.BadZipFile, zlib.error, ValidationError) as error:
+        raise unusable from error
+    except OSError as error:
+        raise UnusableInputError(
+            f"Cannot use {error.filename or path}: {error.strerror}."
+        ) from error
+
+
+def members_in(archive: zipfile.ZipFile, folder: str) -> list[zipfile.ZipInfo]:
+    inside = (each for each in archive.infolist() if each.filename.startswith(f"{folder}/"))
+    return [each for each in inside if not each.is_dir()]

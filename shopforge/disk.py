@@ -1,0 +1,34 @@
+"""Work pauses before the disk is full, so the databases on it always have room to write."""
+
+import fcntl
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from shopforge.errors import OutageError
+
+RESERVE_BYTES = 250_000_000
+# What has been paid for, or cannot be made again, may go this far into the reserve.
+LAST_RESERVE_BYTES = 50_000_000
+
+
+class DiskFullError(OutageError):
+    def __init__(self, folder: Path, free: int) -> None:
+        super().__init__(
+            f"The disk that holds {folder} has only {free // 10**6} MB free, so work is paused. "
+            "It goes on once there is room: `shopforge clean` may make some."
+        )
+
+
+def require_room(folder: Path, size: int = 0, reserve: int = RESERVE_BYTES) -> None:
+    if (free := shutil.disk_usage(folder).free) < size + reserve:
+        raise DiskFullError(folder, free)
+
+
+def make_durable(descriptor: int) -> None:
+    """On macOS, fsync leaves the bytes in the drive's own cache."""
+    if sys.platform == "darwin":
+        fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+    else:
+        os.fsync(descriptor)
