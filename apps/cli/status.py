@@ -22,9 +22,9 @@ def status(
     as_json: JsonFlag = False,
 ) -> None:
     """Show one pack in full, or every pack and the stack."""
-    from apps.cli.pack_report import report, watch
-
     if pack_id is not None:
+        from apps.cli.pack_report import report, watch
+
         report(in_shop(lambda shop: watch(shop, pack_id, wait=wait)), as_json)
     elif wait:
         raise UnusableInputError("--wait needs a pack's id.")
@@ -33,23 +33,19 @@ def status(
 
 
 async def _show_shop(shop: "Shop", as_json: bool) -> None:
-    from apps.cli.pack_report import headline, pack_json
-    from apps.operations.status import all_statuses, revoked_vendors
+    from apps.cli.pack_list import packs_json, show_packs
+    from apps.operations.pack_list import list_packs, revoked_vendors
     from apps.stack.addresses import addresses_of
 
-    statuses = await all_statuses(shop)
+    packs = await list_packs(shop)
     for vendor in await revoked_vendors(shop):
         say(f"{vendor} no longer accepts its token. Run `shopforge connect {vendor.lower()}`.")
     if as_json:
         stack = asdict(addresses_of(shop.home, shop.endpoints, say))
-        show_json({"packs": [pack_json(each) for each in statuses], "stack": stack})
+        show_json({"packs": await packs_json(shop, packs), "stack": stack})
         return
-    width = max((len(each.pack.id) for each in statuses), default=0)
-    for each in statuses:
-        show(f"{each.pack.id:<{width}}  {headline(each)}  ({each.pack.theme})")
-        if each.pins_notice:
-            show(f"{'':<{width}}  {each.pins_notice}", colour="yellow")
-    if not statuses:
+    show_packs(packs)
+    if not packs:
         show(f'No packs yet. Try: {command_name()} start "Terracotta arches" --patterns')
     show(f"\nHome:         {shop.home.root}")
     show(f"Dashboard:    {command_name()} dashboard")

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from apps.operations.status import PackStatus
 
 SHARE_FOLDER = "share"
-STEPS = {
+STEPS: dict[str, tuple[str, ...]] = {
     "Google Drive": (
         "At drive.google.com choose New, then Folder upload, and pick the folder.",
         "When it has finished, right-click the folder and choose Share.",

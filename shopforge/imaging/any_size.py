@@ -45,8 +45,8 @@ def read_size(text: str) -> PrintSize:
     """Inches, unless a unit is named. The print turns with the artwork, so order is ignored."""
     spelt = " ".join(text.lower().split())
     if iso := re.fullmatch("a([0-6])", spelt):
-        long, short = _ISO_MM[int(iso[1]) :][:2]
-        return _size(text, spelt.upper(), short * _INCHES_IN["mm"], long * _INCHES_IN["mm"])
+        long, short = (side * _INCHES_IN["mm"] for side in _ISO_MM[int(iso[1]) :][:2])
+        return _size(text, spelt.upper(), short, long)
     match = _SIZE.fullmatch(spelt)
     units = {match[n] or "in" for n in (2, 5) if match[n] or match[n + 1]} if match else set()
     if match is None or len(units) > 1:
