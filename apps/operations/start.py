@@ -1,5 +1,6 @@
 """Starts a pack."""
 
+import asyncio
 import itertools
 
 from apps.operations.intake import Intake
@@ -18,7 +19,7 @@ async def start(shop: Shop, intake: Intake, say: Say) -> str:
     """Stores all that the pack needs before it begins, and returns its id."""
     async with shop.database.snapshot() as reading:
         library = await reading.scenes.all()
-    pack = intake.store_in(shop.store, library)
+    pack = await asyncio.to_thread(intake.store_in, shop.store, library)
     if origins := intake.request.reuse:
         pack = filled(pack, await kept_pieces(shop, origins))
     if pack.id:
