@@ -27,7 +27,7 @@ WIDEST_GAP = 1.5
 SMALL_SCORE_LIFT, SMALL_KEEP_LIFT = 0.25, 0.2
 
 
-def treated(seed: str, rule_id: str, images: int) -> NDArray[np.bool_]:
+def treated(seed: str, rule_id: int, images: int) -> NDArray[np.bool_]:
     """Which of a pack's first images get the rule. Later images never change the answer."""
     coins = hashlib.shake_128(f"{seed}/{rule_id}".encode()).digest((images + 1) // 2)
     is_first = np.frombuffer(coins, np.uint8).repeat(2)[:images] % 2

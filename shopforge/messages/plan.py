@@ -35,14 +35,14 @@ class Use(StrEnum):
     EVERY_IMAGE = auto()
     # Its sentence is added to a random half of them.
     ON_TRIAL = auto()
-    # The model that plans and writes has read it.
+    # A model that plans or writes is told of it.
     ADVICE = auto()
 
 
-class Lesson(Message):
+class UsedRule(Message):
     """A rule from memory, as one pack uses it."""
 
-    rule_id: str
+    rule_id: int
     text: str
     use: Use
 
@@ -54,7 +54,7 @@ class Lesson(Message):
 _USES = {
     Use.EVERY_IMAGE: "added to every prompt",
     Use.ON_TRIAL: "on trial in a hidden, random half of the prompts",
-    Use.ADVICE: "read by the planner",
+    Use.ADVICE: "told to the models",
 }
 
 

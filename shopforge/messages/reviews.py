@@ -9,7 +9,7 @@ from shopforge.messages.gates import GateAnswer, Verdict
 from shopforge.messages.holds import Hold
 from shopforge.messages.listing import Listing, Promise
 from shopforge.messages.pictures import ReviewedPicture
-from shopforge.messages.plan import Estimate, Lesson, Prompt
+from shopforge.messages.plan import Estimate, Prompt, UsedRule
 
 
 class ReviewKind(StrEnum):
@@ -70,7 +70,7 @@ class Proposal(Message):
     files: tuple[NamedFile, ...] = ()
     prompts: tuple[Prompt, ...] = ()
     # What memory adds to a plan. Nothing here says which images get a rule on trial.
-    lessons: tuple[Lesson, ...] = ()
+    lessons: tuple[UsedRule, ...] = ()
     estimate: Estimate | None = None
     hold: Hold | None = None
     # Kept artworks that a gate flagged or that no judge has seen.

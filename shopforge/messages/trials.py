@@ -4,7 +4,8 @@ from datetime import datetime
 from enum import StrEnum, auto
 
 from shopforge.messages.base import Message
-from shopforge.messages.plan import Lesson, Use
+from shopforge.messages.memory import Readiness
+from shopforge.messages.plan import UsedRule
 
 
 class TrialVerdict(StrEnum):
@@ -25,8 +26,8 @@ class Lift(Message):
 
 
 class Trial(Message):
-    rule_id: str
-    text: str
+    rule_id: int
+    words: str
     verdict: TrialVerdict
     packs: int
     # In points of the judge's score. None until two judged images have been compared.
@@ -57,9 +58,25 @@ class Deal(Message):
     """The prompt rules of one pack. The seed decides which images get those on trial."""
 
     seed: str
-    lessons: tuple[Lesson, ...]
+    rules: tuple[UsedRule, ...]
     is_settled: bool = False
 
+
+class Treated(Message):
+    """Which of a finished pack's images had a rule."""
+
+    rule_id: int
+    # Each is an artwork's number and a take.
+    images: tuple[tuple[int, int], ...]
+
+
+class MemoryUsed(Message):
+    readiness: Readiness
+    # Its name.
+    template: str | None
+    rules: tuple[UsedRule, ...]
+
     @property
-    def on_trial(self) -> tuple[Lesson, ...]:
-        return tuple(lesson for lesson in self.lessons if lesson.use is Use.ON_TRIAL)
+    def lines(self) -> tuple[str, ...]:
+        template = f", with the template {self.template!r}" if self.template else ""
+        return (f"Memory: {self.readiness}{template}.", *(rule.detail for rule in self.rules))

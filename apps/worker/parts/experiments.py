@@ -1,5 +1,13 @@
-"""Experiments across listings."""
+"""Trials of prompt rules, and experiments across listings."""
 
-from apps.worker.part import Part
+from activities.trials import TrialActivities
+from apps.worker.part import Activities, Part, Tools
+from services.trials import TrialService
+from workflows.names import MAIN_QUEUE
 
-PART = Part((), lambda _: {})
+
+def _activities(tools: Tools) -> Activities:
+    return {MAIN_QUEUE: [TrialActivities(TrialService(tools.shop.database)).settle_trials]}
+
+
+PART = Part((), _activities)

@@ -1,0 +1,135 @@
+"""Deals prompt rules to a pack's images, and settles their trials when the pack has ended."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+
+import numpy as np
+
+from db.database import Database, Transaction
+from services.recall import topic_of
+from shopforge.gates.prompts import prompt_faults
+from shopforge.generation.outcomes import images_ordered, owners_choice, score_of
+from shopforge.learning.trials import Results, next_to_try, treated
+from shopforge.messages.memory import Rule, RuleState
+from shopforge.messages.pack import Pack, PackState
+from shopforge.messages.plan import Take, Use, UsedRule
+from shopforge.messages.runs import PackOrder
+from shopforge.messages.trials import Deal, Treated, Trial, TrialVerdict
+
+STATE_AFTER = {
+    TrialVerdict.PROVEN: RuleState.PROVEN,
+    TrialVerdict.HARMFUL: RuleState.HARMFUL,
+    TrialVerdict.NO_EFFECT: RuleState.RETIRED,
+}
+
+
+async def deal_rules(transaction: Transaction, pack: Pack) -> None:
+    """Once for a pack, so that its images get no rule that its plan did not disclose."""
+    rules = [
+        rule
+        for rule in await transaction.rules.live(topic_of(pack))
+        if rule.words and not any(prompt_faults(rule.words, pack.settings.denylists))
+    ]
+    waiting = [rule.id for rule in rules if rule.state is RuleState.ON_TRIAL]
+    so_far = await transaction.trials.results_of(waiting)
+    # One image has no other to be compared with.
+    room = pack.settings.trials.at_once if pack.brief.count > 1 else 0
+    tried = next_to_try({each: sum(so_far[each], Results()) for each in waiting}, room)
+    uses = {rule.id: Use.EVERY_IMAGE for rule in rules if rule.state is RuleState.PROVEN}
+    uses |= dict.fromkeys(tried, Use.ON_TRIAL)
+    dealt = (UsedRule(rule_id=r.id, text=r.words, use=uses[r.id]) for r in rules if r.id in uses)
+    # Nobody can work the halves out from what a review shows.
+    deal = Deal(seed=secrets.token_hex(16), rules=tuple(dealt))
+    await transaction.trials.add_deal(pack.id, deal)
+
+
+async def deal_in_force(reading: Transaction, pack: Pack) -> Deal | None:
+    """Without any rule that has been retired since, by the owner or by another pack's results."""
+    deal = await reading.trials.deal_of(pack.id)
+    if deal is None or deal.is_settled or not deal.rules:
+        return deal
+    live = {rule.id for rule in await reading.rules.live(topic_of(pack))}
+    return deal.model_copy(update={"rules": tuple(r for r in deal.rules if r.rule_id in live)})
+
+
+async def words_for(
+    reading: Transaction, pack: Pack, take: Take, takes: Sequence[Take]
+) -> list[str]:
+    """What memory adds to this image's prompt. Only the image model is ever given this."""
+    if (deal := await deal_in_force(reading, pack)) is None:
+        return []
+    images = images_ordered(takes).index(take) + 1
+    return [
+        rule.text
+        for rule in deal.rules
+        if rule.use is Use.EVERY_IMAGE
+        or (not deal.is_settled and treated(deal.seed, rule.rule_id, images)[-1])
+    ]
+
+
+class TrialService:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def settle_trials(self, order: PackOrder) -> None:
+        """Counts a pack once, and not before its end: a lift that moved would give halves away."""
+        async with self._database.transaction() as transaction:
+            await transaction.trials.lock()
+            pack = await transaction.packs.get(order.pack_id)
+            deal = await deal_in_force(transaction, pack)
+            takes = await transaction.takes.all(pack.id)
+            has_ended = pack.state in (PackState.DONE, PackState.REJECTED)
+            if deal is None or deal.is_settled or not (has_ended and takes):
+                return
+            await transaction.trials.mark_settled(pack.id)
+            images = images_ordered(takes)
+            judged = await transaction.trials.scores_of(pack.id)
+            approved = await _approved(transaction, pack)
+            scores = np.array([score_of(pack, take, judged) for take in images], float)
+            kept = np.array([owners_choice(pack, take, takes, approved) for take in images], float)
+            for rule_id in (rule.rule_id for rule in deal.rules if rule.use is Use.ON_TRIAL):
+                has_rule = treated(deal.seed, rule_id, len(images))
+                given = tuple((images[n].number, images[n].take) for n in np.flatnonzero(has_rule))
+                results = Results.of_pack(has_rule, scores, kept)
+                await transaction.trials.add_results(
+                    pack.id, Treated(rule_id=rule_id, images=given), results
+                )
+                await _weigh(transaction, await transaction.rules.get(rule_id))
+
+
+async def _approved(reading: Transaction, pack: Pack) -> set[int]:
+    review = await reading.reviews.latest(pack.id)
+    # A hold before the kit lists the artworks without the gates' word on them.
+    if not (review and pack.choices.art_approved_at) or (
+        review.proposal.hold and not review.proposal.kit
+    ):
+        return set()
+    return {artwork.number for artwork in review.proposal.artworks if artwork.kept}
+
+
+async def _weigh(transaction: Transaction, rule: Rule) -> None:
+    by_pack = (await transaction.trials.results_of([rule.id]))[rule.id]
+    trial = await asyncio.to_thread(trial_of, rule, by_pack)
+    before = await transaction.trials.find(rule.id)
+    if before and before.decided_at:
+        # A pack that was already under way sharpens the estimate. The verdict stands.
+        trial = trial.model_copy(update=before.model_dump(include={"verdict", "decided_at"}))
+    elif trial.verdict is not TrialVerdict.OPEN:
+        trial = trial.model_copy(update={"decided_at": await transaction.trials.now()})
+        await transaction.rules.set_state(rule.id, STATE_AFTER[trial.verdict], trial.summary)
+    await transaction.trials.save(trial)
+
+
+def trial_of(rule: Rule, by_pack: Sequence[Results]) -> Trial:
+    results = sum(by_pack, Results())
+    return Trial(
+        rule_id=rule.id,
+        words=rule.words,
+        verdict=results.verdict,
+        packs=len(by_pack),
+        score=results.score_lift,
+        keep_rate=results.keep_lift,
+        helps=results.helps,
+        harms=results.harms,
+    )

@@ -1,0 +1,51 @@
+"""How each image of a pack fared, as a trial counts it. NaN stands for no answer."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+
+from shopforge.gates.visual import weighted_score
+from shopforge.messages.art import Artwork
+from shopforge.messages.base import FileRef
+from shopforge.messages.gates import Gate, Verdict
+from shopforge.messages.pack import Pack
+from shopforge.messages.plan import Cause, Take
+
+LOWEST_SCORE = 1.0
+
+
+def images_ordered(takes: Sequence[Take]) -> list[Take]:
+    """To go back to an earlier take makes no new image."""
+    return [take for take in takes if take.cause is not Cause.RESTORED]
+
+
+def trial_score(artwork: Artwork) -> float | None:
+    """An image that is spoilt, as by a signature, is worth nothing however well it scores."""
+    blocks = {answer.name for answer in artwork.answers if answer.verdict is Verdict.BLOCK}
+    if blocks - {Gate.VISUAL_SCORE}:
+        return LOWEST_SCORE
+    return weighted_score(artwork.scores) if artwork.scores else None
+
+
+def score_of(pack: Pack, take: Take, scores: Mapping[str, float]) -> float:
+    if image := _image_of(take):
+        return scores.get(image.sha256, math.nan)
+    was_refused = take.generated is not None
+    return LOWEST_SCORE if was_refused and pack.brief.advised else math.nan
+
+
+def owners_choice(
+    pack: Pack, take: Take, takes: Sequence[Take], approved: Collection[int]
+) -> float:
+    """1 if they kept it and 0 if they dropped or replaced it. A gate's choice is not theirs."""
+    if (image := _image_of(take)) is None:
+        return math.nan
+    later = [each for each in takes if each.number == take.number and each.take > take.take]
+    if later and _image_of(later[-1]) != image:
+        return math.nan if later[0].cause is Cause.REFLEXION else 0
+    if take.number in pack.choices.dropped:
+        return 0
+    return 1 if take.number in approved else math.nan
+
+
+def _image_of(take: Take) -> FileRef | None:
+    return take.generated.image if take.generated else None

@@ -1,0 +1,56 @@
+"""What a pack does with the memory that it recalls."""
+
+from dataclasses import replace
+from enum import Enum, auto
+from statistics import fmean
+
+from shopforge.agents.task import Reply, Task
+from shopforge.learning.recall import briefing
+from shopforge.messages.episodes import Scope
+from shopforge.messages.memory import Readiness, Recalled, Rule
+
+_PROMPTS = (Scope.PROMPTING, Scope.COMPLIANCE)
+# By skill. No judge is among them: what it is told must not change as the shop learns.
+SCOPES_READ = {
+    "plan-pack": (Scope.PLANNING, Scope.SEASONAL, Scope.COMPLIANCE),
+    "write-prompts": _PROMPTS,
+    "revise-prompts": _PROMPTS,
+    "direct-photos": (Scope.COMPOSITOR,),
+    "write-listing": (Scope.COPY, Scope.COMPLIANCE, Scope.SEASONAL),
+}
+PLANNING_SKILLS = ("plan-pack", "write-prompts")
+LISTING_SKILLS = ("direct-photos", "write-listing")
+_SEEN_BY_BUYERS = (Scope.COPY, Scope.COMPOSITOR, Scope.PRICING)
+
+
+class Depth(Enum):
+    """How hard an artwork is looked at."""
+
+    LIGHT = auto()
+    USUAL = auto()
+    THOROUGH = auto()
+
+
+def remembering(task: Task[Reply], recalled: Recalled) -> Task[Reply]:
+    told = briefing(recalled, *SCOPES_READ[task.skill])
+    return replace(task, data={**task.data, "memory": told}) if told else task
+
+
+def rules_read_by(recalled: Recalled, *skills: str) -> list[Rule]:
+    scopes = {scope for skill in skills for scope in SCOPES_READ[skill]}
+    return [rule for rule in recalled.rules if rule.scope in scopes]
+
+
+def depth_of(recalled: Recalled) -> Depth:
+    depths = {Readiness.TEMPLATE_READY: Depth.LIGHT, Readiness.NO_DATA: Depth.THOROUGH}
+    return depths.get(recalled.readiness, Depth.USUAL)
+
+
+def listing_confidence(recalled: Recalled) -> float | None:
+    """The mean over the rules on what buyers see. An axiom counts once there is evidence on it."""
+    tested = [
+        rule.confidence
+        for rule in recalled.rules
+        if rule.scope in _SEEN_BY_BUYERS and rule.supporting + rule.contradicting
+    ]
+    return fmean(tested) if tested else None
