@@ -54,7 +54,7 @@ class Experiments(Repository):
         return await self._read(in_force, experiments.c.started_at <= begun)
 
     async def give(self, pack_id: str, variant: Variant) -> None:
-        given = variant.model_dump(exclude={"is_applied"})
+        given = variant.model_dump(exclude={"is_applied", "result"})
         await self._connection.execute(sa.insert(variants).values(pack_id=pack_id, **given))
 
     async def variants_of(self, pack_id: str) -> list[Variant]:

@@ -3,10 +3,13 @@
 import asyncio
 from collections.abc import Iterator
 
+from db.database import Database
 from services.agents import Agents
 from services.purchases import Payer
+from services.recall import recall_for
 from services.steps import Steps
 from shopforge.agents import judging, panel, writing
+from shopforge.learning.guidance import listing_confidence
 from shopforge.messages.advice import Advice, Opinion
 from shopforge.messages.base import NamedFile, Receipt
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
@@ -20,7 +23,8 @@ SEEN_BY_BUYERS = (PhotoKind.HERO, PhotoKind.DETAIL, PhotoKind.CONTENTS, PhotoKin
 
 
 class AdviceService:
-    def __init__(self, steps: Steps, agents: Agents, _: object = None) -> None:
+    def __init__(self, steps: Steps, agents: Agents, database: Database) -> None:
+        self._database = database
         self._steps = steps
         self._agents = agents
 
@@ -54,8 +58,8 @@ class AdviceService:
     ) -> tuple[Opinion, ...]:
         kinds = [photo.kind for photo in listing.photos]
         seen = tuple(photos[kinds.index(kind)] for kind in SEEN_BY_BUYERS if kind in kinds)
-        # The shop has no rules to be confident of, so the whole panel sits.
-        personas = pack.snapshot.personas[: panel.panel_size(confidence=None)]
+        confidence = listing_confidence(await recall_for(self._database, pack))
+        personas = pack.snapshot.personas[: panel.panel_size(confidence)]
         replies = await asyncio.gather(
             *(self._agents.ask(Payer.of(pack), panel.ask_buyer(p, listing, seen)) for p in personas)
         )

@@ -7,13 +7,16 @@ from db.database import Database
 from services.agents import Agents
 from services.painter import Painter
 from services.purchases import Payer
+from services.recall import recall_for
 from services.steps import Steps
+from services.trials import words_for
 from shopforge import episodes
 from shopforge.agents import planning
 from shopforge.generation import takes as rules
 from shopforge.generation.prompts import ASPECTS, as_sent
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
+from shopforge.learning.guidance import remembering
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef
 from shopforge.messages.pack import Pack
@@ -41,13 +44,15 @@ class GenerationService:
     async def generate(self, order: ArtworkOrder) -> None:
         async with self._database.snapshot() as reading:
             pack = await reading.packs.get(order.pack_id)
-            take = rules.latest_of(await reading.takes.all(pack.id))[order.number]
-        if take.generated or take.number in pack.choices.dropped:
-            return
+            takes = await reading.takes.all(pack.id)
+            take = rules.latest_of(takes)[order.number]
+            if take.generated or take.number in pack.choices.dropped:
+                return
+            prompt = as_sent(take.prompt, pack.brief, await words_for(reading, pack, take, takes))
         direction = pack.brief.direction
         references = await asyncio.to_thread(list, map(self._store.get, direction.references))
         aspect_ratio, _ = ASPECTS[direction.orientation]
-        commission = Commission(as_sent(take.prompt, pack.brief), aspect_ratio, references)
+        commission = Commission(prompt, aspect_ratio, references)
         purpose = f"artwork {take.number}, take {take.take}"
         generated = await self._painter.paint(
             Payer.of(pack), "generate", purpose, pack.settings.models.image, commission
@@ -97,8 +102,9 @@ class GenerationService:
             planning.revise_prompts(pack, cases[start : start + REVISED_PER_CALL], passed)
             for start in range(0, len(cases), REVISED_PER_CALL)
         )
+        recalled = await recall_for(self._database, pack)
         revisions = await asyncio.gather(
-            *(self._agents.ask(Payer.of(pack), task) for task in tasks)
+            *(self._agents.ask(Payer.of(pack), remembering(task, recalled)) for task in tasks)
         )
         scores = {artwork.number: artwork.score for artwork in selection.artworks}
         return [

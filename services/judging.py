@@ -5,15 +5,27 @@ import asyncio
 from db.database import Database
 from services.agents import Agents
 from services.purchases import Payer
+from services.recall import recall_for
 from services.steps import Steps
 from shopforge import episodes
 from shopforge.agents import judging
-from shopforge.gates.visual import check_visual, marked_corners, unjudged, unjudged_corners
-from shopforge.messages.art import Artwork
+from shopforge.gates.visual import (
+    check_visual,
+    marked_corners,
+    unjudged,
+    unjudged_corners,
+    weighted_score,
+)
+from shopforge.generation.outcomes import of_inspection, prompt_behind, trial_score
+from shopforge.learning.guidance import Depth, depth_of
+from shopforge.messages.art import Artwork, Picture
 from shopforge.messages.base import Receipt
 from shopforge.messages.gates import UNNAMED, Gate, Verdict
-from shopforge.messages.pack import ArtSource
+from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.runs import Order
+
+# In points of score. So near the pass mark, another look might well go the other way.
+CLOSE_CALL = 0.25
 
 
 class JudgingService:
@@ -27,10 +39,8 @@ class JudgingService:
         artwork = await self._steps.result(Artwork, order.on)
         if (picture := artwork.picture) is None:
             return order.on
-        whole, corners = await asyncio.gather(
-            self._agents.ask(Payer.of(pack), judging.inspect_art(pack.brief, picture)),
-            self._agents.ask(Payer.of(pack), judging.inspect_corners(picture)),
-        )
+        depth = depth_of(await recall_for(self._database, pack))
+        whole, corners = await self._look(pack, artwork, picture, depth)
         # A model may leave out what a model made, but not what the owner brought.
         failing = Verdict.BLOCK if pack.brief.source is ArtSource.GEMINI else Verdict.FLAG
         answers = {answer.name: answer for answer in artwork.answers}
@@ -53,7 +63,41 @@ class JudgingService:
             picture=picture,
             scores=whole.scores if whole else None,
         )
-        if whole:
-            async with self._database.transaction() as transaction:
+        async with self._database.transaction() as transaction:
+            prompt = prompt_behind(picture, await transaction.takes.all(pack.id))
+            if whole:
                 await transaction.episodes.add(episodes.of_scores(pack, judged, whole.findings))
+            if depth is Depth.THOROUGH:
+                await transaction.episodes.add(of_inspection(pack, judged, picture, prompt))
+            if (score := trial_score(judged)) is not None:
+                await transaction.trials.add_score(pack.id, picture.master, score)
         return await self._steps.keep(judged)
+
+    async def _look(
+        self, pack: Pack, artwork: Artwork, picture: Picture, depth: Depth
+    ) -> tuple[judging.ArtVerdict | None, judging.CornerVerdicts | None]:
+        payer, pass_mark = Payer.of(pack), pack.settings.gates.min_visual_score
+        art, corners = judging.inspect_art(pack.brief, picture), judging.inspect_corners(picture)
+        if depth is Depth.LIGHT:
+            whole = await self._agents.ask(payer, art)
+            is_clean = not any(a.verdict in (Verdict.FLAG, Verdict.BLOCK) for a in artwork.answers)
+            if (
+                is_clean
+                and whole
+                and not whole.findings
+                and _score(whole) >= pass_mark + CLOSE_CALL
+            ):
+                # The corners have still been read locally, and that answer stands.
+                return whole, judging.CornerVerdicts(crops=())
+            return whole, await self._agents.ask(payer, corners)
+        whole, marks = await asyncio.gather(
+            self._agents.ask(payer, art), self._agents.ask(payer, corners)
+        )
+        if depth is Depth.THOROUGH and whole and 0 <= _score(whole) - pass_mark < CLOSE_CALL:
+            second = await self._agents.ask(payer, judging.look_again(art))
+            whole = min(whole, second or whole, key=_score)
+        return whole, marks
+
+
+def _score(verdict: judging.ArtVerdict) -> float:
+    return weighted_score(verdict.scores)

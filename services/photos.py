@@ -7,15 +7,20 @@ from services.agents import Agents
 from services.branding import Branding
 from services.delivery import Delivery
 from services.purchases import Payer
+from services.recall import recall_for
 from services.steps import Step, Steps
+from services.variants import variants_for
 from shopforge.agents.staging import PhotoDirection, direct_photos
 from shopforge.gates.hero import check_hero_diversity, choose_hero_scene
 from shopforge.imaging.photos.plan import hero_candidates, plan_photos, unused_scenes
 from shopforge.imaging.photos.render import render_photo
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.video import plan_video, render_video
+from shopforge.learning.guidance import remembering
+from shopforge.listing.variants import giving_way, result_of
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, Receipt
+from shopforge.messages.experiments import Factor, Variant
 from shopforge.messages.gates import UNNAMED, GateAnswer
 from shopforge.messages.listing import Promise
 from shopforge.messages.pack import Pack
@@ -35,6 +40,7 @@ class ShootBrief(Message):
     hero_scene: str
     leads: tuple[ShownArt, ...]
     hero_answer: GateAnswer
+    variants: tuple[Variant, ...]
     settings: GateSettings
 
 
@@ -42,6 +48,8 @@ class Shoot(Message):
     photos: tuple[PhotoPlan, ...]
     video: VideoPlan
     hero_scenes: tuple[str, ...]
+    # Settled with the hero scene, which is one of the things that they choose.
+    variants: tuple[Variant, ...]
     answers: tuple[GateAnswer, ...]
 
 
@@ -73,6 +81,7 @@ def _plan(brief: ShootBrief, _: FileStore) -> Shoot:
         ),
         video=plan_video(artworks, brief.hero_scene),
         hero_scenes=hero_candidates(artworks, scenes, settings),
+        variants=brief.variants,
         answers=(brief.hero_answer, *unused_scenes(artworks, scenes, settings)),
     )
 
@@ -86,7 +95,7 @@ def _film(plan: VideoPlan, store: FileStore) -> FileRef:
     return store.put(render_video(plan, store.get))
 
 
-PLAN = Step("plan shoot", 1, Shoot, _plan, holds_images=False)
+PLAN = Step("plan shoot", 2, Shoot, _plan, holds_images=False)
 PHOTOGRAPH = Step("make photo", 1, Photo, _photograph)
 FILM = Step("make video", 1, FileRef, _film)
 
@@ -105,9 +114,9 @@ class PhotoService:
             name: ROOMS[name].description if name in ROOMS else "one of the owner's own rooms"
             for name in hero_candidates(artworks, pack.brief.scenes, pack.settings.gates)
         }
-        direction = await self._agents.ask(
-            Payer.of(pack), direct_photos(pack.brief, selection, scenes)
-        )
+        task = direct_photos(pack.brief, selection, scenes)
+        recalled = await recall_for(self._database, pack)
+        direction = await self._agents.ask(Payer.of(pack), remembering(task, recalled))
         return await self._steps.keep(direction) if direction else None
 
     async def plan_shoot(self, order: ShootOrder) -> PlannedShoot:
@@ -119,8 +128,12 @@ class PhotoService:
         direction = PhotoDirection(lead_artworks=(), scenes=())
         if order.direction:
             direction = await self._steps.result(PhotoDirection, order.direction)
-        # The director's favourites go first. The rotation still has the last word.
-        candidates = tuple(dict.fromkeys((*direction.scenes, *candidates)))
+        variants = await variants_for(self._database, pack, selection)
+        scenes = [v for v in variants if v.factor is Factor.HERO and v.is_applied]
+        dealt = result_of(Factor.HERO, (variant for variant in variants if variant.is_dealt))
+        # A winner, then the director's favourites, go first. The rotation still has the last word.
+        favourites = (*(variant.result for variant in scenes), *direction.scenes)
+        candidates = (dealt,) if dealt else tuple(dict.fromkeys((*favourites, *candidates)))
         hero_scene, hero_answer = await take_hero_scene(self._database, pack, candidates)
         kept = {art.number for art in selection.kept}
         leads = [n for n in pack.choices.leads if n in kept] or direction.lead_artworks
@@ -132,7 +145,8 @@ class PhotoService:
             own_scenes=pack.brief.scenes,
             hero_scene=hero_scene,
             leads=tuple(selection.numbered(number).shown for number in leads),
-            hero_answer=hero_answer,
+            hero_answer=giving_way(hero_answer) if dealt else hero_answer,
+            variants=tuple(v for v in variants if v not in scenes or v.result == hero_scene),
             settings=pack.settings.gates,
         )
         receipt, shoot = await self._steps.run(PLAN, brief)

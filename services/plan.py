@@ -4,8 +4,11 @@ import asyncio
 
 from db.database import Database
 from services.agents import Agents
+from services.guidance import memory_used
 from services.purchases import Payer
+from services.recall import recall_for
 from services.steps import Steps
+from services.trials import deal_rules
 from shopforge.agents import planning
 from shopforge.gates.budget import check_estimate, check_estimate_for_day
 from shopforge.gates.prompts import lint_prompt
@@ -18,7 +21,9 @@ from shopforge.generation.prompts import (
     rewritten,
     template_prompt,
 )
+from shopforge.learning.guidance import PLANNING_SKILLS, remembering
 from shopforge.messages.base import Receipt
+from shopforge.messages.memory import Recalled
 from shopforge.messages.pack import Pack
 from shopforge.messages.plan import Author, Prompt
 from shopforge.messages.reviews import ListedArtwork, Proposal, ReviewKind
@@ -39,7 +44,8 @@ class PlanService:
     async def propose_plan(self, order: PackOrder) -> Receipt:
         pack = await self._steps.pack(order.pack_id)
         brief, choices = pack.brief, pack.choices
-        written, notes = await self._written(pack) if brief.advised else ({}, [NO_JUDGE])
+        recalled = await recall_for(self._database, pack)
+        written, notes = await self._written(pack, recalled) if brief.advised else ({}, [NO_JUDGE])
         drafted = [
             *owners_prompts(brief),
             *(written.get(n) or template_prompt(brief, n) for n in open_numbers(brief)),
@@ -52,9 +58,11 @@ class PlanService:
         ]
         prompts = [prompt for prompt in edited if prompt.number not in choices.dropped]
         estimate = estimate_cost(pack, prompts)
-        async with self._database.snapshot() as reading:
-            spent = (await reading.ledger.spend_of(pack.id)).total
-            spent_today = (await reading.ledger.spend_of_last_day()).total
+        async with self._database.transaction() as transaction:
+            await deal_rules(transaction, pack)
+            memory = await memory_used(transaction, pack, PLANNING_SKILLS)
+            spent = (await transaction.ledger.spend_of(pack.id)).total
+            spent_today = (await transaction.ledger.spend_of_last_day()).total
         wanted = sum(not prompt.spare for prompt in prompts)
         notes.append(await asyncio.to_thread(forecast_delivery, pack, wanted))
         linted = await asyncio.to_thread(
@@ -71,6 +79,7 @@ class PlanService:
                     if not p.spare
                 ),
                 prompts=tuple(prompts),
+                lessons=memory.rules if memory else (),
                 estimate=estimate,
                 answers=(
                     *with_waivers(linted, choices.waivers),
@@ -83,9 +92,10 @@ class PlanService:
             )
         )
 
-    async def _written(self, pack: Pack) -> tuple[dict[int, Prompt], list[str]]:
+    async def _written(self, pack: Pack, recalled: Recalled) -> tuple[dict[int, Prompt], list[str]]:
         payer, numbers = Payer.of(pack), open_numbers(pack.brief)
-        concept = await self._agents.ask(payer, planning.plan_pack(pack, len(numbers)))
+        plan = remembering(planning.plan_pack(pack, len(numbers)), recalled)
+        concept = await self._agents.ask(payer, plan)
         if concept is None:
             return {}, [FROM_TEMPLATE]
         subjects = dict(zip(numbers, concept.subjects, strict=True))
@@ -93,9 +103,8 @@ class PlanService:
             {number: subjects[number] for number in numbers[start : start + PROMPTS_PER_CALL]}
             for start in range(0, len(numbers), PROMPTS_PER_CALL)
         )
-        replies = await asyncio.gather(
-            *(self._agents.ask(payer, planning.write_prompts(pack, concept, b)) for b in batches)
-        )
+        tasks = (remembering(planning.write_prompts(pack, concept, b), recalled) for b in batches)
+        replies = await asyncio.gather(*(self._agents.ask(payer, task) for task in tasks))
         written = {
             each.number: numbered(
                 pack.brief, each.number, subjects[each.number].title, each.prompt, Author.MODEL

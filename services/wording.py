@@ -3,17 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from db.database import Database
 from services.agents import Agents
 from services.delivery import Delivery
 from services.purchases import Payer
+from services.recall import recall_for
 from services.steps import Steps
+from services.variants import variants_for
 from shopforge.agents import writing
 from shopforge.gates.claims import check_size_claims, texts_of
 from shopforge.gates.compliance import check_compliance
+from shopforge.learning.guidance import remembering
 from shopforge.listing.copywriter import write_copy
+from shopforge.listing.variants import result_of
 from shopforge.listing.wording import quoted
 from shopforge.messages.art import Selection
 from shopforge.messages.base import Message, Receipt
+from shopforge.messages.experiments import Factor
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.listing import Copy, Listing
 from shopforge.messages.pack import Pack
@@ -47,7 +53,8 @@ def with_owners_edits(copy: Copy, pack: Pack) -> Copy:
 
 
 class WordingService:
-    def __init__(self, steps: Steps, agents: Agents, _: object = None) -> None:
+    def __init__(self, steps: Steps, agents: Agents, database: Database) -> None:
+        self._database = database
         self._steps = steps
         self._agents = agents
 
@@ -58,7 +65,9 @@ class WordingService:
         template = template_copy(pack, selection, delivery)
         drafted = await self._draft(pack, selection, delivery, template)
         words = with_owners_edits(drafted or template, pack)
-        # Costs nothing more unless the owner has changed the words.
+        if title := result_of(Factor.TITLE, await variants_for(self._database, pack, selection)):
+            words = words.model_copy(update={"title": title})
+        # Costs nothing more unless the owner or an experiment has changed the words.
         objections = await self._objections(pack, words)
         return await self._steps.keep(
             Wording(
@@ -77,10 +86,12 @@ class WordingService:
             blocks = _blocks(pack, delivery, draft.over(template))
             return (f"{a.subject}: {a.reason}" for a in blocks if a.reason not in anyway)
 
+        recalled = await recall_for(self._database, pack)
         copy, blocking = None, list[writing.Objection]()
         for _ in range(DRAFTS):
             task = writing.write_listing(pack, selection, delivery.promise, blocking, gate_faults)
-            if (draft := await self._agents.ask(Payer.of(pack), task)) is None:
+            draft = await self._agents.ask(Payer.of(pack), remembering(task, recalled))
+            if draft is None:
                 break
             copy = draft.over(template)
             blocking = [each for each in await self._objections(pack, copy) or () if each.blocks]

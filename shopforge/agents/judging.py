@@ -1,6 +1,7 @@
 """The tasks that judge pictures. No judge sees a prompt, or anything else that the maker said."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from shopforge.agents.task import Task, numbering_faults
 from shopforge.messages.advice import ArtScores
@@ -39,6 +40,11 @@ class PhotoFaults(Message):
 def inspect_art(brief: Brief, picture: Picture) -> Task[ArtVerdict]:
     data = {"theme": brief.theme, "style": brief.style, "palette": brief.direction.palette}
     return Task("inspect-art", ArtVerdict, data, (NamedFile(name="Artwork", file=picture.preview),))
+
+
+def look_again(first: Task[ArtVerdict]) -> Task[ArtVerdict]:
+    """In a fresh context, and told nothing of the first verdict."""
+    return replace(first, data={**first.data, "look": 2})
 
 
 def inspect_corners(picture: Picture) -> Task[CornerVerdicts]:

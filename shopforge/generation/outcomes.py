@@ -1,11 +1,13 @@
-"""How each image of a pack fared, as a trial counts it. NaN stands for no answer."""
+"""How each image of a pack fared. To a trial, NaN stands for no answer."""
 
 import math
 from collections.abc import Collection, Mapping, Sequence
 
+from shopforge.episodes import episode_of
 from shopforge.gates.visual import weighted_score
-from shopforge.messages.art import Artwork
+from shopforge.messages.art import Artwork, Picture
 from shopforge.messages.base import FileRef
+from shopforge.messages.episodes import Episode, EpisodeType
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.pack import Pack
 from shopforge.messages.plan import Cause, Take
@@ -16,6 +18,23 @@ LOWEST_SCORE = 1.0
 def images_ordered(takes: Sequence[Take]) -> list[Take]:
     """To go back to an earlier take makes no new image."""
     return [take for take in takes if take.cause is not Cause.RESTORED]
+
+
+def prompt_behind(picture: Picture, takes: Sequence[Take]) -> str:
+    """As the owner saw it, so without a rule on trial. Empty for art that they brought."""
+    return next((take.prompt.text for take in takes if _image_of(take) == picture.master), "")
+
+
+def of_inspection(pack: Pack, artwork: Artwork, picture: Picture, prompt: str) -> Episode:
+    """All that was measured, passes too, for a shop that does not yet know what matters."""
+    outcome = {
+        **artwork.model_dump(mode="json", include={"name", "answers", "scores"}),
+        **picture.model_dump(mode="json", include={"width", "height", "colours"}),
+        "prompt": prompt,
+    }
+    episode = episode_of(pack, EpisodeType.QA, "inspection", artwork.digest(), outcome)
+    reasons = " ".join(answer.reason for answer in artwork.answers)
+    return Episode(**dict(episode) | {"summary": f"{artwork.name}: {reasons}"})
 
 
 def trial_score(artwork: Artwork) -> float | None:

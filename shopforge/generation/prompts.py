@@ -1,7 +1,7 @@
 """Prompts that no model writes: the template's, and the words round every prompt."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shopforge.listing.wording import clipped
 from shopforge.messages.pack import Brief
@@ -89,9 +89,9 @@ def rewritten(brief: Brief, prompt: Prompt, text: str) -> Prompt:
     return prompt.model_copy(update={**changes, "text": text, "replaces": prompt.text})
 
 
-def as_sent(prompt: Prompt, brief: Brief) -> str:
+def as_sent(prompt: Prompt, brief: Brief, from_memory: Sequence[str]) -> str:
     references = [_REFERENCES] if brief.direction.references else []
-    return "\n\n".join([prompt.text, _BARE_ARTWORK, *references])
+    return "\n\n".join([prompt.text, *from_memory, _BARE_ARTWORK, *references])
 
 
 def room_as_sent(room: str, frame: Orientation) -> str:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum, auto
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from shopforge.messages.base import Message
 from shopforge.messages.settings import Settings
@@ -66,6 +66,8 @@ class Finding(Message):
     # How many of the checkpoints have been used up.
     checkpoints: int = 0
     is_won: bool = False
+    # Listings whose variant the owner replaced.
+    left_out: int = 0
     # Both are 0 once the planned traffic has come.
     views_to_next_test: int = 0
     views_to_end: int = 0
@@ -76,11 +78,34 @@ class Experiment(Design):
     id: int
     state: ExperimentState
     size: Size
-    seed: str
+    seed: Annotated[str, Field(exclude=True)]
     started_at: datetime | None = None
     ended_at: datetime | None = None
     # As of the latest look, and frozen when it ends.
     finding: Finding | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def summary(self) -> str:
+        finding = self.finding
+        if self.state is ExperimentState.PROPOSED:
+            return f"Proposed by a model. `shopforge experiments accept {self.id}` starts it."
+        if finding and finding.is_won:
+            return f"{finding.leader!r} won, with {finding.lead:.0%} more engagement than the next."
+        if self.state is ExperimentState.DRAWN:
+            return "No winner: with all the planned traffic, none leads by 15% and beyond chance."
+        if self.state is ExperimentState.STOPPED or finding is None:
+            return "Stopped with no winner."
+        standing = "No variant leads yet."
+        if finding.leader:
+            standing = f"{finding.leader!r} leads by {finding.lead:.0%}, which is no verdict yet."
+        more = finding.listings_to_end
+        listings = f", with at least {more} more listing{'s' * (more > 1)}" if more else ""
+        return (
+            f"{standing} The next test needs {finding.views_to_next_test:,} more views, and the "
+            f"last {finding.views_to_end:,}{listings}. "
+            f"Up to {self.size.views_per_listing:,} count from each listing."
+        )
 
 
 class Variant(Message):
@@ -93,6 +118,8 @@ class Variant(Message):
     is_dealt: bool = True
     # False where the owner's own choice stands in its place.
     is_applied: bool = True
+    # The very title, price or scene, for this listing. Empty if the variant no longer fits it.
+    result: str = ""
 
 
 class DesignOrder(Message):

@@ -3,6 +3,8 @@
 from datetime import datetime
 from enum import StrEnum, auto
 
+from pydantic import computed_field
+
 from shopforge.messages.base import Message
 from shopforge.messages.memory import Readiness
 from shopforge.messages.plan import UsedRule
@@ -39,8 +41,11 @@ class Trial(Message):
     harms: float
     decided_at: datetime | None = None
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def summary(self) -> str:
+        if not self.packs:
+            return "Open: no pack has tried it yet."
         lifts = [
             f"{name} {lift.mean:{form}} ({lift.low:{form}} to {lift.high:{form}})"
             for name, lift, form in (

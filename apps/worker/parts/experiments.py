@@ -1,13 +1,28 @@
 """Trials of prompt rules, and experiments across listings."""
 
+from datetime import timedelta
+
+from activities.experiments import ExperimentActivities
 from activities.trials import TrialActivities
-from apps.worker.part import Activities, Part, Tools
+from apps.worker.part import Activities, Part, Recurring, Tools
+from services.experiments import ExperimentService
 from services.trials import TrialService
-from workflows.names import MAIN_QUEUE
+from workflows.experiments import DesignExperimentWorkflow, LookAtExperimentsWorkflow
+from workflows.experiments_names import LOOK_SCHEDULE, LOOK_WORKFLOW
+from workflows.names import MAIN_QUEUE, VENDOR_QUEUE
 
 
 def _activities(tools: Tools) -> Activities:
-    return {MAIN_QUEUE: [TrialActivities(TrialService(tools.shop.database)).settle_trials]}
+    trials = TrialActivities(TrialService(tools.shop.database))
+    experiments = ExperimentActivities(ExperimentService(tools.shop.database, tools.agents))
+    return {
+        MAIN_QUEUE: [trials.settle_trials, experiments.look_at_experiments],
+        VENDOR_QUEUE: [experiments.design_experiment],
+    }
 
 
-PART = Part((), _activities)
+PART = Part(
+    (DesignExperimentWorkflow, LookAtExperimentsWorkflow),
+    _activities,
+    (Recurring(LOOK_SCHEDULE, LOOK_WORKFLOW, timedelta(hours=6)),),
+)

@@ -1,0 +1,46 @@
+from typing import Annotated
+
+import typer
+
+from apps.cli.output import JsonFlag, show, show_json
+from apps.cli.shared import in_shop
+
+
+def trials(
+    pack_id: Annotated[
+        str | None,
+        typer.Option("--pack", metavar="ID", help="Which images of an ended pack had each rule."),
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show what each prompt rule's trial has found."""
+    from apps.operations.trials import list_trials
+
+    if pack_id is not None:
+        _reveal(pack_id, as_json)
+        return
+    found = in_shop(list_trials)
+    if as_json:
+        show_json([trial.model_dump(mode="json") for trial in found])
+        return
+    for trial in found:
+        show(f"Rule {trial.rule_id}: {trial.words}", bold=True)
+        show(f"  {trial.summary}")
+    if found:
+        show("Each lift is with the rule less without it, and its 95% bounds.")
+    else:
+        show("No prompt rule is on trial. They come from consolidation, or from `memory add`.")
+
+
+def _reveal(pack_id: str, as_json: bool) -> None:
+    from apps.operations.trials import reveal
+
+    found = in_shop(lambda shop: reveal(shop, pack_id))
+    if as_json:
+        show_json([each.model_dump(mode="json") for each in found])
+        return
+    for each in found:
+        images = ", ".join(f"{number}:{take}" for number, take in sorted(each.images))
+        show(f"Rule {each.rule_id} was in these, by artwork and take: {images}")
+    if not found:
+        show(f"No trial has counted pack {pack_id}.")

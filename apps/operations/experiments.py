@@ -1,0 +1,93 @@
+"""Experiments across listings."""
+
+import uuid
+
+from temporalio.client import WorkflowFailureError
+
+from apps.operations.shop import Shop, explaining_temporal
+from services import experiments
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.base import Message
+from shopforge.messages.experiments import Design, DesignOrder, Experiment, Factor
+from shopforge.messages.text import Line
+from shopforge.settings import load_settings
+from workflows.experiments_names import DESIGN_WORKFLOW
+from workflows.names import MAIN_QUEUE
+
+
+class DesignRequest(Message):
+    factor: Factor | None = None
+    wish: Line = ""
+
+
+class Explained(Experiment):
+    # Each pack's variant.
+    packs: dict[str, str]
+
+
+async def list_experiments(shop: Shop) -> list[Experiment]:
+    """Oldest first, by the latest figures. Looking often does no harm."""
+    async with shop.database.transaction() as transaction:
+        return await experiments.look(transaction)
+
+
+async def explain_experiment(shop: Shop, experiment_id: int) -> Explained:
+    async with shop.database.transaction() as transaction:
+        await experiments.look(transaction)
+        experiment = await transaction.experiments.get(experiment_id)
+        return Explained(
+            **dict(experiment), packs=await transaction.experiments.dealt_by(experiment.id)
+        )
+
+
+async def start_experiment(shop: Shop, design: Design) -> Experiment:
+    settings = load_settings(shop.home)
+    async with shop.database.transaction() as transaction:
+        size = experiments.planned_size(settings)
+        await experiments.check(transaction, design, settings)
+        proposed = await transaction.experiments.propose(design, size, uuid.uuid4().hex)
+        return await experiments.start(transaction, proposed.id, settings)
+
+
+async def accept_experiment(shop: Shop, experiment_id: int) -> Experiment:
+    async with shop.database.transaction() as transaction:
+        return await experiments.start(transaction, experiment_id, load_settings(shop.home))
+
+
+async def stop_experiment(shop: Shop, experiment_id: int) -> Experiment:
+    async with shop.database.transaction() as transaction:
+        return await experiments.stop(transaction, experiment_id)
+
+
+async def design_experiment(shop: Shop, request: DesignRequest) -> Experiment:
+    """A proposal, which touches no listing until it is accepted."""
+    settings = load_settings(shop.home)
+    if not shop.environment.anthropic_api_key:
+        raise UnusableInputError(
+            f"Designing an experiment needs ANTHROPIC_API_KEY, in {shop.home.keys_file}. "
+            "`shopforge experiments start` takes a design of your own."
+        )
+    experiments.free_factors(await list_experiments(shop), request.factor)
+    order = DesignOrder(
+        # No pack's id has a dot.
+        account=f"experiment.{uuid.uuid4().hex[:12]}",
+        **dict(request),
+        budget=settings.budget.per_pack_usd,
+        settings=settings,
+    )
+    client = await shop.temporal()
+    try:
+        with explaining_temporal():
+            proposed = await client.execute_workflow(
+                DESIGN_WORKFLOW, order, id=order.account, task_queue=MAIN_QUEUE
+            )
+    except WorkflowFailureError as error:
+        from workflows.vendors import hold_in
+
+        hold = hold_in(error.cause)
+        cause = hold.reason if hold else f"The run {order.account} failed: {error.cause}."
+        raise ShopForgeError(f"{cause} Nothing was proposed.") from error
+    if proposed is None:
+        raise ShopForgeError("Claude gave no usable design. Try again, or start one of your own.")
+    async with shop.database.snapshot() as reading:
+        return await reading.experiments.get(proposed)

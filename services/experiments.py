@@ -1,0 +1,181 @@
+"""An experiment's life: proposed, started, looked at and ended."""
+
+from collections.abc import Sequence
+
+from db.database import Database, Transaction
+from services.agents import Agents
+from services.figures import report_of
+from services.purchases import Payer
+from services.recall import recall_once
+from shopforge.agents.experiments import design_experiment
+from shopforge.errors import UnusableInputError
+from shopforge.figures.report import total_of
+from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.learning.experiments import Traffic, is_over, look_at
+from shopforge.learning.recall import briefing
+from shopforge.listing.variants import design_faults
+from shopforge.messages.episodes import Episode, EpisodeType, Scope
+from shopforge.messages.experiments import (
+    Design,
+    DesignOrder,
+    Experiment,
+    ExperimentState,
+    Factor,
+    Size,
+)
+from shopforge.messages.figures import Line
+from shopforge.messages.memory import Topic
+from shopforge.messages.settings import FeeSettings, Settings
+
+SCOPES = {Factor.HERO: Scope.COMPOSITOR, Factor.TITLE: Scope.COPY, Factor.PRICE: Scope.PRICING}
+RECENT_LISTINGS = 12
+
+
+def planned_size(settings: Settings) -> Size:
+    return Size(**settings.experiments.model_dump())
+
+
+async def check(reading: Transaction, design: Design, settings: Settings) -> None:
+    if fault := next(design_faults(design, await _scenes(reading), settings), None):
+        raise UnusableInputError(fault)
+    free_factors(await reading.experiments.all(), design.factor)
+
+
+async def start(transaction: Transaction, experiment_id: int, settings: Settings) -> Experiment:
+    await transaction.experiments.lock()
+    experiment = await transaction.experiments.get(experiment_id)
+    if experiment.state is not ExperimentState.PROPOSED:
+        raise UnusableInputError(f"Experiment {experiment.id} is {experiment.state} already.")
+    await check(transaction, experiment, settings)
+    started = {
+        "state": ExperimentState.RUNNING,
+        "started_at": await transaction.experiments.now(),
+        "finding": look_at(experiment, ()),
+    }
+    return await _changed(transaction, experiment, started)
+
+
+async def stop(transaction: Transaction, experiment_id: int) -> Experiment:
+    """Also turns a proposal down, and ends the use of a winner."""
+    await transaction.experiments.lock()
+    experiment = await transaction.experiments.get(experiment_id)
+    if experiment.state is ExperimentState.DRAWN:
+        return experiment
+    ended_at = experiment.ended_at or await transaction.experiments.now()
+    stopped = {"state": ExperimentState.STOPPED, "ended_at": ended_at}
+    return await _changed(transaction, experiment, stopped)
+
+
+async def look(transaction: Transaction) -> list[Experiment]:
+    """Every experiment, with the running ones brought up to the latest figures."""
+    await transaction.experiments.lock()
+    every = await transaction.experiments.all()
+    if running := [each for each in every if each.state is ExperimentState.RUNNING]:
+        # Fees play no part in views, favourites or units.
+        lines = (await report_of(transaction, FeeSettings())).packs
+        for experiment in running:
+            await _look_at(transaction, experiment, lines)
+    return await transaction.experiments.all()
+
+
+def free_factors(experiments: Sequence[Experiment], wanted: Factor | None) -> list[Factor]:
+    """A listing has one price, one title and one hero, so each has one experiment at a time."""
+    busy = {each.factor: each.id for each in experiments if each.state is ExperimentState.RUNNING}
+    asked = [wanted] if wanted else list(Factor)
+    if free := [factor for factor in asked if factor not in busy]:
+        return free
+    raise UnusableInputError(
+        f"Experiment {busy[asked[0]]} is varying the {asked[0]} already. Wait for its end, or run "
+        f"`shopforge experiments stop {busy[asked[0]]}`."
+    )
+
+
+class ExperimentService:
+    def __init__(self, database: Database, agents: Agents) -> None:
+        self._database = database
+        self._agents = agents
+
+    async def look_at_experiments(self) -> None:
+        async with self._database.transaction() as transaction:
+            await look(transaction)
+
+    async def design_experiment(self, order: DesignOrder) -> int | None:
+        """The proposal's id, or None if the model gave no usable one."""
+        settings = order.settings
+        recalled = await recall_once(
+            self._database, order.account, Topic(), settings.memory, with_template=False
+        )
+        async with self._database.snapshot() as reading:
+            earlier = [e for e in await reading.experiments.all() if e.seed != order.account]
+            scenes = await _scenes(reading)
+            reviews = await reading.reviews.latest_by_pack()
+            newest_last = [reviews[p.id] for p in await reading.packs.all() if p.id in reviews]
+        kits = [
+            kit for each in newest_last if each.is_final_approval and (kit := each.proposal.kit)
+        ]
+        task = design_experiment(
+            order,
+            free_factors(earlier, order.factor),
+            scenes,
+            [kit.listing for kit in kits[-RECENT_LISTINGS:]],
+            earlier,
+            briefing(recalled, *SCOPES.values()),
+        )
+        design = await self._agents.ask(Payer(order.account, order.budget, settings), task)
+        if design is None:
+            return None
+        async with self._database.transaction() as transaction:
+            size = planned_size(settings)
+            return (await transaction.experiments.propose(design, size, order.account)).id
+
+
+async def _look_at(transaction: Transaction, experiment: Experiment, lines: Sequence[Line]) -> None:
+    dealt = await transaction.experiments.dealt_by(experiment.id)
+    totals = {line.pack_id: total_of(line.days) for line in lines if line.listing_id}
+    listed = {pack_id: totals[pack_id] for pack_id in dealt if pack_id in totals}
+    counted = [
+        Traffic(dealt[pack_id], total.views or 0, total.favourites or 0, total.units)
+        for pack_id, total in listed.items()
+        if await _has_its_variant(transaction, pack_id, experiment)
+    ]
+    finding = look_at(experiment, counted)
+    changes: dict[str, object] = {
+        "finding": finding.model_copy(update={"left_out": len(listed) - len(counted)})
+    }
+    if is_over(finding):
+        changes["state"] = ExperimentState.WON if finding.is_won else ExperimentState.DRAWN
+        changes["ended_at"] = await transaction.experiments.now()
+    experiment = await _changed(transaction, experiment, changes)
+    if is_over(finding):
+        await transaction.episodes.add(_of_ending(experiment))
+
+
+async def _has_its_variant(reading: Transaction, pack_id: str, experiment: Experiment) -> bool:
+    review = await reading.reviews.latest(pack_id)
+    shown = review.proposal.kit.variants if review and review.proposal.kit else ()
+    return not any(each.experiment_id == experiment.id and not each.is_applied for each in shown)
+
+
+async def _changed(
+    transaction: Transaction, experiment: Experiment, changes: dict[str, object]
+) -> Experiment:
+    changed = experiment.model_copy(update=changes)
+    await transaction.experiments.save(changed)
+    return changed
+
+
+async def _scenes(reading: Transaction) -> dict[str, str]:
+    own = {scene.name: "one of the owner's own rooms" for scene in await reading.scenes.all()}
+    return {name: room.description for name, room in ROOMS.items()} | own
+
+
+def _of_ending(experiment: Experiment) -> Episode:
+    variants = " against ".join(map(repr, experiment.variants))
+    return Episode(
+        id=f"experiment/{experiment.id}",
+        type=EpisodeType.RESEARCH,
+        category="experiment",
+        scope=SCOPES[experiment.factor],
+        summary=f"An experiment on the {experiment.factor}, {variants}. {experiment.summary}",
+        outcome=experiment.model_dump(mode="json", include={"factor", "variants", "finding"}),
+    )

@@ -1,0 +1,3 @@
+DESIGN_WORKFLOW = "DesignExperiment"
+LOOK_WORKFLOW = "LookAtExperiments"
+LOOK_SCHEDULE = "experiments"
