@@ -117,7 +117,7 @@ class ExperimentService:
             order,
             free_factors(earlier, order.factor),
             scenes,
-            [kit.listing for kit in kits[-RECENT_LISTINGS:]],
+            [kit.listing for kit in kits[-RECENT_LISTINGS:] if kit],
             earlier,
             briefing(recalled, *SCOPES.values()),
         )

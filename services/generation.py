@@ -59,6 +59,8 @@ class GenerationService:
         )
         async with self._database.transaction() as transaction:
             await transaction.takes.set_generated(pack.id, take, generated)
+            if generated.refusal:
+                await transaction.episodes.add(episodes.of_refusal(pack, take, generated.refusal))
 
     async def upscale(self, order: ItemOrder) -> Generated:
         pack = await self._steps.pack(order.pack_id)

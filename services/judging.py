@@ -26,6 +26,7 @@ from shopforge.messages.runs import Order
 
 # In points of score. So near the pass mark, another look might well go the other way.
 CLOSE_CALL = 0.25
+DOUBTS = (Verdict.FLAG, Verdict.BLOCK)
 
 
 class JudgingService:
@@ -66,7 +67,8 @@ class JudgingService:
         async with self._database.transaction() as transaction:
             prompt = prompt_behind(picture, await transaction.takes.all(pack.id))
             if whole:
-                await transaction.episodes.add(episodes.of_scores(pack, judged, whole.findings))
+                scored = episodes.of_scores(pack, judged, whole.findings, prompt)
+                await transaction.episodes.add(scored)
             if depth is Depth.THOROUGH:
                 await transaction.episodes.add(of_inspection(pack, judged, picture, prompt))
             if (score := trial_score(judged)) is not None:

@@ -7,7 +7,7 @@ from shopforge.episodes import episode_of
 from shopforge.gates.visual import weighted_score
 from shopforge.messages.art import Artwork, Picture
 from shopforge.messages.base import FileRef
-from shopforge.messages.episodes import Episode, EpisodeType
+from shopforge.messages.episodes import Episode, EpisodeType, Valence
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.pack import Pack
 from shopforge.messages.plan import Cause, Take
@@ -32,9 +32,10 @@ def of_inspection(pack: Pack, artwork: Artwork, picture: Picture, prompt: str) -
         **picture.model_dump(mode="json", include={"width", "height", "colours"}),
         "prompt": prompt,
     }
-    episode = episode_of(pack, EpisodeType.QA, "inspection", artwork.digest(), outcome)
-    reasons = " ".join(answer.reason for answer in artwork.answers)
-    return Episode(**dict(episode) | {"summary": f"{artwork.name}: {reasons}"})
+    summary = " ".join((f"{artwork.name}:", *(answer.reason for answer in artwork.answers)))
+    kind, key = EpisodeType.QA, f"inspection-{artwork.digest()}"
+    # Neutral, or each image would count twice as evidence: its scores are an episode already.
+    return episode_of(pack, kind, "inspection", key, outcome, Valence.NEUTRAL, summary=summary)
 
 
 def trial_score(artwork: Artwork) -> float | None:

@@ -9,7 +9,7 @@ from shopforge.gates.compliance import check_title
 from shopforge.listing import etsy_rules as etsy
 from shopforge.listing.claims import find_claims
 from shopforge.listing.denylist import find_names
-from shopforge.listing.subject import subject_of, title_case
+from shopforge.listing.subject import subject_of
 from shopforge.listing.wording import quoted, series
 from shopforge.messages.experiments import Design, Factor, Variant
 from shopforge.messages.gates import GateAnswer, Verdict
@@ -62,7 +62,7 @@ class Candidate:
         brief = self.pack.brief
         subject, style = (subject_of(t, brief.ai_used) for t in (self.pack.theme, brief.style))
         count = str(self.artworks) if self.artworks > 1 else ""
-        words = dict(zip(FIELDS, (title_case(subject), title_case(style), count), strict=True))
+        words = dict(zip(FIELDS, (subject, style, count), strict=True))
         if not all(words[field] for field in _FIELD.findall(pattern)):
             return ""
         title = _FIELD.sub(lambda field: words[field[0]], pattern)
