@@ -82,13 +82,8 @@ class JudgingService:
         art, corners = judging.inspect_art(pack.brief, picture), judging.inspect_corners(picture)
         if depth is Depth.LIGHT:
             whole = await self._agents.ask(payer, art)
-            is_clean = not any(a.verdict in (Verdict.FLAG, Verdict.BLOCK) for a in artwork.answers)
-            if (
-                is_clean
-                and whole
-                and not whole.findings
-                and _score(whole) >= pass_mark + CLOSE_CALL
-            ):
+            is_sound = whole and not whole.findings and _score(whole) >= pass_mark + CLOSE_CALL
+            if is_sound and not any(answer.verdict in DOUBTS for answer in artwork.answers):
                 # The corners have still been read locally, and that answer stands.
                 return whole, judging.CornerVerdicts(crops=())
             return whole, await self._agents.ask(payer, corners)

@@ -21,6 +21,8 @@ Key = TypeVar("Key")
 
 # A rule that does nothing has at most one chance in this many of ever being proven.
 ODDS_NEEDED = 20
+# Far lower odds that the owner keeps fewer are enough to hold a proof back.
+OWNERS_VETO = 3
 # In points of score. A wider gap counts as this, so that no one image decides a trial.
 WIDEST_GAP = 1.5
 # A lift that is shown to be smaller than both is not worth the words in a prompt.
@@ -64,7 +66,7 @@ class Results:
         if self.harms >= ODDS_NEEDED:
             return TrialVerdict.HARMFUL
         # However much the judge likes it, not while the owner's choices lean against it.
-        if self.helps >= ODDS_NEEDED and odds_below(self.keep) <= 1:
+        if self.helps >= ODDS_NEEDED and odds_below(self.keep) < OWNERS_VETO:
             return TrialVerdict.PROVEN
         measures = ((self.score, SMALL_SCORE_LIFT / WIDEST_GAP), (self.keep, SMALL_KEEP_LIFT))
         small = [_is_within(gaps, margin) for gaps, margin in measures if gaps.size]
