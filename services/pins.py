@@ -28,6 +28,7 @@ from shopforge.messages.reviews import Outcome
 from shopforge.messages.runs import Failure, Signal
 from shopforge.pins.decisions import check_revision, picked_by, read_pin_decision
 from shopforge.pins.links import listing_address, listing_id_in
+from shopforge.pins.window import window_of
 
 # The owner's time to upload an export before its first pin is due.
 EXPORT_LEAD = timedelta(hours=2)
@@ -112,12 +113,21 @@ class PinService:
     async def _pick(self, transaction: Transaction, pin_set: PinSet, pick: PinPick) -> Ruling:
         settings, now = self._settings().pins, await transaction.pins.now()
         state = PinState.EXPORTED if pick.export else PinState.QUEUED
+        opens, closes = window_of(pick, now)
         pins = [
-            PickedPin(pack_id=pin_set.pack_id, take=pin_set.take, pin=pin, state=state, slot=now)
+            PickedPin(
+                pack_id=pin_set.pack_id,
+                take=pin_set.take,
+                pin=pin,
+                state=state,
+                slot=now,
+                not_before=opens,
+                not_after=closes,
+            )
             for pin in picked_by(pick, pin_set)
         ]
-        await _decide(transaction, pin_set)
         await take_slots(transaction, pins, EXPORT_LEAD * pick.export, settings)
+        await _decide(transaction, pin_set)
         await respace(transaction, now, settings)
         return Ruling(outcome=Outcome.APPROVED, detail=f"Picked {counted(len(pins), 'pin')}.")
 
@@ -135,9 +145,9 @@ class PinService:
                 if pin_set.is_in_review
                 else "No picked pin is left to export."
             )
+        await take_slots(transaction, exported, EXPORT_LEAD, settings)
         await _give_up_on_doubts(transaction, pins)
         await _decide(transaction, pin_set)
-        await take_slots(transaction, exported, EXPORT_LEAD, settings)
         return Ruling(outcome=Outcome.CHANGED, detail=f"Exported {counted(len(exported), 'pin')}.")
 
     async def _retry(
@@ -148,13 +158,13 @@ class PinService:
         unknown = [each for each in pins if each.state is PinState.UNKNOWN]
         if not (refused or unknown or pin_set.hold):
             raise RefusedError("No pin is held or refused, so there is nothing to try again.")
+        queued = [each.changed(state=PinState.QUEUED, failures=0, detail="") for each in refused]
+        await take_slots(transaction, queued, timedelta(0), settings)
         await transaction.pins.save_set(pin_set.model_copy(update={"hold": None}))
         # As pins that are being sent, they are looked for before they are sent again.
         await transaction.pins.save(
             *(each.changed(state=PinState.SENDING, failures=0, detail="") for each in unknown)
         )
-        queued = [each.changed(state=PinState.QUEUED, failures=0, detail="") for each in refused]
-        await take_slots(transaction, queued, timedelta(0), settings)
         await respace(transaction, await transaction.pins.now(), settings)
         return Ruling(outcome=Outcome.CHANGED, detail="Trying again.")
 
