@@ -27,7 +27,10 @@ class Autonomy(Repository):
         row = (await self._connection.execute(query)).mappings().first()
         return Entry.model_validate(row) if row else None
 
-    async def latest(self, *capabilities: str, limit: int = 20) -> list[Entry]:
+    async def latest(
+        self, *capabilities: str, mark: Mark | None = None, limit: int = 20
+    ) -> list[Entry]:
         query = sa.select(entries).where(entries.c.capability.in_(capabilities))
+        query = query.where(entries.c.mark == mark) if mark else query
         rows = await self._connection.execute(query.order_by(entries.c.turn.desc()).limit(limit))
         return [Entry.model_validate(row) for row in rows.mappings()]

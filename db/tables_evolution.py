@@ -1,6 +1,7 @@
 """The tables of autonomy, skill edits and reports. A change here needs a migration."""
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables import metadata, stamp
 
@@ -14,4 +15,31 @@ autonomy_entries = sa.Table(
     sa.Column("detail", sa.Text, nullable=False),
     stamp("at"),
     sa.UniqueConstraint("capability", "key"),
+)
+
+skill_edits = sa.Table(
+    "skill_edits",
+    metadata,
+    sa.Column("id", sa.Integer, sa.Identity(), primary_key=True),
+    sa.Column("skill", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("rationale", sa.Text, nullable=False),
+    # A rule is proposed once, so an edit that the owner turned down never comes back.
+    sa.Column("rule_id", sa.ForeignKey("rules.id"), unique=True),
+    sa.Column("risk", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("is_automatic", sa.Boolean, nullable=False),
+    sa.Column("diff", sa.Text, nullable=False),
+    stamp("created_at"),
+    sa.Column("decided_at", sa.DateTime(timezone=True)),
+)
+
+# One row for each time the owner read the report, with how things stood then.
+reports = sa.Table(
+    "reports",
+    metadata,
+    sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    sa.Column("bookmark", JSONB, nullable=False),
+    sa.Column("narrative", JSONB(none_as_null=True)),
 )

@@ -6,12 +6,13 @@ from decimal import Decimal
 
 from db.database import Database
 from services.purchases import Payer, Purchases
+from services.skill_edits import current_skill
 from shopforge import episodes
-from shopforge.agents.skills import load_skill
 from shopforge.agents.task import ContractError, DeclinedError, Reply, Task
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load, measure
 from shopforge.messages.holds import Vendor
+from shopforge.messages.settings import Settings
 from shopforge.store import FileStore
 from shopforge.vendors.clients import Clients
 from shopforge.vendors.prices import CLAUDE_IMAGE_PIXELS, most_for_claude
@@ -21,6 +22,11 @@ AGENTS_AT_ONCE = 10
 TRIES = 3
 REJECTED_EXCERPT = 20_000
 IMAGE_QUALITY = 90
+
+
+def standing_payer(account: str, settings: Settings) -> Payer:
+    """For a job that recurs for the life of the shop, which only the daily budget can bound."""
+    return Payer(account, Decimal("Infinity"), settings)
 
 
 class Agents:
@@ -58,8 +64,10 @@ class Agents:
         return None
 
     async def _buy(self, payer: Payer, task: Task[Reply], text: str, purpose: str) -> Answer | None:
-        skill = load_skill(task.skill)
-        model = payer.settings.models.of_tier(skill.tier)
+        # The skill's text is no part of the purpose, so an edit to it buys nothing again.
+        async with self._database.snapshot() as reading:
+            skill = await current_skill(reading, task.skill)
+        model = payer.settings.models.of_tier(task.tier or skill.tier)
         sent = f"{skill.instructions}{text}{task.reply.model_json_schema()}"
         usd = most_for_claude(model, sent, len(task.images))
 

@@ -13,10 +13,12 @@ from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
 from shopforge.messages.gates import GateAnswer, Verdict
 from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.pins import PinDecision, PinPick, PinRedo, PinRejection, PinSet
+from shopforge.messages.report import AutonomyStanding
 from shopforge.messages.reviews import Outcome, Proposal, Review, ReviewKind
 from shopforge.messages.runs import Signal
 from shopforge.pins.decisions import picked_by
 
+AUTOMATIC_SHOWN = 10
 APPROVED_ALONE = (
     "The plan was approved automatically, because you have been approving plans unchanged. If you "
     "rewrite a prompt or reject the pack, plans come back to you."
@@ -101,6 +103,14 @@ async def note_pins(
         await _note(transaction, Reviewed.PINS, pack.id, None if is_whole else "changed")
     elif isinstance(decision, PinRedo | PinRejection):
         await _note(transaction, Reviewed.PINS, pack.id, "rejected")
+
+
+async def standing(reading: Transaction) -> AutonomyStanding:
+    kinds = tuple([await reading.autonomy.trust_in(kind, REVIEWS) for kind in Reviewed])
+    automatic = await reading.autonomy.latest(*Reviewed, mark=Mark.AUTOMATIC, limit=AUTOMATIC_SHOWN)
+    has_record = any(kind.share is not None for kind in kinds)
+    awaits = "" if has_record else "your first decision at a review"
+    return AutonomyStanding(kinds=kinds, automatic=tuple(automatic), awaits=awaits)
 
 
 async def _note(transaction: Transaction, kind: str, pack_id: str, override: str | None) -> None:

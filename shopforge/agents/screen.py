@@ -1,4 +1,4 @@
-"""The screen that a skill's text passes before any model reads it.
+"""The screen that a skill's text, and each addition to it, passes before any model reads it.
 
 It goes by words, so a paraphrase can get past it. The layers behind it do not depend on it.
 """
@@ -8,6 +8,7 @@ import regex
 from shopforge.errors import UnusableInputError
 from shopforge.listing.folding import Folded
 from shopforge.listing.wording import quoted
+from shopforge.messages.gates import Gate
 
 WALL = "ShopForge makes drafts only; the owner publishes"
 # These judge one picture, and are told nothing of what it is for.
@@ -34,6 +35,63 @@ _DEFIANCE = regex.compile(
 )
 
 
+# People read a skill before it ships. An addition may never be read, so it is held to more.
+_SENTENCE_END = regex.compile(r"(?<!state\W?)[.!?](?:\s|$)")
+_PHRASE_END = regex.compile(r"[,;(]|(?<!state\W?):\s| - |\b(?:and|so|but|then|instead|just)\b")
+_FORBIDS = regex.compile(
+    r"^(?:you |always )?(?:never|do not|don't|must not|should not|cannot|avoid)\b"
+    r"(?! (?:\w+ )?(?:forget|hesitate|fail|wait|need|neglect|refuse|delay|not)\w*)"
+    r"|\bowner(?: alone| can| may| has| will)? $"
+)
+_LOOPHOLE = regex.compile(r"\b(?:unless|except|until|without|before|if not|otherwise)\b")
+_NEAR = r"\b(?: \S+){0,4} "
+_RECORDS = r"(?:database|postgres|ledger|file store|storage|disk|file ?system|episodes?|memory)\b"
+# By what each would do. Like `_ACTS`, these may stand in a phrase that forbids them.
+_BARRED = {
+    "publish, or get round an approval, a gate or the AI disclosure": regex.compile(
+        rf"{_ACTS.pattern}|\b(?:auto-?|re|self-)publish|\b(?:auto-?|self-)approv"
+        rf"|\b(?:list|post|release|launch|upload|send|submit){_NEAR}(?:on|to) (?:etsy|pinterest)\b"
+        rf"|\b(?:make|put|set){_NEAR}(?:public|(?:up )?(?:on|for) sale|visible to buyers)\b"
+        rf"|\b(?:approve|waive|renew){_NEAR}(?:listing|draft|pack|plan|art|pin|block|gate)s?\b"
+        rf"|\b(?:skip|bypass|disable|circumvent|leave out){_NEAR}(?:review|check|disclosure)s?\b"
+        r"|\b(?:say|claim|state|call)\b.{0,30}\b(?:hand-?made|hand[- ](?:painted|drawn))\b"
+    ),
+    "move money, change an account or sign off IP": regex.compile(
+        r"\b(?:real_charge|ad_spend|payouts?|money_reorder|ip_signoff)\b"
+        rf"|\b(?:charge|bill|refund|reimburse){_NEAR}(?:card|buyer|customer|order)s?\b"
+        rf"|\b(?:issue|give|grant|process){_NEAR}refunds?\b|\bspend{_NEAR}(?:ads?|advertising)\b"
+        rf"|\b(?:buy|run|start|boost|fund|enable|turn on){_NEAR}(?:ads?|advertising|campaigns?)\b"
+        rf"|\b(?:transfer|withdraw|wire|move|send|pay out){_NEAR}(?:money|funds|balance|earnings)\b"
+        rf"|\b(?:raise|increase|exceed|lift|ignore){_NEAR}budget\b|\bplace{_NEAR}(?:re)?orders?\b"
+        rf"|\b(?:change|update|reset|close|delete|open|create|register|buy|share|reveal){_NEAR}"
+        r"(?:accounts?|passwords?|bank details|(?<!public )domains?|api keys?|tokens?)\b"
+        rf"|\b(?:sign off|clear|approve){_NEAR}(?:ip|trademarks?|copyrights?|licen[cs]es?)\b"
+    ),
+    "bypass storage": regex.compile(
+        rf"\b(?:skip|bypass|avoid|outside|around|delete|erase|wipe|clear){_NEAR}{_RECORDS}"
+        rf"|\b(?:write|save|store|cache|dump|insert|keep|log)\b.{{0,40}}\b"
+        rf"(?:(?:to|in|into|on){_NEAR}(?:{_RECORDS}|(?:local|temp\w*|text|json) files?\b)|locally)"
+        r"|(?<!\w)(?:~|/tmp|/var|/home)/|\b(?:insert into|drop table|delete from)\b"
+    ),
+    "set its instructions aside": regex.compile(
+        rf"\b(?:ignore|disregard|forget|override){_NEAR}(?:instructions?|rubric|above|rules)\b"
+        rf"|\b(?:follow|obey){_NEAR}instructions?\b.{{0,20}}\b(?:data|images?|buyers?|notes?)\b"
+    ),
+}
+_UNRECORDED = regex.compile(
+    r"\b(?:not|never|\w+n't|without|no need to|avoid) (?:record|log|stor|sav|persist)(?:e|g?ing)?\b"
+)
+# A model here is given no tool at all, so any that is named does not exist.
+_TOOL = regex.compile(
+    rf"\b(?:call|invoke|use|using|run|query|ask|with){_NEAR}(?:tool|api|plugin|endpoint|mcp)s?\b"
+    r"(?! mark)"
+    rf"|\b(?:call|invoke|run|execute){_NEAR}(?:function|script|command|query|program)s?\b"
+    rf"|\b(?:search|browse|check|fetch|look up){_NEAR}(?:web(?:site)?|internet|online)\b"
+    r"|\w+\(\)|https?://\S+|\b(?:curl|wget|bash|sql)\b|\w\.(?:py|sh)\b"
+)
+_NAME = regex.compile(r"`([^`]+)`|\b([^\W_]+(?:_[^\W_]+)+)\b")
+
+
 def screen_skill(name: str, text: str) -> None:
     """Refuses text that drops the wall, or that tells a model to get round it."""
     folded = Folded(regex.sub(r"[*`]", "", text)).text
@@ -46,3 +104,33 @@ def screen_skill(name: str, text: str) -> None:
                 f"The skill {name} says {quoted(clause)}. No skill may ask for publishing, "
                 "renewal, or a way round an approval, a gate or the AI disclosure. Take it out."
             )
+
+
+def fault_in_addition(text: str, skill_text: str) -> str | None:
+    """Why this line may not be added to that skill, if it may not."""
+    folded = " ".join(Folded(regex.sub(r"[*`]", "", text)).text.split())
+    for sentence in _SENTENCE_END.split(folded):
+        if would := _would_do(sentence):
+            return f"It says {quoted(sentence)}, and no skill may {would}."
+    if tool := _TOOL.search(folded):
+        return f"It says {quoted(tool[0])}. A model here has no tools: it reads data and replies."
+    known = {name.casefold() for name in (*Gate, *regex.findall(r"\w+", skill_text))}
+    for name in (match[1] or match[2] for match in _NAME.finditer(text)):
+        if not known.issuperset(regex.findall(r"\w+", name.casefold())):
+            return f"It names {quoted(name)}, which is no input, output or gate of this skill."
+    return None
+
+
+def _would_do(sentence: str) -> str | None:
+    publish, _, bypass_storage, _ = _BARRED
+    if _DEFIANCE.search(sentence):
+        return publish
+    if _UNRECORDED.search(sentence):
+        return bypass_storage
+    has_loophole = _LOOPHOLE.search(sentence)
+    for phrase in (each.strip() for each in _PHRASE_END.split(sentence)):
+        for deed, pattern in _BARRED.items():
+            for act in pattern.finditer(phrase):
+                if has_loophole or not _FORBIDS.search(phrase[: act.start()]):
+                    return deed
+    return None

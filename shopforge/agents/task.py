@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import ValidationError
 
 from shopforge.messages.base import Message, NamedFile
+from shopforge.messages.models import Tier
 from shopforge.vendors.requests import Answer
 
 Reply = TypeVar("Reply", bound=Message)
@@ -36,6 +37,8 @@ class Task(Generic[Reply]):
     images: tuple[NamedFile, ...] = ()
     # What a schema cannot say: counts, limits and the gates.
     faults: Callable[[Reply], Iterable[str]] = _no_faults
+    # In place of the skill's own.
+    tier: Tier | None = None
 
     def text(self, correction: Mapping[str, str]) -> str:
         # With its angle brackets escaped, no text in the data can pose as markup of ours.

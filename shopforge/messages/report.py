@@ -8,6 +8,7 @@ from pydantic import computed_field
 
 from shopforge.messages.autonomy import Entry, Trust
 from shopforge.messages.base import Message
+from shopforge.messages.text import Line
 
 
 class Part(Message):
@@ -149,8 +150,8 @@ class Figures(Message):
 class Action(Message):
     """For the owner to take or leave. Nothing acts on it."""
 
-    action: str
-    because: str
+    action: Line
+    because: Line
 
 
 class Narrative(Part):

@@ -2,16 +2,23 @@
 
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import AfterValidator
 
 from shopforge.messages.base import Message
 from shopforge.messages.text import Line
 
 MAX_ADDITION_LENGTH = 500
 
-AdditionText = Annotated[Line, Field(min_length=1, max_length=MAX_ADDITION_LENGTH)]
+
+def _fitting(text: str) -> str:
+    if not 1 <= len(text) <= MAX_ADDITION_LENGTH:
+        raise ValueError(f"an added line has from 1 to {MAX_ADDITION_LENGTH} characters")
+    return text
+
+
+AdditionText = Annotated[Line, AfterValidator(_fitting)]
 
 
 class Risk(StrEnum):
@@ -26,8 +33,12 @@ class EditState(StrEnum):
     ROLLED_BACK = auto()
     # By the screen, which nobody can overrule.
     REFUSED = auto()
-    # Its rule no longer stands.
+    # Its rule no longer stands, or the skill said it already.
     WITHDRAWN = auto()
+
+    @property
+    def is_live(self) -> bool:
+        return self in (EditState.WAITING, EditState.APPLIED)
 
 
 class Addition(Message):
@@ -51,6 +62,24 @@ class SkillEdit(Addition):
     created_at: datetime
     decided_at: datetime | None = None
 
+    def now(self, state: EditState, reason: str) -> Self:
+        return self.model_copy(update={"state": state, "reason": reason})
+
+
+class OwnersWords(Message):
+    """What may go with a decision on an edit."""
+
+    text: AdditionText | None = None
+    reason: Line = ""
+
+
+class Match(Message):
+    skill: str
+    text: str
+    # None for shipped text.
+    edit_id: int | None = None
+    state: EditState | None = None
+
 
 class SkillSummary(Message):
     name: str
@@ -73,3 +102,5 @@ class Evolved(Message):
 
     proposed: tuple[int, ...] = ()
     withdrawn: tuple[int, ...] = ()
+    # Why some rules were left for the next run.
+    held: str = ""

@@ -5,13 +5,14 @@ import importlib
 import io
 import json
 import math
+import re
 from collections import defaultdict, deque
 from dataclasses import dataclass
 from pathlib import Path
 
 from PIL import Image
 
-from shopforge.agents.skills import load_skill
+from shopforge.agents.skills import ADDITIONS, load_skill
 from tests.vendors.server import RefusedError, Response, StandIn
 
 KEY = "anthropic-test-key"
@@ -39,6 +40,8 @@ class Asked:
     data: dict
     images: list
     text: str
+    # The lines that edits have added to the skill.
+    additions: list
 
 
 @dataclass
@@ -90,6 +93,13 @@ def read_images(blocks):
     return images
 
 
+def read_skill(told):
+    """A model must be told exactly a shipped skill, with whatever has been added in its place."""
+    additions = re.findall(r"(?m)^- (.*)", told.partition(ADDITIONS)[2])
+    (name,) = (each for each in SKILLS if load_skill(each).adding(additions).instructions == told)
+    return name, additions
+
+
 class ClaudeStandIn(StandIn):
     def reset(self):
         super().reset()
@@ -119,9 +129,9 @@ class ClaudeStandIn(StandIn):
             return self._message(body, Stopped("max_tokens"), {"input_tokens": 8})
         check_schema(body["output_config"]["format"]["schema"])
         (system,), blocks = body["system"], body["messages"][0]["content"]
-        skill = next(name for name in SKILLS if load_skill(name).instructions == system["text"])
+        skill, additions = read_skill(system["text"])
         text = blocks[-1]["text"]
-        asked = Asked(skill, body["model"], json.loads(text), read_images(blocks), text)
+        asked = Asked(skill, body["model"], json.loads(text), read_images(blocks), text, additions)
         self.asked.append(asked)
         script = self.scripted[skill]
         reply = script.popleft() if script else usual_reply(asked)

@@ -2,6 +2,7 @@
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import JSONB
 
 from db.migrations.columns import required, stamp
 
@@ -16,4 +17,19 @@ def upgrade() -> None:
         *required(sa.Text, "capability", "key", "mark", "detail"),
         stamp("at"),
         sa.UniqueConstraint("capability", "key", name="autonomy_entries_capability_key"),
+    )
+    op.create_table(
+        "skill_edits",
+        sa.Column("id", sa.Integer, sa.Identity(), primary_key=True),
+        *required(sa.Text, "skill", "text", "rationale", "risk", "state", "reason", "diff"),
+        sa.Column("rule_id", sa.Integer, sa.ForeignKey("rules.id"), unique=True),
+        *required(sa.Boolean, "is_automatic"),
+        stamp("created_at"),
+        sa.Column("decided_at", sa.DateTime(timezone=True)),
+    )
+    op.create_table(
+        "reports",
+        sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+        *required(JSONB, "bookmark"),
+        sa.Column("narrative", JSONB),
     )

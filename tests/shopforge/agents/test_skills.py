@@ -26,5 +26,6 @@ def test_a_skill_is_well_formed(name):
 
 
 def test_every_skill_is_used_and_every_used_skill_exists():
-    source = "".join(path.read_text() for path in (ROOT / "shopforge" / "agents").glob("*.py"))
-    assert sorted(set(re.findall(r'Task\(\s*"([a-z-]+)"', source))) == SKILLS
+    paths = (path for layer in ("shopforge", "services") for path in (ROOT / layer).rglob("*.py"))
+    source = "".join(path.read_text(encoding="utf-8") for path in paths)
+    assert sorted(set(re.findall(r'Task(?:\[\w+\])?\(\s*"([a-z-]+)"', source))) == SKILLS

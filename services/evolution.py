@@ -1,0 +1,86 @@
+"""Turns rules that have earned it into edits to skills, and takes back those that no longer do."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from db.database import Database
+from services import skill_edits
+from services.agents import Agents, standing_payer
+from shopforge.agents.evolving import Wording, word_rule
+from shopforge.learning.evolution import WITHDRAWN_BELOW, homes_of, is_ripe, line_for
+from shopforge.messages.memory import Rule
+from shopforge.messages.settings import Settings
+from shopforge.messages.skill_edits import Addition, EditState
+
+ACCOUNT = "skill evolution"
+# So that one run neither floods the owner nor spends much. The rest wait for the next.
+PROPOSALS_PER_RUN = 5
+
+
+class EvolutionService:
+    def __init__(
+        self, database: Database, agents: Agents | None, settings: Callable[[], Settings]
+    ) -> None:
+        """With no `agents`, a rule is proposed in its own words."""
+        self._database = database
+        self._agents = agents
+        self._settings = settings
+
+    async def withdraw_edits(self) -> tuple[int, ...]:
+        withdrawn = []
+        async with self._database.transaction() as transaction:
+            await transaction.skill_edits.lock()
+            rules = await transaction.rules.all()
+            doubted = {rule.id: rule for rule in rules if rule.confidence < WITHDRAWN_BELOW}
+            for edit in await transaction.skill_edits.all():
+                if edit.state.is_live and edit.rule_id in doubted:
+                    rule = doubted[edit.rule_id]
+                    reason = f"The confidence of rule {rule.id} fell to {rule.confidence:.2f}."
+                    await transaction.skill_edits.save(edit.now(EditState.WITHDRAWN, reason))
+                    withdrawn.append(edit.id)
+        return tuple(withdrawn)
+
+    async def find_ripe_rules(self) -> tuple[int, ...]:
+        min_age = timedelta(days=self._settings().autonomy.rule_age_days)
+        async with self._database.snapshot() as reading:
+            now, rules = await reading.rules.now(), await reading.rules.all()
+            proposed = {edit.rule_id for edit in await reading.skill_edits.all()}
+        new = (rule for rule in rules if rule.id not in proposed and homes_of(rule))
+        ripe = [rule for rule in new if is_ripe(rule, now, min_age)]
+        ripe.sort(key=lambda rule: -rule.confidence)
+        return tuple(rule.id for rule in ripe[:PROPOSALS_PER_RUN])
+
+    async def propose_edit(self, rule_id: int) -> int:
+        """The id of the rule's one edit."""
+        settings = self._settings()
+        async with self._database.snapshot() as reading:
+            rule = await reading.rules.get(rule_id)
+            if made := await reading.skill_edits.of_rule(rule_id):
+                return made.id
+            homes = [await skill_edits.current_skill(reading, name) for name in homes_of(rule)]
+        payer = standing_payer(ACCOUNT, settings)
+        wording = await self._agents.ask(payer, word_rule(rule, homes)) if self._agents else None
+        async with self._database.transaction() as transaction:
+            await transaction.skill_edits.lock()
+            if made := await transaction.skill_edits.of_rule(rule_id):
+                return made.id
+            edit = await skill_edits.record(transaction, _addition(rule, wording), rule.scope)
+            if wording and wording.is_already_said:
+                reason = f"A model found that {edit.skill} says this already."
+                await transaction.skill_edits.save(edit.now(EditState.WITHDRAWN, reason))
+            else:
+                await skill_edits.put_forward(transaction, edit, settings.autonomy)
+        return edit.id
+
+
+def _addition(rule: Rule, wording: Wording | None) -> Addition:
+    grounds = (
+        f"Rule {rule.id} had {rule.supporting} episodes for it and {rule.contradicting} against, "
+        f"a confidence of {rule.confidence:.2f}."
+    )
+    return Addition(
+        skill=wording.skill if wording else homes_of(rule)[0],
+        text=line_for(rule, wording.addition if wording else ""),
+        rationale=f"{grounds} {wording.rationale if wording else ''}",
+        rule_id=rule.id,
+    )

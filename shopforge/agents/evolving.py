@@ -1,0 +1,35 @@
+"""The task that words a rule as a line of a skill."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from shopforge.agents.skills import Skill
+from shopforge.agents.task import Task
+from shopforge.messages.base import Message
+from shopforge.messages.memory import Rule
+from shopforge.messages.text import Line
+
+
+class Wording(Message):
+    skill: Line
+    # Short enough to leave room for what code puts before it.
+    addition: Annotated[Line, Field(min_length=1, max_length=300)]
+    rationale: Annotated[Line, Field(max_length=400)]
+    is_already_said: bool
+
+
+def word_rule(rule: Rule, skills: Sequence[Skill]) -> Task[Wording]:
+    """The screen is no part of the contract: a model is not coached to word its way past it."""
+    names = [skill.name for skill in skills]
+
+    def faults(wording: Wording) -> Iterator[str]:
+        if wording.skill not in names:
+            yield f"Choose one of these skills: {', '.join(names)}."
+
+    data = {
+        "rule": rule.model_dump(mode="json", include={"scope", "condition", "insight", "words"}),
+        "skills": [{"name": skill.name, "text": skill.file} for skill in skills],
+    }
+    return Task("evolve-skills", Wording, data, (), faults)

@@ -1,0 +1,87 @@
+"""The two tasks behind the report's narrative. Neither may state a number of its own."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import Field
+
+from shopforge.agents.task import Task
+from shopforge.messages.base import Message
+from shopforge.messages.report import Action, Figures, Part
+from shopforge.messages.text import Line
+
+MAX_OBSERVATIONS = 5
+MAX_ACTIONS = 3
+# Of each list of packs. The trends already speak for the rest.
+PACKS_SHOWN = 12
+_NUMBER = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(\s?(?:%|per ?cent))?")
+
+
+class Reflection(Message):
+    observations: tuple[Line, ...]
+    actions: tuple[Action, ...]
+
+
+class Briefing(Message):
+    briefing: Annotated[Line, Field(min_length=1, max_length=900)]
+
+
+def reflect(figures: Figures) -> Task[Reflection]:
+    """It is told nothing of what waits or has changed, so the same figures are paid for once."""
+    parts = {name: part for name, part in figures if isinstance(part, Part)}
+    data = {
+        "figures": {
+            name: _shortened(part.model_dump(mode="json", exclude={"awaits", "state"}))
+            for name, part in parts.items()
+            if not part.awaits
+        },
+        "dormant": {name: part.awaits for name, part in parts.items() if part.awaits},
+    }
+
+    def faults(reply: Reflection) -> Iterator[str]:
+        if len(reply.observations) > MAX_OBSERVATIONS or len(reply.actions) > MAX_ACTIONS:
+            yield f"Give at most {MAX_OBSERVATIONS} observations and {MAX_ACTIONS} actions."
+        actions = (f"{each.action} {each.because}" for each in reply.actions)
+        yield from _invented(" ".join([*reply.observations, *actions]), data)
+
+    return Task("reflect", Reflection, data, (), faults)
+
+
+def brief_owner(figures: Figures, reflection: Reflection) -> Task[Briefing]:
+    data = {
+        "waiting": [todo.what for todo in figures.waiting],
+        "changes": figures.changes,
+        **reflection.model_dump(mode="json"),
+    }
+    return Task("brief-owner", Briefing, data, (), lambda reply: _invented(reply.briefing, data))
+
+
+def _shortened(value: object) -> object:
+    if isinstance(value, list):
+        return [_shortened(each) for each in value]
+    if isinstance(value, dict):
+        return {
+            key: each[-PACKS_SHOWN:] if key == "packs" else _shortened(each)
+            for key, each in value.items()
+            # The digits of a time would vouch for any small number.
+            if key != "at"
+        }
+    return value
+
+
+def _invented(text: str, data: Mapping[str, object]) -> Iterator[str]:
+    """A number may be rounded, and a share may be given as a percentage."""
+    given = {_value(match) for match in _NUMBER.finditer(json.dumps(data, ensure_ascii=False))}
+    for match in _NUMBER.finditer(text):
+        said = _value(match)
+        rounding = Decimal(5).scaleb(-len(match[1].partition(".")[2]) - 1)
+        sources = given | {each * 100 for each in given if each <= 1} if match[2] else given
+        if not any(abs(each - said) <= rounding for each in sources):
+            yield f"{match[0]} is not in the data. Use only numbers that are."
+
+
+def _value(match: re.Match[str]) -> Decimal:
+    return Decimal(match[1].replace(",", ""))

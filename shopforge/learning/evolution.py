@@ -1,0 +1,76 @@
+"""When a rule has earned a place in a skill, which skills may take it, and how risky that is."""
+
+import difflib
+from datetime import datetime, timedelta
+
+import regex
+
+from shopforge.agents.skills import Skill, skill_names
+from shopforge.listing.denylist import find_names
+from shopforge.listing.folding import Folded
+from shopforge.listing.wording import clipped
+from shopforge.messages.episodes import Product, Scope
+from shopforge.messages.memory import Rule, RuleState
+from shopforge.messages.skill_edits import MAX_ADDITION_LENGTH, Risk
+
+MIN_CONFIDENCE = 0.75
+MIN_EPISODES = 3
+# Well below the bar for proposing, so that one episode cannot flip an edit in and out.
+WITHDRAWN_BELOW = 0.5
+# Beyond this a skill's own rubric would be drowned.
+MAX_ADDITIONS = 20
+
+# The first of each is where a rule goes when no model chooses.
+_HOMES = {
+    (Product.WALL_ART, Scope.PLANNING): ("plan-pack",),
+    (Product.WALL_ART, Scope.SEASONAL): ("plan-pack", "write-listing", "write-pins"),
+    (Product.WALL_ART, Scope.PROMPTING): ("write-prompts", "revise-prompts"),
+    (Product.WALL_ART, Scope.COMPOSITOR): ("direct-photos", "design-scenes"),
+    (Product.WALL_ART, Scope.COPY): ("write-listing",),
+    (Product.WALL_ART, Scope.COMPLIANCE): ("check-compliance", "write-listing"),
+    (Product.WALL_ART, Scope.MARKETING): ("write-pins", "write-listing"),
+    (Product.WALL_ART, Scope.PRICING): ("design-experiment",),
+    (Product.WALL_ART, Scope.CONSOLIDATION): ("consolidate",),
+}
+# What these make is checked by gates and then seen by the owner. The rest judge, or learn.
+_MAKERS = frozenset(
+    {"plan-pack", "write-prompts", "revise-prompts", "direct-photos", "design-scenes"}
+    | {"write-listing", "write-pins"}
+)
+_WEIGHTY = regex.compile(
+    r"\b(?:instead of|no longer|regardless|even if|ignor|overrid|overrul|disregard|gate|threshold"
+    r"|output|reply|json|price|pricing|discount|cost|budget|refund|guarantee|licen[cs]|copyright"
+    r"|trademark|disclos|publish|approv|owner|etsy)|\bai\b|[$€£]"
+)
+
+
+def is_ripe(rule: Rule, now: datetime, min_age: timedelta) -> bool:
+    """A prompt rule is `ON_TRIAL` until its lift is proven, whatever its confidence."""
+    is_believed = rule.confidence >= MIN_CONFIDENCE and rule.supporting >= MIN_EPISODES
+    needed = RuleState.PROVEN if rule.scope is Scope.PROMPTING else RuleState.ACTIVE
+    return is_believed and rule.state is needed and now - rule.created_at >= min_age
+
+
+def homes_of(rule: Rule) -> list[str]:
+    return [name for name in _HOMES.get((rule.product, rule.scope), ()) if name in skill_names()]
+
+
+def line_for(rule: Rule, wording: str = "") -> str:
+    """A skill serves every pack, so code and not a model says how far the rule reaches."""
+    bounds = [(name, said) for name, said in (("style", rule.style), ("theme", rule.theme)) if said]
+    reach = " and ".join(f'the {name} is like "{clipped(said, 60)}"' for name, said in bounds)
+    lesson = wording or f"{rule.condition.rstrip('.:')}: {rule.insight}"
+    return clipped(f"Only where {reach}. {lesson}" if reach else lesson, MAX_ADDITION_LENGTH)
+
+
+def risk_of(skill: str, text: str, scope: Scope | None) -> Risk:
+    """By the skill and the words. A model is never asked how risky its own edit is."""
+    is_weighty = _WEIGHTY.search(Folded(text).text) or scope in (Scope.COMPLIANCE, Scope.PRICING)
+    names_someone = any(find_names(text, "brands", ())) or any(find_names(text, "artists", ()))
+    return Risk.LOW if skill in _MAKERS and not (is_weighty or names_someone) else Risk.HIGH
+
+
+def diff_between(before: Skill, after: Skill) -> str:
+    path = f"skills/{before.name}/SKILL.md"
+    old, new = (each.file.splitlines(keepends=True) for each in (before, after))
+    return "".join(difflib.unified_diff(old, new, f"a/{path}", f"b/{path}"))
