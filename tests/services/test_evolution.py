@@ -160,7 +160,9 @@ async def test_edits_survive_an_upgrade_unless_they_name_what_it_removed(shop, m
     await shop.add("Name the room.")
     await shop.add("Keep the `opening` short.")
     shipped = load_skill("write-listing")
-    upgraded = replace(shipped, body=shipped.body.replace("opening", "lead") + "\n\nNew advice.")
+    upgraded = replace(
+        shipped, body=shipped.body.lower().replace("opening", "lead") + " New advice."
+    )
     monkeypatch.setattr(skill_edits, "load_skill", lambda _: upgraded)
     skill = await shop.do(skill_edits.current_skill, "write-listing")
     assert "New advice." in skill.instructions
