@@ -19,13 +19,16 @@ from shopforge.environment import Environment
 SAMPLE_SECONDS = 0.05
 
 
+def without_own_keys() -> dict[str, str]:
+    """A benchmark must not reach the developer's own servers, or spend on their keys."""
+    theirs = {name.upper() for name in Environment.model_fields}
+    return {name: value for name, value in os.environ.items() if name not in theirs}
+
+
 class Shop:
     def __init__(self, home: Path, variables: Mapping[str, str]) -> None:
         self.home = home
-        # A benchmark must not reach the developer's own servers, or spend on their keys.
-        theirs = {name.upper() for name in Environment.model_fields}
-        inherited = {name: value for name, value in os.environ.items() if name not in theirs}
-        self._environment = {**inherited, **variables, "SHOPFORGE_HOME": str(home)}
+        self._environment = {**without_own_keys(), **variables, "SHOPFORGE_HOME": str(home)}
 
     def run(self, *arguments: object) -> str:
         command = [str(Path(sys.executable).with_name("shopforge")), *map(str, arguments)]

@@ -47,6 +47,7 @@ def survive(owner, undisturbed, kills_at_work, kills_at_review):
     assert hashes_in(done["kit"]) == hashes_in(undisturbed["kit"])
 
 
+@pytest.mark.slow
 def test_a_pack_survives_the_death_of_each_process(owner, tmp_path):
     steps = ("inspect artwork", "make prints", "plan shoot")
     with new_shop(tmp_path, owner.art) as unlucky:

@@ -10,7 +10,7 @@ from apps.stack.control import ensure_running
 from apps.stack.endpoints import Endpoints
 from apps.stack.external import load_environment
 from db.database import Database
-from shopforge.disk import DiskFullError
+from shopforge.disk import DiskFullError, require_room
 from shopforge.environment import Environment
 from shopforge.errors import OutageError
 from shopforge.home import Home
@@ -55,13 +55,15 @@ class Shop:
 async def open_shop(say: Say) -> AsyncIterator[Shop]:
     """Starts the local stack if it is needed and not yet running."""
     home = Home.locate()
+    home.create()
+    # First, because a disk that is quite full keeps the servers from answering.
+    try:
+        require_room(home.root)
+    except DiskFullError as error:
+        say(str(error))
     endpoints = ensure_running(home, say)
     environment = load_environment(home)
     store = FileStore.open(home, environment)
-    try:
-        store.require_room()
-    except DiskFullError as error:
-        say(str(error))
     async with Database.open(endpoints.database_url) as database:
         yield Shop(home, environment, endpoints, database, store)
 

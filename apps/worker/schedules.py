@@ -23,10 +23,10 @@ async def ensure_schedules(shop: Shop) -> None:
     with explaining_temporal():
         for recurring in (each for part in PARTS for each in part.schedules):
             paused = shop.environment.shopforge_pause_schedules or not recurring.is_wanted(shop)
-            await _ensure(client, recurring, paused=paused)
+            await ensure_schedule(client, recurring, paused=paused)
 
 
-async def _ensure(client: Client, recurring: Recurring, *, paused: bool) -> None:
+async def ensure_schedule(client: Client, recurring: Recurring, *, paused: bool) -> None:
     schedule = Schedule(
         action=ScheduleActionStartWorkflow(
             recurring.workflow, id=recurring.id, task_queue=MAIN_QUEUE

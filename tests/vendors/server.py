@@ -37,6 +37,13 @@ class RefusedError(Exception):
 LOSE_REPLY = object()
 
 
+@dataclass
+class Stall:
+    """The work is done, and the reply comes this much later."""
+
+    seconds: float
+
+
 class StandIn:
     def __init__(self):
         self._lock = threading.Lock()
@@ -51,6 +58,8 @@ class StandIn:
         self.requests = []
         # Each of these answers one request, in place of the usual reply.
         self.faults = deque()
+        # Asked when none is left, for a fault or None.
+        self.mishap = lambda request: None
         self.delay = 0
         # Cleared to hold every reply back.
         self.answering = threading.Event()
@@ -72,13 +81,13 @@ class StandIn:
     def _respond(self, request):
         with self._lock:
             self.requests.append(request)
-            fault = self.faults.popleft() if self.faults else None
+            fault = self.faults.popleft() if self.faults else self.mishap(request)
             self.in_flight += 1
             self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             if isinstance(fault, Response):
                 return fault
-            due = time.monotonic() + self.delay
+            due = time.monotonic() + (fault.seconds if isinstance(fault, Stall) else self.delay)
             response = self.answer(request)
             time.sleep(max(0, due - time.monotonic()))
             self.answering.wait()

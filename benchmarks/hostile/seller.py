@@ -1,0 +1,98 @@
+"""A seller who starts packs and approves what opens, whatever the weather."""
+
+import time
+import uuid
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import asyncpg
+from temporalio.service import RPCError
+
+from tests.owner import Owner, art_folder
+
+PACKS_AT_ONCE = 4
+PINS_FOR_EVERY = 5
+RETRIES_OF_A_HOLD = 2
+BUDGET_USD = 2
+OPEN_REVIEWS = """
+    SELECT id, state, kind, revision, proposal->>'hold' IS NOT NULL AS is_held FROM packs
+    LEFT JOIN reviews ON pack_id = id AND outcome IS NULL"""
+PINS_UNDER_WAY = """
+    SELECT pack_id FROM pin_sets WHERE hold IS NULL AND NOT is_decided
+    UNION SELECT pack_id FROM pins JOIN pin_sets USING (pack_id)
+    WHERE hold IS NULL AND state IN ('queued', 'sending')"""
+
+
+class Seller:
+    def __init__(self, owner: Owner, packs: int, scratch: Path) -> None:
+        self._owner = owner
+        self._scratch = scratch
+        self._unstarted = list(range(packs))
+        self._unpinned = {f"pack{n}" for n in range(packs) if n % PINS_FOR_EVERY == 0}
+        self._retries: Counter[str] = Counter()
+        self._left_alone: set[str] = set()
+        # The ticket of each decision that Temporal took, by pack and revision. None is sent again.
+        self.decisions: dict[tuple[str, str], str] = {}
+
+    def work(self, seconds: float) -> None:
+        """Until every pack has ended or is left waiting, or the time is up."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            # The seller's own look fails too while a server is down.
+            with suppress(
+                OSError, RuntimeError, RPCError, asyncpg.PostgresError, asyncpg.InterfaceError
+            ):
+                if not self._has_more_to_do():
+                    return
+            time.sleep(0.5)
+
+    def _has_more_to_do(self) -> bool:
+        packs = self._owner.sql(OPEN_REVIEWS)
+        live = [p for p in packs if p["state"] in ("working", "waiting")]
+        for pack in live:
+            if pack["revision"] and (pack["id"], pack["revision"]) not in self.decisions:
+                self._decide(pack)
+        busy = sum(pack["id"] not in self._left_alone for pack in live)
+        if self._unstarted and busy < PACKS_AT_ONCE:
+            self._start(self._unstarted[0])
+            return True
+        unpinned = self._unpinned & {pack["id"] for pack in packs if pack["state"] == "done"}
+        for pack_id in unpinned:
+            self._pin(pack_id)
+        return bool(self._unstarted or busy or unpinned or self._owner.sql(PINS_UNDER_WAY))
+
+    def _start(self, number: int) -> None:
+        """Even packs are generated, and odd ones have the seller's own art."""
+        own = art_folder(self._scratch / str(number), number + 1) if number % 2 else None
+        source = ("--art", own, "--no-ai") if own else ("--count", 2)
+        options = ("--id", f"pack{number}", "--budget", BUDGET_USD, "--no-wait")
+        if self._owner.run("start", f"Fern study {number}", *source, *options).status == 0:
+            self._unstarted.remove(number)
+
+    def _decide(self, pack: dict[str, Any]) -> None:
+        pack_id, name = pack["id"], "approve"
+        if pack["kind"] == "blocked":
+            if not pack["is_held"] or self._retries[pack_id] == RETRIES_OF_A_HOLD:
+                self._left_alone.add(pack_id)
+                return
+            name = "edit"
+        ticket = str(uuid.uuid4())
+        self._owner.signal(pack_id, name, {"revision": pack["revision"], "ticket": ticket})
+        self.decisions[pack_id, pack["revision"]] = ticket
+        self._retries[pack_id] += name == "edit"
+
+    def _pin(self, pack_id: str) -> None:
+        listing = ("--listing", f"https://prints.example/{pack_id}")
+        shown = self._owner.run("pins", pack_id, *listing, "--no-wait", "--json")
+        if shown.status != 0:
+            return
+        query = (
+            "SELECT is_decided, proposal IS NOT NULL AS is_drawn FROM pin_sets WHERE pack_id = $1"
+        )
+        (pin_set,) = self._owner.sql(query, pack_id)
+        if pin_set["is_decided"]:
+            self._unpinned.remove(pack_id)
+        elif pin_set["is_drawn"]:
+            self._owner.run("pins", pack_id, "--pick", "all", "--no-wait")

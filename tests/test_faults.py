@@ -1,0 +1,17 @@
+from benchmarks.faults import hostile_week
+from benchmarks.hostile.audit import faults_in
+
+
+def test_two_packs_reach_their_drafts_through_kills_and_vendors_faults(tmp_path):
+    with hostile_week(tmp_path, 2, seed=3, fault_share=0.12, kill_every=5, most_kills=3) as week:
+        assert faults_in(week) == []
+        assert len(week.etsy.listings) == 2
+        assert {victim for victim, _ in week.weather.kills} == {"worker", "temporal", "postgres"}
+        assert week.weather.mishaps.total() >= 4
+
+        # The audit does notice what it is there for.
+        week.etsy.add_listing()
+        week.gemini.asked += week.gemini.asked * 5
+        week.seller.decisions["pack0", "9-lost"] = "no such ticket"
+        noticed = " ".join(faults_in(week))
+        assert all(words in noticed for words in ("no pack", "the ledger has", "was lost"))
