@@ -6,15 +6,18 @@ from collections.abc import Iterable, Iterator
 
 from apps.operations.status import PackStatus
 from shopforge.errors import UnusableInputError
-from shopforge.messages.base import FileRef, NamedFile
+from shopforge.messages.base import FileRef
 from shopforge.store import FileStore
 
+Entries = Iterable[tuple[str, bytes]]
 
-def kit_files(status: PackStatus, folder: str = "") -> list[NamedFile]:
+
+def kit_files(store: FileStore, status: PackStatus, folder: str = "") -> Entries:
+    """Each is read when its turn comes, because a large pack's kit runs to gigabytes."""
     files = [each for each in status.proposal.files if each.name.startswith(folder)]
     if not files:
         raise UnusableInputError(f"Pack {status.pack.id} has no such files at present.")
-    return files
+    return ((each.name.removeprefix(folder), store.get(each.file)) for each in files)
 
 
 def kit_file(status: PackStatus, name: str) -> FileRef:
@@ -23,12 +26,11 @@ def kit_file(status: PackStatus, name: str) -> FileRef:
     raise UnusableInputError(f"The kit of {status.pack.id} has no such file at present.")
 
 
-def zipped(store: FileStore, folder: str, files: Iterable[NamedFile]) -> Iterator[bytes]:
-    """Holds one file at a time, because a large pack's kit runs to gigabytes."""
+def zipped(folder: str, entries: Entries) -> Iterator[bytes]:
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
-        for each in files:
-            archive.writestr(f"{folder}/{each.name}", store.get(each.file))
+        for name, data in entries:
+            archive.writestr(f"{folder}/{name}", data)
             yield pipe.drained()
     yield pipe.drained()
 

@@ -1,5 +1,100 @@
-"""The pins review and the calendar."""
+"""The calendar of pins, and each pack's pins."""
 
-from fastapi import APIRouter
+from datetime import datetime
+from typing import Annotated, Literal
 
-router = APIRouter()
+from fastapi import APIRouter, Form, Request, Response
+
+from apps.dashboard.live import live
+from apps.dashboard.pages.pack_files import zip_download
+from apps.dashboard.replies import done, page
+from apps.dashboard.shop import CurrentShop
+from apps.operations.pin_board import can_post, exported_files, in_weeks
+from apps.operations.pin_status import pin_calendar, pins_status, write_export
+from apps.operations.pins import decide_pins, find_pins, start_pins
+from apps.operations.status import state_of
+from shopforge.errors import UnusableInputError
+from shopforge.messages.pin_runs import PinsStage
+from shopforge.messages.pins import PinExport, PinPick
+from shopforge.pins.decisions import KINDS
+from shopforge.pins.links import image_folder_address, listing_address
+
+router = APIRouter(prefix="/pins")
+
+Text = Annotated[str, Form()]
+
+
+@router.get("")
+async def calendar_page(request: Request, shop: CurrentShop) -> Response:
+    calendar, today = await pin_calendar(shop), datetime.now().astimezone().date()
+    weeks = in_weeks(calendar.pins, today)
+    return page(request, "pins/calendar.html", calendar=calendar, weeks=weeks, today=today)
+
+
+@router.get("/{pack_id}")
+async def pins_page(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    return page(
+        request,
+        "pins/page.html",
+        status=await state_of(shop, pack_id),
+        pins=await pins_status(shop, pack_id) if await find_pins(shop, pack_id) else None,
+        can_post=await can_post(shop),
+    )
+
+
+@router.get("/{pack_id}/progress")
+async def progress(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    async def look() -> dict[str, object] | None:
+        return {} if (await pins_status(shop, pack_id)).stage is PinsStage.DRAFTING else None
+
+    return live(request, "pins/progress.html", look)
+
+
+@router.get("/{pack_id}/export.zip")
+async def download(shop: CurrentShop, pack_id: str) -> Response:
+    pin_set = (await pins_status(shop, pack_id)).pin_set
+    return zip_download(f"{pin_set.pack_id}-pins", exported_files(shop, pin_set))
+
+
+@router.post("/{pack_id}/draw")
+async def draw(request: Request, shop: CurrentShop, pack_id: str, listing: Text = "") -> Response:
+    await start_pins(shop, pack_id, listing_address(listing) if listing else None)
+    return done(request, f"/pins/{pack_id}")
+
+
+@router.post("/{pack_id}/pick")
+async def pick_pins(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    form = await request.form()
+    numbers = [int(each) for each in map(str, form.getlist("pick")) if each.isdecimal()]
+    if not numbers:
+        raise UnusableInputError("Tick at least one pin. To have none, reject them.")
+    fields = {name: form.get(name) or None for name in ("revision", "first_day", "last_day")}
+    pick = PinPick.model_validate({**fields, "pick": numbers, "export": "export" in form})
+    ruling = await decide_pins(shop, (await pins_status(shop, pack_id)).pin_set, pick)
+    if pick.export:
+        await write_export(shop, await pins_status(shop, pack_id), None)
+    return done(request, f"/pins/{pack_id}", ruling.detail)
+
+
+@router.post("/{pack_id}/export")
+async def export(
+    request: Request, shop: CurrentShop, pack_id: str, revision: Text, image_url: Text = ""
+) -> Response:
+    images_at = image_folder_address(image_url) if image_url else None
+    pin_set = (await pins_status(shop, pack_id)).pin_set
+    ruling = await decide_pins(shop, pin_set, PinExport(revision=revision))
+    await write_export(shop, await pins_status(shop, pack_id), images_at)
+    return done(request, f"/pins/{pack_id}", ruling.detail)
+
+
+@router.post("/{pack_id}/{signal}")
+async def decide(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    signal: Literal["redo", "reject", "retry"],
+    revision: Text,
+) -> Response:
+    pin_set = (await pins_status(shop, pack_id)).pin_set
+    ruling = await decide_pins(shop, pin_set, KINDS[signal](revision=revision))
+    return done(request, f"/pins/{pack_id}", ruling.detail)

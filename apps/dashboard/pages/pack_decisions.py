@@ -1,0 +1,104 @@
+"""What the owner sends from a pack's page."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.responses import JSONResponse
+
+from apps.dashboard.replies import done
+from apps.dashboard.review_form import read_review
+from apps.dashboard.shop import CurrentShop
+from apps.operations.decide import decide
+from apps.operations.listing_preview import check_copy
+from apps.operations.retry import retry
+from apps.operations.review import submit_review
+from apps.operations.send import send, take_over
+from shopforge.messages.decisions import Approval, Edit, Rejection
+from shopforge.messages.gates import Gate
+
+router = APIRouter(prefix="/packs/{pack_id}")
+
+Text = Annotated[str, Form()]
+Reason = Annotated[str, Form(pattern=r"\S")]
+
+
+@router.post("/review")
+async def review(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    intent: Annotated[Literal["save", "approve"], Form()],
+) -> Response:
+    wanted = read_review(await request.form())
+    ruling = await submit_review(shop, pack_id, wanted, approve=intent == "approve")
+    return done(request, f"/packs/{pack_id}", ruling.detail)
+
+
+@router.post("/copy-check")
+async def copy_check(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    answers = await check_copy(shop, pack_id, read_review(await request.form()))
+    findings = [{"field": a.subject, "verdict": a.verdict, "detail": a.detail} for a in answers]
+    return JSONResponse({"findings": findings})
+
+
+@router.post("/waive")
+async def waive(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    revision: Text,
+    gate: Annotated[Gate, Form()],
+    note: Text = "",
+) -> Response:
+    await decide(shop, pack_id, Approval(revision=revision, waive=(gate,), note=note))
+    return done(request, f"/packs/{pack_id}", f"Waived {gate}. The pack still needs your approval.")
+
+
+@router.post("/budget")
+async def raise_budget(
+    request: Request, shop: CurrentShop, pack_id: str, revision: Text, budget: Text
+) -> Response:
+    edit = Edit.model_validate({"revision": revision, "budget": budget})
+    return done(request, f"/packs/{pack_id}", (await decide(shop, pack_id, edit)).detail)
+
+
+@router.post("/without-claude")
+async def without_claude(
+    request: Request, shop: CurrentShop, pack_id: str, revision: Text
+) -> Response:
+    ruling = await decide(shop, pack_id, Edit(revision=revision, without_claude=True))
+    return done(request, f"/packs/{pack_id}", ruling.detail)
+
+
+@router.post("/reject")
+async def reject(
+    request: Request, shop: CurrentShop, pack_id: str, revision: Text, reason: Reason
+) -> Response:
+    await decide(shop, pack_id, Rejection(revision=revision, reason=reason))
+    return done(request, f"/packs/{pack_id}")
+
+
+@router.post("/retry")
+async def try_again(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    drop: Annotated[list[int], Form(default_factory=list)],
+) -> Response:
+    await retry(shop, pack_id, tuple(drop))
+    return done(request, f"/packs/{pack_id}")
+
+
+@router.post("/send")
+async def send_to_etsy(
+    request: Request, shop: CurrentShop, pack_id: str, anew: Annotated[bool, Form()] = False
+) -> Response:
+    said: list[str] = []
+    await send(shop, pack_id, said.append, anew=anew)
+    return done(request, f"/packs/{pack_id}", " ".join(said))
+
+
+@router.post("/by-hand")
+async def finish_by_hand(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    await take_over(shop, pack_id)
+    return done(request, f"/packs/{pack_id}")

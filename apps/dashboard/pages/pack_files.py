@@ -1,0 +1,46 @@
+"""What a pack's page downloads or draws on demand."""
+
+import asyncio
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+
+from apps.dashboard.replies import page
+from apps.dashboard.shop import CurrentShop
+from apps.operations.kit_files import Entries, kit_file, kit_files, names_in_zip, zipped
+from apps.operations.listing_preview import sketch_hero
+from apps.operations.status import state_of
+
+router = APIRouter(prefix="/packs/{pack_id}")
+
+# Filling a large scene takes a core and half a gigabyte.
+_sketching = asyncio.Semaphore(1)
+
+
+def zip_download(name: str, entries: Entries) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.zip"'}
+    return StreamingResponse(zipped(name, entries), 200, headers, "application/zip")
+
+
+@router.get("/{part}.zip")
+async def download(shop: CurrentShop, pack_id: str, part: Literal["kit", "share"]) -> Response:
+    status = await state_of(shop, pack_id)
+    files = kit_files(shop.store, status, "" if part == "kit" else f"{part}/")
+    return zip_download(f"{status.pack.id}-{part}", files)
+
+
+@router.get("/inside/{name}")
+async def inside_zip(request: Request, shop: CurrentShop, pack_id: str, name: str) -> Response:
+    status = await state_of(shop, pack_id)
+    names = await asyncio.to_thread(names_in_zip, shop.store, kit_file(status, f"files/{name}"))
+    return page(request, "pack/inside.html", pack=status.pack, name=name, names=names)
+
+
+@router.get("/hero-sketch")
+async def hero_sketch(shop: CurrentShop, pack_id: str, scene: str, artwork: int) -> Response:
+    status = await state_of(shop, pack_id)
+    async with _sketching:
+        jpeg = await asyncio.to_thread(sketch_hero, shop.store, status, scene, artwork)
+    # The address names the artwork's hash as well, so what it shows never changes.
+    return Response(jpeg, 200, {"Cache-Control": "private, max-age=86400"}, "image/jpeg")

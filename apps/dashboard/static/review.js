@@ -1,0 +1,49 @@
+// A review's bar: it offers Approve while nothing is changed, and Save once something is.
+
+export function announceChange(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+export function enableReview(form) {
+  const [tally, undo, save, approve] = ["tally", "undo", "save", "approve"].map((id) =>
+    document.getElementById(id),
+  );
+  const asShown = choicesIn(form);
+  let isChanged = false;
+
+  function update() {
+    isChanged = choicesIn(form) !== asShown;
+    undo.hidden = !isChanged;
+    save.disabled = !isChanged;
+    save.hidden = !isChanged && approve !== null;
+    if (approve) approve.hidden = isChanged;
+    tally.textContent = describe(form, Number(tally.dataset.redoUsd));
+  }
+
+  form.addEventListener("input", update);
+  undo.addEventListener("click", () => {
+    isChanged = false;
+    location.reload();
+  });
+  addEventListener("beforeunload", (event) => {
+    if (isChanged && form.ariaBusy !== "true") event.preventDefault();
+  });
+  update();
+}
+
+// A reason alone changes nothing. Sorted by name, since the viewer moves fields about.
+function choicesIn(form) {
+  const choices = new URLSearchParams(
+    [...new FormData(form)].filter(([name]) => !name.startsWith("reason-")),
+  );
+  choices.sort();
+  return String(choices);
+}
+
+function describe(form, redoCost) {
+  const count = (mark) => form.querySelectorAll(`[name^="mark-"][value="${mark}"]:checked`).length;
+  const [kept, dropped, redone] = ["keep", "drop", "redo"].map(count);
+  const cost = redoCost ? `, for about $${(redone * redoCost).toFixed(2)}` : "";
+  const parts = [`${kept} kept`, dropped && `${dropped} dropped`, redone && `${redone} to redo${cost}`];
+  return parts.filter(Boolean).join(" · ");
+}
