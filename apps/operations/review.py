@@ -7,7 +7,7 @@ from apps.operations.shop import Shop
 from apps.operations.status import state_of
 from shopforge.decisions import RefusedError
 from shopforge.messages.decisions import Approval, Edit, Ruling
-from shopforge.messages.pack import Pack
+from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.prints import Framing
 from shopforge.messages.reviews import Proposal, Review
 
@@ -23,7 +23,10 @@ class StaleError(RefusedError):
 async def submit_review(shop: Shop, pack_id: str, wanted: Edit, *, approve: bool) -> Ruling:
     """`wanted` holds every field as it should be. Changes are made, and never approved unseen."""
     status = await state_of(shop, pack_id)
-    review = _as_seen(status.open_review, wanted.revision)
+    is_correction = status.pack.state is PackState.DONE and not approve
+    review = _as_seen(
+        status.latest_review if is_correction else status.open_review, wanted.revision
+    )
     if changes := changes_in(wanted, status.pack, review.proposal):
         return await decide(shop, pack_id, changes)
     if not approve:

@@ -12,7 +12,8 @@ from shopforge.messages.reviews import Review
 async def with_progress(shop: Shop, status: PackStatus) -> PackStatus:
     if status.pack.state is not PackState.WORKING:
         return status
-    return replace(status, progress=await progress_of(shop, await health_of(shop, status.pack.id)))
+    progress = await progress_of(shop, await health_of(shop, status.pack.id))
+    return replace(status, progress=progress or status.progress)
 
 
 def place_of(status: PackStatus) -> str:

@@ -10,11 +10,14 @@ from apps.dashboard.review_form import read_review
 from apps.dashboard.shop import CurrentShop
 from apps.operations.decide import decide
 from apps.operations.listing_preview import check_copy
+from apps.operations.pack_list import batch_of
 from apps.operations.retry import retry
 from apps.operations.review import submit_review
 from apps.operations.send import send, take_over
-from shopforge.messages.decisions import Approval, Edit, Rejection
+from apps.operations.shop import Shop
+from shopforge.messages.decisions import ANY_REVISION, Approval, Edit, Rejection
 from shopforge.messages.gates import Gate
+from shopforge.messages.reviews import Outcome
 
 router = APIRouter(prefix="/packs/{pack_id}")
 
@@ -31,6 +34,8 @@ async def review(
 ) -> Response:
     wanted = read_review(await request.form())
     ruling = await submit_review(shop, pack_id, wanted, approve=intent == "approve")
+    if ruling.outcome is Outcome.APPROVED:
+        return await _on_to_the_next(request, shop, pack_id, ruling.detail)
     return done(request, f"/packs/{pack_id}", ruling.detail)
 
 
@@ -74,8 +79,14 @@ async def without_claude(
 async def reject(
     request: Request, shop: CurrentShop, pack_id: str, revision: Text, reason: Reason
 ) -> Response:
-    await decide(shop, pack_id, Rejection(revision=revision, reason=reason))
-    return done(request, f"/packs/{pack_id}")
+    ruling = await decide(shop, pack_id, Rejection(revision=revision, reason=reason))
+    return await _on_to_the_next(request, shop, pack_id, ruling.detail)
+
+
+@router.post("/abandon")
+async def abandon_correction(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    ruling = await decide(shop, pack_id, Rejection(revision=ANY_REVISION))
+    return done(request, f"/packs/{pack_id}", ruling.detail)
 
 
 @router.post("/retry")
@@ -102,3 +113,10 @@ async def send_to_etsy(
 async def finish_by_hand(request: Request, shop: CurrentShop, pack_id: str) -> Response:
     await take_over(shop, pack_id)
     return done(request, f"/packs/{pack_id}")
+
+
+async def _on_to_the_next(request: Request, shop: Shop, pack_id: str, said: str) -> Response:
+    batch = await batch_of(shop, pack_id)
+    if batch and (following := batch.next_waiting(after=pack_id)):
+        return done(request, f"/packs/{following.id}", f"{pack_id}: {said} This is the next one.")
+    return done(request, f"/packs/{pack_id}", said)

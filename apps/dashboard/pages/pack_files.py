@@ -8,14 +8,19 @@ from fastapi.responses import StreamingResponse
 
 from apps.dashboard.replies import page
 from apps.dashboard.shop import CurrentShop
+from apps.operations.contact_sheet import contact_sheet
 from apps.operations.kit_files import Entries, kit_file, kit_files, names_in_zip, zipped
 from apps.operations.listing_preview import sketch_hero
+from apps.operations.other_size import print_for_buyer
 from apps.operations.status import state_of
+from shopforge.errors import UnusableInputError
+from shopforge.messages.base import NamedFile
+from shopforge.messages.prints import Framing
 
 router = APIRouter(prefix="/packs/{pack_id}")
 
-# Filling a large scene takes a core and half a gigabyte.
-_sketching = asyncio.Semaphore(1)
+# A large scene or print takes a core, and up to a gigabyte.
+_drawing = asyncio.Semaphore(1)
 
 
 def zip_download(name: str, entries: Entries) -> Response:
@@ -40,7 +45,41 @@ async def inside_zip(request: Request, shop: CurrentShop, pack_id: str, name: st
 @router.get("/hero-sketch")
 async def hero_sketch(shop: CurrentShop, pack_id: str, scene: str, artwork: int) -> Response:
     status = await state_of(shop, pack_id)
-    async with _sketching:
+    async with _drawing:
         jpeg = await asyncio.to_thread(sketch_hero, shop.store, status, scene, artwork)
     # The address names the artwork's hash as well, so what it shows never changes.
     return Response(jpeg, 200, {"Cache-Control": "private, max-age=86400"}, "image/jpeg")
+
+
+@router.get("/other-size")
+async def other_size(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    artwork: int = 0,
+    size: str = "",
+    fit: Literal["", "crop", "border"] = "",
+) -> Response:
+    status = await state_of(shop, pack_id)
+    made, named, refusal = None, None, ""
+    if size:
+        framing = Framing.model_validate({"fit": fit or None})
+        try:
+            async with _drawing:
+                name, made = await print_for_buyer(shop, pack_id, artwork, size, framing)
+            named = NamedFile(name=name, file=await asyncio.to_thread(shop.store.put, made.jpeg))
+        except UnusableInputError as error:
+            refusal = str(error)
+    cards = [c for c in await contact_sheet(shop, status) if c.picture and c.artwork.kept]
+    return page(
+        request,
+        "pack/other_size.html",
+        pack=status.pack,
+        cards=cards,
+        artwork=artwork,
+        size=size,
+        fit=fit,
+        made=made,
+        named=named,
+        refusal=refusal,
+    )

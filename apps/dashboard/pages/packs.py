@@ -1,6 +1,7 @@
 """A pack's page, with its open review."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 
 from apps.dashboard.live import live
 from apps.dashboard.pages import pack_decisions, pack_files
@@ -8,10 +9,13 @@ from apps.dashboard.replies import page
 from apps.dashboard.shop import CurrentShop
 from apps.operations.contact_sheet import contact_sheet
 from apps.operations.listing_preview import preview_listing
+from apps.operations.pack_list import batch_of
+from apps.operations.sharing import sharing_guide
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, state_of
 from apps.operations.watching import place_now, place_of, with_progress
 from shopforge.messages.pack import PackState
+from shopforge.messages.reviews import Review
 
 router = APIRouter()
 router.include_router(pack_decisions.router)
@@ -21,15 +25,16 @@ router.include_router(pack_files.router)
 @router.get("/packs/{pack_id}")
 async def pack_page(request: Request, shop: CurrentShop, pack_id: str) -> Response:
     status = await with_progress(shop, await state_of(shop, pack_id))
-    return page(
-        request,
-        f"pack/{_template_for(status)}.html",
-        **await _context(shop, status),
-        review=status.open_review,
-        proposal=status.proposal,
-        preview=await preview_listing(shop, status),
-        place=place_of(status),
-    )
+    return await _show(request, shop, status, _template_for(status), status.open_review)
+
+
+@router.get("/packs/{pack_id}/correct")
+async def correction_page(request: Request, shop: CurrentShop, pack_id: str) -> Response:
+    """The listing review of a pack that is done. Saving a change reopens it."""
+    status = await state_of(shop, pack_id)
+    if status.pack.state is not PackState.DONE:
+        return RedirectResponse(f"/packs/{status.pack.id}", 303)
+    return await _show(request, shop, status, "review", status.latest_review)
 
 
 @router.get("/packs/{pack_id}/progress")
@@ -51,8 +56,25 @@ async def changes(request: Request, shop: CurrentShop, pack_id: str, since: str)
     return live(request, "pack/changes.html", look)
 
 
+async def _show(
+    request: Request, shop: Shop, status: PackStatus, template: str, review: Review | None
+) -> Response:
+    return page(
+        request,
+        f"pack/{template}.html",
+        **await _context(shop, status),
+        review=review,
+        proposal=status.proposal,
+        preview=await preview_listing(shop, status),
+        sharing=sharing_guide(status),
+        batch=await batch_of(shop, status.pack.id),
+        is_correction=status.is_correcting or status.pack.state is PackState.DONE,
+        place=place_of(status),
+    )
+
+
 async def _context(shop: Shop, status: PackStatus) -> dict[str, object]:
-    return {"status": status, "pack": status.pack, "cards": await contact_sheet(shop, status)}
+    return {"standing": status, "pack": status.pack, "cards": await contact_sheet(shop, status)}
 
 
 def _template_for(status: PackStatus) -> str:

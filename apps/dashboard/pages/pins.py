@@ -36,7 +36,7 @@ async def pins_page(request: Request, shop: CurrentShop, pack_id: str) -> Respon
     return page(
         request,
         "pins/page.html",
-        status=await state_of(shop, pack_id),
+        standing=await state_of(shop, pack_id),
         pins=await pins_status(shop, pack_id) if await find_pins(shop, pack_id) else None,
         can_post=await can_post(shop),
     )
