@@ -124,13 +124,14 @@ class CorrectionJob:
         ours = {
             write.etsy_id
             for name, write in writes.items()
-            if name.partition(OF_REVISION)[0] == change.old_file
+            if write.etsy_id
+            and name.partition(OF_REVISION)[0] == change.old_file
             and not name.endswith(self.revision)
         }
-        if change.old_file and not ours.intersection(change.seen or ()):
-            if change.new_file:
-                raise LeftToOwnerError(EDITED_THERE)
-            raise LeftToOwnerError("The draft does not have the one that ShopForge uploaded.")
+        if change.old_file and not ours:
+            raise LeftToOwnerError("The one in the draft is not ShopForge's upload.")
+        if change.old_file and change.new_file and not ours.intersection(change.seen or ()):
+            raise LeftToOwnerError(EDITED_THERE)
         hosted = await self.hosted(change.part)
         old = next((each for each in hosted if each.id in ours), None)
         most = {Part.FILE: MAX_FILES, Part.VIDEO: MAX_VIDEOS}.get(change.part)
@@ -140,7 +141,8 @@ class CorrectionJob:
         if change.new_file:
             last = max((each.rank for each in hosted), default=0)
             await self._add(change, old.rank if old else last + 1)
-        if old:
+        # A photo is overwritten in its place.
+        if old and not (change.new_file and change.part is Part.PHOTO):
             await self._remove(change, old)
 
     async def _add(self, change: Change, rank: int) -> None:

@@ -22,7 +22,6 @@ from shopforge.decisions import (
 )
 from shopforge.gates.publish import check_approval
 from shopforge.generation.takes import first_takes, new_faults, redone_takes
-from shopforge.messages.corrections import CorrectionState
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
 from shopforge.messages.drafts import Draft, DraftState
 from shopforge.messages.gates import Verdict
@@ -100,7 +99,7 @@ class PackService:
             pack = await transaction.packs.get(order.pack_id, lock=True)
             review = await transaction.reviews.latest(pack.id)
             if correction := await transaction.corrections.latest(pack.id):
-                if correction.state is CorrectionState.SENDING:
+                if not correction.is_open:
                     await transaction.corrections.save(correction.closed(correction.obstacle))
                     await transaction.packs.set_state(pack.id, PackState.DONE)
             elif review and review.is_final_approval and pack.state is not PackState.REJECTED:

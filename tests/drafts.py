@@ -7,7 +7,9 @@ import uuid
 import pytest
 
 from db.database import Database
+from services import corrections
 from services.connections import Connections
+from services.draft_corrections import DraftCorrectionService
 from services.drafts import DraftService
 from services.kit import KitService
 from services.pack import PackService
@@ -16,6 +18,8 @@ from shopforge.environment import Environment
 from shopforge.errors import HoldError, WaitError
 from shopforge.home import Home
 from shopforge.messages.base import NamedFile
+from shopforge.messages.corrections import ChangeOrder
+from shopforge.messages.decisions import Edit
 from shopforge.messages.drafts import UploadOrder
 from shopforge.messages.listing import ListedPhoto, Listing, Promise
 from shopforge.messages.pack import ArtSource, PackState
@@ -69,6 +73,9 @@ class Seller:
         self.connections = Connections(self.database, environment_of(self.variables))
         self.packs = PackService(self.database, self.store, self.steps, self.connections)
         self.drafts = DraftService(self.database, self.store, self.connections)
+        self.corrections = DraftCorrectionService(
+            self.database, self.store, self.connections, self.drafts
+        )
 
     async def show(self, source=ArtSource.FOLDER, listing=LISTING, link="", **settings):
         """A new pack at its listing review."""
@@ -102,10 +109,41 @@ class Seller:
         await self._patiently(self.drafts.check_draft, self.order)
         assert (await self.packs.finish(self.order)).stage is Stage.DONE
 
-    async def held(self):
+    async def correct(self, contents=None, promise=PROMISE, *, edit=None, **fields):
+        """Takes a done pack to the review of a correction. A path with None leaves the kit."""
+        typed = (
+            edit or {name: fields[name] for name in fields if name != "photos"} or {"theme": "X"}
+        )
+        async with self.database.transaction() as transaction:
+            pack = await transaction.packs.get(self.id, lock=True)
+            approved = await transaction.reviews.approved(self.id)
+            await corrections.begin(transaction, pack, Edit(revision=approved.revision, **typed))
+        kit = approved.proposal.kit
+        files = {entry.name: entry.file for entry in approved.proposal.files} | {
+            path: text and self.store.put(text.encode()) for path, text in (contents or {}).items()
+        }
+        listing = kit.listing.model_copy(update=fields)
+        proposal = a_proposal(
+            kit=kit.model_copy(update={"listing": listing, "promise": promise}),
+            files=tuple(NamedFile(name=path, file=file) for path, file in files.items() if file),
+        )
+        return await self._open(await self.steps.keep(proposal))
+
+    async def send_correction(self):
+        """Approves it first, if it waits, and returns its record."""
+        if (await self.packs.find_standing(self.order)).stage is Stage.IN_REVIEW:
+            assert (await self.decide("approve")).stage is Stage.SENDING
+        for name in (await self.corrections.list_changes(self.order)).changes:
+            order = ChangeOrder(pack_id=self.id, name=name)
+            await self._patiently(self.corrections.make_change, order)
+        assert (await self.packs.finish(self.order)).stage is Stage.DONE
+        async with self.database.snapshot() as reading:
+            return await reading.corrections.latest(self.id)
+
+    async def held(self, sending=None):
         """Sends until a hold opens a review, and returns the hold."""
         with pytest.raises(HoldError) as stopped:
-            await self.send()
+            await (sending or self.send)()
         kits = KitService(self.home, self.database, self.store, self.steps)
         order = HoldOrder(pack_id=self.id, hold=stopped.value.hold)
         assert (await self._open(await kits.propose_hold(order))).review == "blocked"

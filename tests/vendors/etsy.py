@@ -35,6 +35,7 @@ ROUTES = {
     ("POST", _OURS + "/videos"): "_add_video",
     ("POST", _OURS + "/files"): "_add_file",
     ("DELETE", _OURS + r"/files/(\d+)"): "_delete_file",
+    ("DELETE", _OURS + r"/(images|videos)/(\d+)"): "_delete_upload",
 }
 REQUIRED = ("quantity", "title", "description", "price", "who_made", "when_made", "taxonomy_id")
 
@@ -198,6 +199,8 @@ class EtsyStandIn(StandIn):
         return Response(201, listing.json())
 
     def _update(self, form, listing):
+        if self.checks_words:
+            _check_words({"title": listing.title} | form)
         _apply(form, listing)
         return Response(json=listing.json())
 
@@ -245,6 +248,14 @@ class EtsyStandIn(StandIn):
         listing.files = [each for each in listing.files if each["listing_file_id"] != int(file_id)]
         if not listing.files:
             listing.listing_type = "physical"
+        return Response(204)
+
+    def _delete_upload(self, _, listing, kind, upload_id):
+        key = {"images": "listing_image_id", "videos": "video_id"}[kind]
+        kept = [each for each in getattr(listing, kind) if each[key] != int(upload_id)]
+        if kept == getattr(listing, kind):
+            refuse(404, f"No such upload {upload_id}")
+        setattr(listing, kind, kept)
         return Response(204)
 
     def _part(self, form, name, existing, most):

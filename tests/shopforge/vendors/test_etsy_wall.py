@@ -104,6 +104,7 @@ def attempts(draw):
 
 def attempt(etsy, call, listing_id, fields, file_name="a.jpg"):
     known = {"shop_id": SHOP_ID, "listing_id": listing_id, "property_id": 3}
+    known |= dict.fromkeys(("listing_image_id", "video_id", "listing_file_id"), 4)
     ids = {name: value for name, value in known.items() if f"{{{name}}}" in call.path}
     upload = Upload(file_name, b"bytes") if call.upload else None
     through_the_gateway(etsy, lambda gateway: gateway.call(call, Anything, ids, fields, upload))
@@ -129,6 +130,9 @@ def test_the_stand_in_really_publishes_and_renews(shop):
 @example((Call.AMEND_DRAFT, OUR_DRAFT, {"description": "x&state=active"}, ""))
 @example((Call.AMEND_DRAFT, f"{OUR_DRAFT}?state=active", {}, ""))
 @example((Call.AMEND_DRAFT, THEIR_DRAFT, {"description": "Ours now"}, ""))
+@example((Call.REWORD_DRAFT, OUR_DRAFT, {"state": "active"}, ""))
+@example((Call.REWORD_DRAFT, OUR_EXPIRED, {"title": "Ours"}, ""))
+@example((Call.REMOVE_FILE, THEIR_DRAFT, {}, ""))
 @example((Call.ADD_IMAGE, OUR_EXPIRED, {"rank": 1}, "a.jpg"))
 def test_no_call_publishes_renews_or_touches_another_listing(shop, tried):
     before = stock(shop)
@@ -174,4 +178,8 @@ def test_only_the_gateway_knows_where_etsys_api_is_and_the_wall_reads_no_setting
     wall = ast.parse((ROOT / "shopforge/vendors/etsy/wall.py").read_text())
     imported = {node.module for node in ast.walk(wall) if isinstance(node, ast.ImportFrom)}
     assert {name for name in imported if "shopforge" in name} == {"shopforge.errors"}
-    assert "DELETE" not in {call.method for call in Call}
+
+
+def test_only_an_upload_can_be_removed_and_never_a_listing():
+    removed = {call.path.split("/")[-2] for call in Call if call.method == "DELETE"}
+    assert removed == {"images", "videos", "files"}

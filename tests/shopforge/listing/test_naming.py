@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shopforge.listing.claims import find_claims
+from shopforge.listing.copywriter import write_copy
+from shopforge.listing.etsy_rules import MAX_TITLE
+from shopforge.listing.naming import named_apart, title_of_file
+from shopforge.messages.listing import Promise
+from shopforge.messages.pack import ArtSource, Brief
+from shopforge.messages.settings import ShopSettings
+
+ONE = Promise(artworks=1, orientations=(), sizes=(), zipped=False, by_link=False)
+MADE_UP = (
+    "IMG_0042.HEIC",
+    "IMG_E0042.jpg",
+    "_MG_0042.jpg",
+    "_DSC0042.jpg",
+    "P1010042.JPG",
+    "100_0042.jpg",
+    "PXL_20260412_101112345.jpg",
+    "FullSizeRender.jpg",
+    "Untitled_Artwork 7.png",
+    "Bildschirmfoto 2026-04-12 um 10.11.12.png",
+    "3F2504E0-4F89-11D3-9A0C-0305E82C3301.heic",
+)
+
+
+def copies(theme, names, colours=("sage green",)):
+    brief, namings = Brief(theme=theme, source=ArtSource.FOLDER, count=1), []
+    for name in names:
+        namings.append(named_apart(title_of_file(name), brief, namings))
+    return [
+        write_copy(naming.under(theme), "", [naming.title], colours, ONE, False, ShopSettings())
+        for naming in namings
+    ]
+
+
+def test_names_that_a_camera_made_up_become_a_numbered_series():
+    for number, copy in enumerate(copies("Vintage botanical prints", MADE_UP), start=1):
+        assert copy.title == (
+            f"Vintage Botanical No. {number} Printable Wall Art in Sage Green, Digital Download"
+        )
+        assert "sage green wall art" in copy.tags
+        assert not any(str(number) in tag for tag in copy.tags)
+
+
+@pytest.mark.parametrize("name", ["lady-fern.jpg", "Lady Fern FINAL.png", "IMG_0042 lady fern.jpg"])
+def test_a_files_own_name_leads_its_title_and_tags(name):
+    (copy,) = copies("Vintage botanical", [name])
+    assert copy.title.startswith("Lady Fern, Vintage Botanical Printable Wall Art")
+    assert copy.tags[0] == "lady fern wall art"
+
+
+WORDS = st.sampled_from(["fern", "Fern", "at", "dawn", "lake", "01", "(2)", "wall art", "No. 2"])
+PHRASES = st.lists(WORDS, min_size=1, max_size=9).map(" ".join)
+
+
+@given(PHRASES, st.lists(PHRASES.map("{}.jpg".format) | st.sampled_from(MADE_UP), max_size=6))
+def test_no_two_listings_of_a_batch_share_a_title_or_claim_a_count(theme, names):
+    titles = [copy.title for copy in copies(theme, [*names, *names[:1]])]
+    assert len(set(titles)) == len(titles)
+    assert all(len(title) <= MAX_TITLE and not find_claims(title) for title in titles)
