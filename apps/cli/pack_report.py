@@ -77,7 +77,7 @@ def pack_json(status: PackStatus) -> dict[str, object]:
     }
 
 
-def headline(status: PackStatus) -> str:
+def _headline(status: PackStatus) -> str:
     if review := status.open_review:
         return f"waiting at the {review.kind} review, revision {review.revision}"
     if status.has_dead_link:
@@ -92,7 +92,7 @@ def _trouble(status: PackStatus) -> str | None:
 
 def _show_pack(status: PackStatus) -> None:
     pack = status.pack
-    show(f"\nPack {pack.id} ({pack.theme}) is {headline(status)}.", bold=True)
+    show(f"\nPack {pack.id} ({pack.theme}) is {_headline(status)}.", bold=True)
     if status.progress:
         show(f"{describe(status.progress)}.")
     if trouble := _trouble(status):

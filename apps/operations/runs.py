@@ -1,10 +1,12 @@
 """Starts a pack's workflow, and asks Temporal how it is getting on."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from temporalio.api.enums.v1 import PendingActivityState
 from temporalio.client import (
     WorkflowExecutionDescription,
     WorkflowExecutionStatus,
@@ -15,6 +17,8 @@ from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.service import RPCError, RPCStatusCode
 
 from apps.operations.shop import Shop, explaining_temporal
+from shopforge.disk import DiskFullError
+from shopforge.errors import OutageError
 from shopforge.messages.pack import Pack
 from shopforge.messages.runs import PackOrder, Progress
 from workflows.names import MAIN_QUEUE, PACK_WORKFLOW, PROGRESS_QUERY, WAKE_SIGNAL, pack_workflow_id
@@ -23,6 +27,7 @@ RPC_TIMEOUT = timedelta(seconds=5)
 # A killed worker costs a task one attempt. This many mean that the code itself fails.
 STUCK_ATTEMPTS = 5
 WORKER_PATIENCE = timedelta(seconds=15)
+OUTAGES = (OutageError.__name__, DiskFullError.__name__)
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class RunHealth:
     # Whether its code fails each time a worker tries it, which Temporal still shows as Running.
     stuck: bool = False
     unattended: bool = False
+    # Why a step waits to be tried again, if a server is down or the disk is full.
+    outage: str | None = None
     child_id: str | None = None
     terminated_at: datetime | None = None
 
@@ -87,6 +94,7 @@ async def health_of(shop: Shop, pack_id: str) -> RunHealth:
     return RunHealth(
         stuck=any(task.attempt >= STUCK_ATTEMPTS for task in tasks),
         unattended=any(task.scheduled_time.ToDatetime(UTC) < overdue for task in tasks),
+        outage=next((why for each in (run, child) if each for why in _outages_in(each)), None),
         child_id=child_id,
     )
 
@@ -94,6 +102,8 @@ async def health_of(shop: Shop, pack_id: str) -> RunHealth:
 async def progress_of(shop: Shop, health: RunHealth) -> Progress | None:
     if health.unattended:
         return Progress(step="Waiting for a worker")
+    if health.outage:
+        return Progress(step=health.outage.removesuffix("."))
     if health.child_id is None:
         return None
     child = (await shop.temporal()).get_workflow_handle(health.child_id)
@@ -112,6 +122,13 @@ async def wake(shop: Shop, pack_id: str) -> None:
         # It may have ended in the meantime.
         with suppress(RPCError):
             await (await shop.temporal()).get_workflow_handle(child_id).signal(WAKE_SIGNAL)
+
+
+def _outages_in(run: WorkflowExecutionDescription) -> Iterator[str]:
+    for step in run.raw_description.pending_activities:
+        is_waiting = step.state != PendingActivityState.PENDING_ACTIVITY_STATE_STARTED
+        if is_waiting and step.last_failure.application_failure_info.type in OUTAGES:
+            yield step.last_failure.message
 
 
 async def _describe(handle: WorkflowHandle[Any, Any]) -> WorkflowExecutionDescription | None:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
-from apps.operations import pack_list
 from apps.operations.patience import poll
 from apps.operations.pin_notices import pin_notices
 from apps.operations.run_checks import checked_against_run
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
 from services.kit_folder import KitFolder
+from shopforge.disk import DiskFullError
 from shopforge.errors import OutageError, ShopForgeError
 from shopforge.messages.corrections import Correction, CorrectionState
 from shopforge.messages.drafts import Draft, DraftState
@@ -95,13 +95,6 @@ class PackStatus:
         )
 
 
-async def all_statuses(shop: Shop) -> list[PackStatus]:
-    return [await state_of(shop, pack.id) for pack in await pack_list.list_packs(shop)]
-
-
-revoked_vendors = pack_list.revoked_vendors
-
-
 async def status_of(shop: Shop, pack_id: str) -> PackStatus:
     """Brings the kit's folder up to date too: the worker may have another home."""
     # First, so that an id that is no pack's never becomes a path.
@@ -110,8 +103,7 @@ async def status_of(shop: Shop, pack_id: str) -> PackStatus:
     # Read under the folder's lock, so that an older kit cannot be written over a newer one.
     async with folder.lock():
         status = await _stored(shop, pack_id)
-        if files := status.proposal.files:
-            await asyncio.to_thread(folder.write, files, shop.store)
+        if await asyncio.to_thread(_write_kit, shop, status, folder):
             status = replace(status, kit_path=folder.path)
     if status.pack.state is PackState.WORKING:
         from apps.operations.runs import health_of, progress_of
@@ -119,6 +111,20 @@ async def status_of(shop: Shop, pack_id: str) -> PackStatus:
         progress = await progress_of(shop, await health_of(shop, pack_id))
         status = replace(status, progress=progress or status.progress)
     return await _checked_against_run(shop, status)
+
+
+def _write_kit(shop: Shop, status: PackStatus, folder: KitFolder) -> bool:
+    if not (files := status.proposal.files):
+        return False
+    # `clean` takes a rejected pack's files away, and `retry` makes them again.
+    is_rejected = status.pack.state is PackState.REJECTED
+    if is_rejected and not all(shop.store.has(entry.file) for entry in files):
+        return False
+    try:
+        folder.write(files, shop.store)
+    except DiskFullError:
+        return False
+    return True
 
 
 async def state_of(shop: Shop, pack_id: str) -> PackStatus:

@@ -96,7 +96,7 @@ def assert_nothing_is_live(etsy, before):
 @st.composite
 def attempts(draw):
     call = draw(st.sampled_from(WRITES))
-    fields = draw(st.dictionaries(st.sampled_from(sorted(call.fields)), VALUES, max_size=3))
+    fields = draw(st.fixed_dictionaries({}, optional=dict.fromkeys(sorted(call.fields), VALUES)))
     fields |= draw(st.dictionaries(FORBIDDEN, VALUES, max_size=1))
     listing_id = draw(st.integers(OUR_DRAFT, THEIR_DRAFT) | st.just(OUR_DRAFT) | TRICKS)
     return call, listing_id, fields, draw(TEXT)
