@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Gaps = NDArray[np.float64]
 
 # Shares of the purse. It is split evenly, so that small and large effects are both found.
-STAKES = np.array([0.3, 0.6, 0.9])
+STAKES = np.array([0.4, 0.65, 0.9])
 _SUPPOSED_MEANS = np.linspace(-1, 1, 401)[1:-1]
 # Far past any threshold, and far short of an overflow.
 _LOG_CEILING = 50

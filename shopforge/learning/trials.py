@@ -21,12 +21,14 @@ Key = TypeVar("Key")
 
 # A rule that does nothing has at most one chance in this many of ever being proven.
 ODDS_NEEDED = 20
+# Of the odds. The rest rides on the keep rate, where a yes or no says less than a score.
+SCORE_SHARE = 0.75
 # Far lower odds that the owner keeps fewer are enough to hold a proof back.
 OWNERS_VETO = 3
 # In points of score. A wider gap counts as this, so that no one image decides a trial.
 WIDEST_GAP = 1.5
 # A lift that is shown to be smaller than both is not worth the words in a prompt.
-SMALL_SCORE_LIFT, SMALL_KEEP_LIFT = 0.25, 0.2
+SMALL_SCORE_LIFT, SMALL_KEEP_LIFT = 0.15, 0.2
 
 
 def treated(seed: str, rule_id: int, images: int) -> NDArray[np.bool_]:
@@ -54,12 +56,11 @@ class Results:
 
     @cached_property
     def helps(self) -> float:
-        # The mean of two fair games is a fair game, however alike they are.
-        return (odds_above(self.score) + odds_above(self.keep)) / 2
+        return _mixed(odds_above(self.score), odds_above(self.keep))
 
     @cached_property
     def harms(self) -> float:
-        return (odds_below(self.score) + odds_below(self.keep)) / 2
+        return _mixed(odds_below(self.score), odds_below(self.keep))
 
     @property
     def verdict(self) -> TrialVerdict:
@@ -84,6 +85,11 @@ class Results:
 def next_to_try(waiting: Mapping[Key, Results], room: int) -> list[Key]:
     """Those nearest a verdict. A rule that keeps showing nothing sinks below the untried ones."""
     return sorted(waiting, key=lambda key: -max(waiting[key].helps, waiting[key].harms))[:room]
+
+
+def _mixed(score: float, keep: float) -> float:
+    """A purse split between two fair games is in a fair game, however alike they are."""
+    return SCORE_SHARE * score + (1 - SCORE_SHARE) * keep
 
 
 def _gaps(has_rule: NDArray[np.bool_], outcomes: Gaps) -> Gaps:
