@@ -18,9 +18,11 @@ from shopforge.listing.handoff import write_handoff
 from shopforge.listing.photo_order import in_owners_order, photo_keys
 from shopforge.listing.planner import delivery_notes
 from shopforge.listing.statements import discloses_ai
+from shopforge.listing.variants import notes_on, result_of
 from shopforge.messages.advice import Advice
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, NamedFile
+from shopforge.messages.experiments import Factor
 from shopforge.messages.gates import GateAnswer
 from shopforge.messages.listing import Copy, ListedPhoto, Listing
 from shopforge.messages.pack import ArtSource, Pack
@@ -65,7 +67,11 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
             artworks=selection.artworks,
             answers=(*selection.answers, *with_waivers(answers, pack.choices.waivers)),
             files=(*_documents(inputs, listing, parts, store), *_pictures(listing, parts)),
-            notes=(*_notes(inputs, parts.delivery), *wording.notes),
+            notes=(
+                *notes_on(parts.shoot.variants, _usual_price(pack, parts)),
+                *_notes(inputs, parts.delivery),
+                *wording.notes,
+            ),
             kit=Kit(
                 listing=listing,
                 promise=parts.delivery.promise,
@@ -74,6 +80,7 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
                 photo_keys=keys,
                 disclosed_in=_disclosed_in(listing, parts),
                 opinions=inputs.advice.opinions,
+                variants=parts.shoot.variants,
                 link=parts.delivery.link,
                 in_bucket=parts.delivery.in_bucket,
             ),
@@ -103,13 +110,14 @@ def _listing(pack: Pack, copy: Copy, parts: Parts) -> Listing:
     rooms = (plan.scene for plan in parts.shoot.photos)
     shows_ai_rooms = any(isinstance(room, OwnScene) and room.ai_made for room in rooms)
     needs_notice = shows_ai_rooms and ROOMS_NOTICE not in copy.description
+    variants = parts.shoot.variants
     return Listing(
-        title=copy.title,
+        title=result_of(Factor.TITLE, variants) or copy.title,
         description=f"{copy.description}\n\n{ROOMS_NOTICE}" if needs_notice else copy.description,
         tags=copy.tags,
         materials=copy.materials,
         price=float(
-            pack.choices.price or pack.settings.shop.price_for(parts.delivery.promise.artworks)
+            pack.choices.price or result_of(Factor.PRICE, variants) or _usual_price(pack, parts)
         ),
         ai_used=pack.brief.ai_used,
         photos=tuple(
@@ -121,6 +129,10 @@ def _listing(pack: Pack, copy: Copy, parts: Parts) -> Listing:
             for number, plan in enumerate(parts.shoot.photos, start=1)
         ),
     )
+
+
+def _usual_price(pack: Pack, parts: Parts) -> Decimal:
+    return pack.settings.shop.price_for(parts.delivery.promise.artworks)
 
 
 def _answers(inputs: Proposing, listing: Listing, parts: Parts) -> Iterator[GateAnswer]:

@@ -67,6 +67,7 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         "cost_usd": float(status.cost),
         "etsy_listing_id": status.listing_id,
         "etsy_draft": etsy_json(status),
+        "memory": status.memory.model_dump(mode="json") if status.memory else None,
         "batch": status.batch,
         "correction": correction_json(status),
         "link": link_json(status),
@@ -101,6 +102,11 @@ def _show_pack(status: PackStatus) -> None:
         _show_listing(kit)
     if (review := status.open_review) and not review.proposal.hold:
         _show_review(review)
+    if status.memory:
+        heading, *rules = status.memory.lines
+        show(f"\n{heading}", bold=True)
+        for rule in rules:
+            show(f"  - {rule}")
     if status.pins_notice:
         show(f"\n{status.pins_notice}", colour="yellow")
     show_link(status)

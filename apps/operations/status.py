@@ -12,6 +12,7 @@ from apps.operations.pin_notices import pin_notices
 from apps.operations.run_checks import checked_against_run
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
+from services.guidance import memory_used
 from services.kit_folder import KitFolder
 from shopforge.disk import DiskFullError
 from shopforge.errors import OutageError, ShopForgeError
@@ -21,6 +22,7 @@ from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review
 from shopforge.messages.runs import Progress
+from shopforge.messages.trials import MemoryUsed
 
 PROGRESS_SECONDS = 1
 QUEUED = Progress(step="Waiting for earlier packs of a batch")
@@ -42,6 +44,7 @@ class PackStatus:
     # The one under way, or else the last that was approved.
     correction: Correction | None = None
     batch: str | None = None
+    memory: MemoryUsed | None = None
     # Set when the folder holds the latest revision.
     kit_path: Path | None = None
     progress: Progress | None = None
@@ -187,6 +190,7 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
             pins_notice=(await pin_notices(reading, pack_id)).get(pack_id),
             listing_state=await reading.figures.last_state(listing_id) if listing_id else None,
             correction=await reading.corrections.latest(pack_id),
+            memory=await memory_used(reading, pack),
             batch=await reading.batches.id_of(pack_id),
             progress=QUEUED
             if is_unbuilt and await reading.batches.places_behind(pack_id)
