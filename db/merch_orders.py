@@ -51,9 +51,11 @@ class MerchOrders(Repository):
     async def of_session(self, session_id: str) -> Order | None:
         return await self._one(columns.session_id == session_id)
 
+    async def of_sessions(self, session_ids: Collection[str]) -> list[Order]:
+        return await self._all(_is_among(columns.session_id, session_ids))
+
     async def of_payments(self, intents: Collection[str]) -> list[Order]:
-        wanted = sa.literal(list(intents), sa.ARRAY(sa.Text))
-        return await self._all(columns.payment_intent == sa.any_(wanted))
+        return await self._all(_is_among(columns.payment_intent, intents))
 
     async def placed(self, limit: int | None = None, before: int | None = None) -> list[Order]:
         """Those whose buyer finished the checkout, the newest first."""
@@ -106,3 +108,8 @@ class MerchOrders(Repository):
         query = sa.select(columns.record).where(condition).order_by(columns.number.desc())
         records = await self._connection.scalars(query.limit(limit))
         return [Order.model_validate(record) for record in records]
+
+
+def _is_among(column: sa.ColumnElement[str], values: Collection[str]) -> sa.ColumnElement[bool]:
+    """As one parameter, because a statement can have only so many."""
+    return column == sa.any_(sa.literal(list(values), sa.ARRAY(sa.Text)))

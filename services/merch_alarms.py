@@ -3,10 +3,9 @@
 from db.database import Transaction
 from shopforge.merch.order_alarms import KEEPS_TRYING, PATIENCE, alarm_of, needs_owner
 from shopforge.messages.merch_orders import Alarm
-from shopforge.messages.storefront_settings import StorefrontSettings
 
 
-async def alarms(reading: Transaction, settings: StorefrontSettings) -> list[Alarm]:
+async def alarms(reading: Transaction) -> list[Alarm]:
     """Those about the whole store, and then each order's, the oldest order first."""
     now = await reading.merch_orders.now()
     found = []
@@ -23,4 +22,4 @@ async def alarms(reading: Transaction, settings: StorefrontSettings) -> list[Ala
         remedy = "Run `shopforge doctor`."
         found.append(Alarm(kind="unread", order=None, reason=reason, remedy=remedy, since=first))
     orders = reversed(await reading.merch_orders.unsettled())
-    return [*found, *filter(None, (alarm_of(order, settings, now) for order in orders))]
+    return [*found, *filter(None, (alarm_of(order, now) for order in orders))]

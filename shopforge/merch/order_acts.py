@@ -21,7 +21,7 @@ def why_no_refund(order: Order) -> str | None:
     return None
 
 
-def why_no_reorder(order: Order, ceiling: Decimal) -> str | None:
+def why_no_reorder(order: Order) -> str | None:
     if reason := why_no_refund(order):
         return reason
     if not order.is_live:
@@ -29,7 +29,7 @@ def why_no_reorder(order: Order, ceiling: Decimal) -> str | None:
     job = order.prints[-1]
     if job.status is PrintStatus.ON_HOLD:
         return "It is on hold at Printful. Release or cancel it there."
-    obstacle = obstacle_to(order, ceiling)
+    obstacle = obstacle_to(order)
     if obstacle and obstacle.kind == "wrong_items":
         return f"{obstacle.reason} Mend or cancel it there first."
     if obstacle and job.is_by_hand and not job.is_over:
@@ -56,11 +56,9 @@ def with_refund(order: Order, amount: Decimal | None, now: datetime) -> Order:
     return order.noting(f"You asked for a refund of {amount:.2f} {payment.currency}.", now)
 
 
-def with_reorder(
-    order: Order, ceiling: Decimal, now: datetime, by_hand: PrintReading | None = None
-) -> Order:
+def with_reorder(order: Order, now: datetime, by_hand: PrintReading | None = None) -> Order:
     """Makes another print only if the last is over. One that is stuck is let through instead."""
-    _payment_of(order, "reorder", why_no_reorder(order, ceiling))
+    _payment_of(order, "reorder", why_no_reorder(order))
     job = order.prints[-1]
     order = order.but(doubt="", revision=order.revision + 1)
     if by_hand:

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from shopforge.merch.order_moves import Obstacle, failed_refund, is_rehearsed, obstacle_to
 from shopforge.messages.merch_orders import Alarm, Order, PrintStatus, Trouble
-from shopforge.messages.storefront_settings import StorefrontSettings
 
 # A failure that ends sooner than this is not worth the owner's time.
 PATIENCE = timedelta(hours=1)
@@ -13,9 +12,9 @@ LONGEST_PRODUCTION = timedelta(days=14)
 KEEPS_TRYING = "ShopForge keeps trying."
 
 
-def alarm_of(order: Order, settings: StorefrontSettings, now: datetime) -> Alarm | None:
+def alarm_of(order: Order, now: datetime) -> Alarm | None:
     """The most pressing one."""
-    found = next(_obstacles(order, settings, now), None)
+    found = next(_obstacles(order, now), None)
     since = order.notes[-1].at if order.notes else order.opened_at
     return Alarm(order=order.number, since=since, **found._asdict()) if found else None
 
@@ -24,7 +23,7 @@ def needs_owner(trouble: Trouble, now: datetime) -> bool:
     return bool(trouble.remedy) or now - trouble.since > PATIENCE
 
 
-def _obstacles(order: Order, settings: StorefrontSettings, now: datetime) -> Iterator[Obstacle]:
+def _obstacles(order: Order, now: datetime) -> Iterator[Obstacle]:
     if order.payment and (order.payment.dispute or "").endswith("needs_response"):
         remedy = "Answer it in Stripe's dashboard before the date shown there."
         yield Obstacle("dispute", "The buyer has disputed the payment.", remedy)
@@ -34,7 +33,7 @@ def _obstacles(order: Order, settings: StorefrontSettings, now: datetime) -> Ite
     for move, trouble in order.troubles.items():
         if needs_owner(trouble, now):
             yield Obstacle(move, trouble.reason, trouble.remedy or KEEPS_TRYING)
-    if obstacle := obstacle_to(order, settings.cost_ceiling):
+    if obstacle := obstacle_to(order):
         yield obstacle
     job = order.print
     if job is None or job.is_over or is_rehearsed(order):
@@ -48,9 +47,7 @@ def _obstacles(order: Order, settings: StorefrontSettings, now: datetime) -> Ite
         if waited > LONGEST_PRODUCTION:
             reason = f"It has not shipped after {LONGEST_PRODUCTION.days} days."
             yield Obstacle("not_shipped", reason, at_printful)
-    elif waited > timedelta(hours=settings.alarm_after_hours):
-        reason = (
-            f"It is paid for, and not in production after {settings.alarm_after_hours:g} hours."
-        )
+    elif waited > timedelta(hours=(hours := order.limits.alarm_after_hours)):
+        reason = f"It is paid for, and not in production after {hours:g} hours."
         remedy = at_printful if job.reading else "Run `shopforge merch drain`."
         yield Obstacle("overdue", reason, remedy)

@@ -1,7 +1,6 @@
 """What is due for an order, and what must wait for the owner."""
 
 from datetime import datetime, timedelta
-from decimal import Decimal
 from typing import NamedTuple
 
 from shopforge.messages.merch_orders import Move, Order, Print, PrintStatus, Refund, Stage
@@ -18,18 +17,18 @@ class Obstacle(NamedTuple):
     remedy: str
 
 
-def moves_due(order: Order, ceiling: Decimal) -> tuple[Move, ...]:
+def moves_due(order: Order) -> tuple[Move, ...]:
     """Besides reading the payment, which is always due."""
     moves = [Move.REFUND] if order.refund_request else []
     job = order.print
     if job is None or job.is_over:
         return tuple(moves)
-    if job.was_tried:
-        moves.append(Move.READ_PRINT)
+    # Even before a draft is known of: a reply may have been lost, or a backup restored.
+    moves.append(Move.READ_PRINT)
     if order.is_stopped:
         if job.status in CANCELLABLE:
             moves.append(Move.CANCEL)
-    elif not (order.refund_request or job.is_by_hand or obstacle_to(order, ceiling)):
+    elif not (order.refund_request or job.is_by_hand or obstacle_to(order)):
         if job.reading is None:
             moves.append(Move.DRAFT)
         elif order.is_live and _awaits_confirmation(job):
@@ -37,7 +36,12 @@ def moves_due(order: Order, ceiling: Decimal) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def obstacle_to(order: Order, ceiling: Decimal) -> Obstacle | None:
+def has_work(order: Order) -> bool:
+    """Whether more is due than reading."""
+    return any(move is not Move.READ_PRINT for move in moves_due(order))
+
+
+def obstacle_to(order: Order) -> Obstacle | None:
     """What keeps a paid order from being printed until the owner acts."""
     job = order.print
     if job is None or order.is_stopped or is_rehearsed(order):
@@ -68,8 +72,8 @@ def obstacle_to(order: Order, ceiling: Decimal) -> Obstacle | None:
         return Obstacle("wrong_items", reason, f"Mend or cancel it there. {either}")
     if job.returns_to_draft > MOST_RETURNS_TO_DRAFT:
         return Obstacle("bounced", "Printful keeps turning it back into a draft.", either)
-    if reason := _overcharge(order, job, ceiling):
-        return Obstacle("cost", reason, either)
+    if overcharge := _overcharge(order, job):
+        return Obstacle("cost", overcharge, either)
     return None
 
 
@@ -105,7 +109,7 @@ def _awaits_confirmation(job: Print) -> bool:
     return is_priced and job.status in (PrintStatus.DRAFT, PrintStatus.FAILED)
 
 
-def _overcharge(order: Order, job: Print, ceiling: Decimal) -> str | None:
+def _overcharge(order: Order, job: Print) -> str | None:
     if job.reading is None or order.payment is None or (cost := job.reading.cost) is None:
         return None
     if job.allowed is not None and cost <= job.allowed:
@@ -113,8 +117,8 @@ def _overcharge(order: Order, job: Print, ceiling: Decimal) -> str | None:
     bill, currency = f"Printful would bill {cost} {job.reading.currency}", order.basket.currency
     if job.reading.currency != currency:
         return f"{bill}, and the store sells in {currency}."
-    if cost > ceiling:
-        return f"{bill}, which is over the ceiling of {ceiling}."
+    if cost > order.limits.cost_ceiling:
+        return f"{bill}, which is over the ceiling of {order.limits.cost_ceiling}."
     if cost > order.payment.kept - order.payment.tax:
         return f"{bill}, which is more than the buyer paid."
     return None

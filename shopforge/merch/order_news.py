@@ -50,7 +50,6 @@ def after_print(order: Order, external_id: str, reading: PrintReading, now: date
     stage = STAGES.get(reading.status, order.stage)
     return order.but(stage=order.stage if order.stage.has_reached(stage) else stage).with_print(
         reading=reading,
-        was_tried=True,
         refusal="",
         returns_to_draft=job.returns_to_draft + has_returned,
         retries=job.retries and reading.status is PrintStatus.FAILED,

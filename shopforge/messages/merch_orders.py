@@ -9,6 +9,7 @@ from pydantic import Field
 
 from shopforge.messages.base import Message
 from shopforge.messages.catalogue import SyncVariantId
+from shopforge.messages.storefront_settings import StorefrontSettings
 
 StripeMode = Literal["live", "test"]
 
@@ -137,8 +138,6 @@ class Print(Message):
 
     external_id: str
     asked_at: datetime
-    # Set before Printful is first called, so that a lost reply is looked for.
-    was_tried: bool = False
     # The owner placed it in Printful's dashboard.
     is_by_hand: bool = False
     reading: PrintReading | None = None
@@ -178,6 +177,17 @@ class Trouble(Message):
     failures: int = 1
 
 
+class Limits(Message):
+    """The owner's settings, as they were when the order was last read."""
+
+    cost_ceiling: Decimal
+    alarm_after_hours: float
+
+    @classmethod
+    def of(cls, settings: StorefrontSettings) -> Self:
+        return cls(cost_ceiling=settings.cost_ceiling, alarm_after_hours=settings.alarm_after_hours)
+
+
 class Note(Message):
     at: datetime
     text: str
@@ -192,6 +202,7 @@ class Order(Message):
     basket: Basket
     is_live: bool
     opened_at: datetime
+    limits: Limits
     session_id: str | None = None
 
     stage: Stage = Stage.OPEN

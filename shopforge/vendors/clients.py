@@ -4,15 +4,19 @@ import asyncio
 import hashlib
 from typing import TYPE_CHECKING
 
+import httpx2
 from pydantic import SecretStr
 
 from shopforge.environment import Environment
 from shopforge.messages.holds import Vendor
 from shopforge.vendors.errors import SetupError
+from shopforge.vendors.http import new_client
+from shopforge.vendors.printful.gateway import PrintfulGateway
 
 if TYPE_CHECKING:
     from shopforge.vendors.claude import Claude
     from shopforge.vendors.gemini import Gemini
+    from shopforge.vendors.stripe.client import Stripe
 
 
 class Clients:
@@ -20,6 +24,9 @@ class Clients:
         self._environment = environment
         self._claude: Claude | None = None
         self._gemini: Gemini | None = None
+        self._stripe: Stripe | None = None
+        self._http: httpx2.AsyncClient | None = None
+        self._connecting = asyncio.Lock()
 
     async def claude(self) -> "Claude":
         def connect() -> "Claude":
@@ -44,15 +51,32 @@ class Clients:
             self._gemini = self._gemini or connected
         return self._gemini
 
+    async def stripe(self) -> "Stripe":
+        def connect() -> "Stripe":
+            from shopforge.vendors.stripe.client import Stripe
+
+            return Stripe(self._environment)
+
+        # Many orders may wake at once, and each client would read the certificates.
+        async with self._connecting:
+            self._stripe = self._stripe or await asyncio.to_thread(connect)
+        return self._stripe
+
+    def printful(self) -> PrintfulGateway:
+        self._http = self._http or new_client()
+        return PrintfulGateway.of(self._http, self._environment)
+
     def key_digest(self, vendor: Vendor) -> str:
         """Tells one key from another without keeping either. Empty if there is none."""
         key = self._secret(vendor)
         return hashlib.sha256(key.get_secret_value().encode()).hexdigest()[:16] if key else ""
 
     async def close(self) -> None:
-        for client in (self._claude, self._gemini):
+        for client in (self._claude, self._gemini, self._stripe):
             if client:
                 await client.close()
+        if self._http:
+            await self._http.aclose()
 
     def _secret(self, vendor: Vendor) -> SecretStr | None:
         keys = self._environment

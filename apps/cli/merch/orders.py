@@ -1,3 +1,160 @@
+"""`shopforge merch serve`, `checkout`, `orders`, `refund`, `reorder` and `drain`."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Literal
+
 import typer
 
+from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.shared import in_shop
+from shopforge.errors import ShopForgeError
+
+if TYPE_CHECKING:
+    from apps.operations.merch_orders import Book, Found
+    from apps.operations.shop import Shop
+    from shopforge.messages.merch_orders import Order
+
 commands = typer.Typer()
+
+Number = Annotated[int, typer.Argument(metavar="ORDER", help="The order's number.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+
+
+@commands.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8481,
+) -> None:
+    """Serve the storefront in this terminal. The local stack also serves one by itself."""
+    from apps.storefront.serve import serve as serve_storefront
+
+    serve_storefront(host, port)
+
+
+@commands.command()
+def checkout(
+    switch: Annotated[
+        Literal["on", "off"] | None, typer.Argument(help="With neither, say which it is.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Let the store take payments, or stop it. Orders already taken go on either way."""
+    from apps.cli.merch.order_report import checkout_json, checkout_lines
+    from apps.operations import merch_orders as operations
+
+    async def work(shop: "Shop") -> "Book":
+        if switch == "on":
+            await operations.turn_checkout_on(shop)
+        elif switch == "off":
+            await operations.turn_checkout_off(shop)
+        return await operations.order_book(shop, limit=0)
+
+    book = in_shop(work)
+    _report(as_json, checkout_json(book), checkout_lines(book))
+
+
+@commands.command()
+def orders(
+    number: Annotated[
+        int | None, typer.Argument(metavar="[ORDER]", help="Show this one in full.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many to list.")] = 50,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the newest orders, and any that need you."""
+    from apps.cli.merch.order_report import book_json, book_lines
+    from apps.operations import merch_orders as operations
+
+    if number is None:
+        book = in_shop(lambda shop: operations.order_book(shop, limit=limit))
+        _report(as_json, book_json(book), book_lines(book))
+    else:
+        _report_order(in_shop(lambda shop: operations.find_order(shop, number)), as_json)
+
+
+@commands.command()
+def refund(
+    number: Number,
+    amount: Annotated[str | None, typer.Option(help="Refund only this much.")] = None,
+    yes: Yes = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Give the buyer their money back. A full refund stops the print, if it still can."""
+    from apps.operations import merch_orders as operations
+    from shopforge.merch.order_acts import why_no_refund
+
+    part = operations.amount_in(amount)
+    question = f"Refund {part} of it?" if part else "Refund it in full?"
+    order = _agreed(number, question, why_no_refund, yes or as_json)
+    _report_act(
+        in_shop(lambda shop: operations.refund(shop, number, part, order.revision)), as_json
+    )
+
+
+@commands.command()
+def reorder(
+    number: Number,
+    printful_order: Annotated[
+        int | None,
+        typer.Option(metavar="ID", min=1, help="Follow an order you placed at Printful yourself."),
+    ] = None,
+    yes: Yes = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Let a held order go to print, or print a shipped or cancelled one again, at your cost."""
+    from apps.operations import merch_orders as operations
+    from shopforge.merch.order_acts import why_no_reorder
+
+    question = "Follow that order?" if printful_order else "Print it? Printful will bill you."
+    order = _agreed(number, question, why_no_reorder, yes or as_json)
+    found = in_shop(lambda shop: operations.reorder(shop, number, printful_order, order.revision))
+    _report_act(found, as_json)
+
+
+@commands.command()
+def drain(as_json: JsonFlag = False) -> None:
+    """Compare Stripe, the orders and Printful now. It also happens every ten minutes."""
+    from apps.cli.merch.order_report import drained_json
+    from apps.operations import merch_orders as operations
+
+    drained = in_shop(operations.drain)
+    _report(as_json, drained_json(drained), [operations.outcome_of(drained)])
+    if drained.troubles:
+        raise typer.Exit(1)
+
+
+def _agreed(
+    number: int, question: str, why_not: Callable[["Order"], str | None], unasked: bool
+) -> "Order":
+    """A slip in the number would move another buyer's money, so a terminal shows which it is."""
+    from apps.cli.merch.order_report import order_lines
+    from apps.operations.merch_orders import find_order
+
+    found = in_shop(lambda shop: find_order(shop, number))
+    if not unasked and sys.stdin is not None and sys.stdin.isatty() and not why_not(found.order):
+        say("\n".join(order_lines(found)))
+        if not typer.confirm(question, err=True):
+            raise ShopForgeError("Nothing was done.")
+    return found.order
+
+
+def _report_act(found: "Found", as_json: bool) -> None:
+    from shopforge.merch.order_moves import has_work
+
+    _report_order(found, as_json)
+    if has_work(found.order):
+        say("It is recorded and will be carried out. There is no need to ask again.")
+
+
+def _report_order(found: "Found", as_json: bool) -> None:
+    from apps.cli.merch.order_report import order_json, order_lines
+
+    _report(as_json, order_json(found.order, found.alarm), order_lines(found))
+
+
+def _report(as_json: bool, value: object, lines: list[str]) -> None:
+    if as_json:
+        show_json(value)
+    else:
+        show("\n".join(lines))

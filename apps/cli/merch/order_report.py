@@ -1,0 +1,107 @@
+"""Orders as lines and as JSON."""
+
+from apps.operations.merch_orders import Book, Found
+from shopforge.merch.order_status import status_of
+from shopforge.messages.merch_orders import Alarm, Drained, Order
+
+CHECKOUT = {
+    None: "Checkout is off.",
+    "test": "Checkout is on, in Stripe's test mode: no money moves and nothing is printed.",
+    "live": "Checkout is on. Payments are real, and paid orders go to print.",
+}
+
+
+def checkout_lines(book: Book) -> list[str]:
+    if book.checkout:
+        return [CHECKOUT[book.checkout]]
+    steps = [*book.lacking, "Run `shopforge merch checkout on`."]
+    return [f"{CHECKOUT[None]} To take payments:", *(f"  {step}" for step in steps)]
+
+
+def checkout_json(book: Book) -> dict[str, object]:
+    return {
+        "checkout": "on" if book.checkout else "off",
+        "mode": book.checkout,
+        "todo": book.lacking,
+    }
+
+
+def book_lines(book: Book) -> list[str]:
+    lines = [CHECKOUT[book.checkout], ""]
+    for order in book.orders:
+        day, status = order.opened_at.astimezone().date(), status_of(order)
+        lines.append(f"{order.number}  {day}  {status:<20}  {_paid(order):>11}  {_bought(order)}")
+    if not book.orders:
+        lines.append("There are no orders yet.")
+    if book.has_older:
+        lines.append("There are older ones: raise --limit.")
+    if book.alarms:
+        lines += ["", "Needs you:"]
+        lines += [f"  {f'{a.order}: ' * bool(a.order)}{a.reason} {a.remedy}" for a in book.alarms]
+    return lines
+
+
+def book_json(book: Book) -> dict[str, object]:
+    alarms = {alarm.order: alarm for alarm in book.alarms}
+    return checkout_json(book) | {
+        "orders": [order_json(order, alarms.get(order.number)) for order in book.orders],
+        "alarms": [alarm.model_dump(mode="json") for alarm in book.alarms],
+    }
+
+
+def order_lines(found: Found) -> list[str]:
+    order, payment = found.order, found.order.payment
+    lines = [f"Order {order.number}: {status_of(order)}", f"  {_bought(order)}, {_paid(order)}"]
+    if payment and payment.intent:
+        refunded = f", {payment.refunded} refunded" if payment.refunded else ""
+        lines.append(f"  Stripe: {payment.intent}{refunded}")
+    for reading in filter(None, (job.reading for job in order.prints)):
+        cost = f", {reading.cost} {reading.currency}" if reading.cost else ""
+        lines.append(f"  Printful: {reading.id}, {reading.status.replace('_', ' ')}{cost}")
+        lines += [f"    {p.carrier} {p.tracking_url or p.tracking_number}" for p in reading.parcels]
+    lines += ["", *(f"  {n.at.astimezone():%Y-%m-%d %H:%M}  {n.text}" for n in order.notes)]
+    if found.alarm:
+        lines += ["", f"Needs you: {found.alarm.reason} {found.alarm.remedy}"]
+    else:
+        lines += [f"  Will try again: {trouble.reason}" for trouble in order.troubles.values()]
+    return lines
+
+
+def order_json(order: Order, alarm: Alarm | None) -> dict[str, object]:
+    payment = order.payment if order.is_paid else None
+    return {
+        **order.model_dump(mode="json", include={"number", "stage", "opened_at", "paid_at"}),
+        "status": status_of(order),
+        "live": order.is_live,
+        **order.basket.model_dump(mode="json", exclude={"sync_variant_id"}),
+        "paid": str(payment.total) if payment else None,
+        "refunded": str(payment.refunded) if payment else None,
+        "dispute": payment.dispute if payment else None,
+        "cost": None if order.bill is None else str(order.bill),
+        "session_id": order.session_id,
+        "prints": [
+            job.reading.model_dump(mode="json", exclude={"items"})
+            for job in order.prints
+            if job.reading
+        ],
+        "notes": [note.model_dump(mode="json") for note in order.notes],
+        "alarm": alarm.model_dump(mode="json") if alarm else None,
+    }
+
+
+def drained_json(drained: Drained) -> dict[str, object]:
+    return {
+        "configured": drained.is_configured,
+        "woken": len(drained.to_wake),
+        "troubles": drained.troubles,
+    }
+
+
+def _bought(order: Order) -> str:
+    basket = order.basket
+    return f"{basket.quantity} × {basket.title}, {basket.size}{'' if order.is_live else ' (test)'}"
+
+
+def _paid(order: Order) -> str:
+    total = order.payment.total if order.payment else order.basket.total
+    return f"{total:.2f} {order.basket.currency}"

@@ -1,0 +1,197 @@
+"""What the owner does with the shirt store's checkout and orders."""
+
+import asyncio
+import uuid
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal, InvalidOperation
+
+from apps.operations.patience import poll
+from apps.operations.shop import Shop, explaining_temporal
+from services.merch_alarms import alarms
+from services.merch_checkout import REFERENCE_PREFIX, Checkout, lacking, selling_mode
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.merch.order_acts import with_refund, with_reorder
+from shopforge.merch.order_alarms import alarm_of
+from shopforge.merch.order_moves import has_work
+from shopforge.messages.merch_orders import (
+    Alarm,
+    Drained,
+    Order,
+    OrderKey,
+    PrintReading,
+    StripeMode,
+)
+from shopforge.settings import load_settings
+from shopforge.vendors.clients import Clients
+from shopforge.vendors.printful.orders import PrintfulOrders
+from workflows.merch_order_names import DRAIN_WORKFLOW, ORDER_WORKFLOW, order_workflow_id
+from workflows.names import MAIN_QUEUE, WAKE_SIGNAL
+
+PAGE_SIZE = 50
+RPC_TIMEOUT = timedelta(seconds=10)
+# How long a command watches for the outcome. The work goes on regardless.
+PATIENCE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Book:
+    # None while checkout is off.
+    checkout: StripeMode | None
+    lacking: list[str]
+    alarms: list[Alarm]
+    orders: list[Order]
+    has_older: bool
+    drained_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Found:
+    order: Order
+    alarm: Alarm | None
+
+
+@asynccontextmanager
+async def clients_of(shop: Shop) -> AsyncIterator[Clients]:
+    clients = Clients(shop.environment)
+    try:
+        yield clients
+    finally:
+        await clients.close()
+
+
+async def order_book(shop: Shop, before: int | None = None, limit: int = PAGE_SIZE) -> Book:
+    settings = load_settings(shop.home)
+    async with shop.database.snapshot() as reading:
+        orders = await reading.merch_orders.placed(limit + 1, before)
+        return Book(
+            checkout=await selling_mode(reading, settings, shop.environment),
+            lacking=lacking(settings, shop.environment),
+            alarms=await alarms(reading),
+            orders=orders[:limit],
+            has_older=len(orders) > limit,
+            drained_at=await reading.merch_store.drained_at(),
+        )
+
+
+async def find_order(shop: Shop, number: int) -> Found:
+    async with shop.database.snapshot() as reading:
+        order = await reading.merch_orders.find(number)
+        if order is None:
+            raise UnusableInputError(
+                f"There is no order {number}. `shopforge merch orders` lists them."
+            )
+        return Found(order, alarm_of(order, await reading.merch_orders.now()))
+
+
+async def turn_checkout_on(shop: Shop) -> StripeMode:
+    settings = load_settings(shop.home)
+    async with clients_of(shop) as clients:
+        return await Checkout(shop.database, shop.environment, clients, settings).turn_on()
+
+
+async def turn_checkout_off(shop: Shop) -> None:
+    async with shop.database.transaction() as transaction:
+        await transaction.merch_store.set_checkout_mode(None)
+
+
+def amount_in(text: str | None) -> Decimal | None:
+    if text is None:
+        return None
+    with suppress(InvalidOperation):
+        amount = Decimal(text.strip())
+        if amount > 0 and amount == round(amount, 2):
+            return round(amount, 2)
+    raise UnusableInputError("Write the amount as a number with a point, such as 4.95.")
+
+
+async def refund(shop: Shop, number: int, amount: Decimal | None, revision: int) -> Found:
+    found = await _act(shop, number, revision, lambda order, now: with_refund(order, amount, now))
+    if found.order.refund_refusal:
+        raise ShopForgeError(f"Order {number} was not refunded. {found.order.refund_refusal}")
+    return found
+
+
+async def reorder(shop: Shop, number: int, printful_id: int | None, revision: int) -> Found:
+    by_hand = None if printful_id is None else await _placed_by_hand(shop, printful_id)
+    return await _act(shop, number, revision, lambda order, now: with_reorder(order, now, by_hand))
+
+
+async def drain(shop: Shop) -> Drained:
+    from temporalio.client import WorkflowFailureError
+
+    # Before the run, which would fail on a wrong setting with less to say.
+    load_settings(shop.home)
+    client, run_id = await shop.temporal(), f"order-drain.{uuid.uuid4().hex[:8]}"
+    try:
+        with explaining_temporal():
+            drained: Drained = await client.execute_workflow(
+                DRAIN_WORKFLOW, id=run_id, task_queue=MAIN_QUEUE, result_type=Drained
+            )
+    except WorkflowFailureError as error:
+        cause = error.cause.__cause__ or error.cause
+        raise ShopForgeError(f"The run {run_id} failed: {cause}") from error
+    return drained
+
+
+def outcome_of(drained: Drained) -> str:
+    if not drained.is_configured:
+        return "The shirt store is not set up, so there is nothing to compare."
+    said = list(drained.troubles)
+    if count := len(drained.to_wake):
+        orders = "1 order was" if count == 1 else f"{count} orders were"
+        said.append(f"{orders} behind, and will now be brought up to date.")
+    return " ".join(said) or "Stripe, the orders and Printful agree."
+
+
+async def wake_order(shop: Shop, session_id: str) -> None:
+    """Starts the Session's workflow if it is not running."""
+    client = await shop.temporal()
+    with explaining_temporal():
+        await client.start_workflow(
+            ORDER_WORKFLOW,
+            OrderKey(session_id=session_id),
+            id=order_workflow_id(session_id),
+            task_queue=MAIN_QUEUE,
+            start_signal=WAKE_SIGNAL,
+            rpc_timeout=RPC_TIMEOUT,
+        )
+
+
+async def _act(
+    shop: Shop, number: int, revision: int, change: Callable[[Order, datetime], Order]
+) -> Found:
+    """The owner's word is a row in the database. A signal only has the workflow read it."""
+    await find_order(shop, number)
+    async with shop.database.transaction() as transaction:
+        orders = transaction.merch_orders
+        order = await orders.lock(number)
+        if order.revision != revision:
+            raise ShopForgeError(
+                f"Order {number} has been refunded or reordered since you looked. Look again."
+            )
+        await orders.save(change(order, await orders.now()))
+    # The drain wakes it if this cannot, and an error here would have the owner ask twice.
+    with suppress(ShopForgeError):
+        await wake_order(shop, order.session_id or "")
+
+    async def outcome() -> Found | None:
+        found = await find_order(shop, number)
+        return None if has_work(found.order) and not found.order.troubles else found
+
+    try:
+        return await asyncio.wait_for(poll(outcome), PATIENCE_SECONDS)
+    except TimeoutError:
+        return await find_order(shop, number)
+
+
+async def _placed_by_hand(shop: Shop, printful_id: int) -> PrintReading:
+    async with clients_of(shop) as clients:
+        reading = await PrintfulOrders(clients.printful()).find(printful_id)
+    if reading is None:
+        raise UnusableInputError(f"Your Printful store has no order {printful_id}.")
+    if (reading.external_id or "").startswith(REFERENCE_PREFIX):
+        raise UnusableInputError(f"Printful's order {printful_id} is one that ShopForge placed.")
+    return reading

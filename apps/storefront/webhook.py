@@ -1,0 +1,34 @@
+"""Stripe's webhook. An event is stored before it is answered, and acted on after."""
+
+from fastapi import APIRouter, BackgroundTasks, HTTPException, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from apps.storefront.orders import nudge
+from apps.storefront.rendering import CurrentShop
+from services.merch_checkout import WEBHOOK_PATH
+from shopforge.errors import UnusableInputError
+from shopforge.vendors.stripe.events import read_event
+from shopforge.vendors.stripe.keys import webhook_secret
+
+router = APIRouter()
+
+# A Session's event is a few thousand.
+MAX_EVENT_BYTES = 256_000
+
+
+@router.post(WEBHOOK_PATH, max_body_size=MAX_EVENT_BYTES)
+async def receive(request: Request, shop: CurrentShop, later: BackgroundTasks) -> Response:
+    secret = webhook_secret(shop.environment)
+    if not secret:
+        raise HTTPException(404)
+    try:
+        event = read_event(await request.body(), request.headers.get("stripe-signature"), secret)
+    except UnusableInputError as error:
+        # Stripe's dashboard shows this to the owner.
+        return PlainTextResponse(str(error), 400)
+    if event:
+        async with shop.database.transaction() as transaction:
+            session_id = await transaction.merch_events.add(event)
+        if session_id:
+            later.add_task(nudge, shop, session_id)
+    return PlainTextResponse("ok")

@@ -1,0 +1,159 @@
+"""Opens a Stripe Checkout for a shirt, at the price that the catalogue has for it."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from db.database import Database, Transaction
+from shopforge.environment import Environment
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.messages.catalogue import Product, SyncVariantId
+from shopforge.messages.merch_orders import Basket, Limits, Order, StripeMode
+from shopforge.messages.settings import Settings
+from shopforge.vendors.clients import Clients
+from shopforge.vendors.errors import SetupError
+from shopforge.vendors.printful.orders import PrintfulOrders
+from shopforge.vendors.stripe.keys import StripeRefusedError, mode_of, webhook_secret
+from shopforge.vendors.stripe.sessions import session_for
+
+MOST_SHIRTS = 5
+# More unpaid checkouts than this are a script's, and would use up Stripe's rate limit.
+MOST_OPEN, OPEN_WITHIN = 600, timedelta(minutes=5)
+REFERENCE_PREFIX = "sf"
+WEBHOOK_PATH = "/stripe/webhook"
+
+
+class CheckoutClosedError(ShopForgeError):
+    """Its message is for the buyer."""
+
+
+def picture_path(product: Product) -> str:
+    return f"/pictures/{product.slug}/{product.mockup.sha256[:16]}.jpg"
+
+
+def lacking(settings: Settings, environment: Environment) -> list[str]:
+    """What the owner has to do before the store can take a payment."""
+    store, steps = settings.storefront, []
+    if not settings.merch.enabled:
+        steps.append("Set enabled = true under [merch] in shop.toml.")
+    if not store.address:
+        steps.append("Set the store's public address under [storefront] in shop.toml.")
+    if not store.contact:
+        steps.append("Set contact, an email address for buyers, under [storefront] in shop.toml.")
+    try:
+        if mode_of(environment) == "live" and store.address.startswith("http://"):
+            steps.append("Real payments need an address that starts with https://.")
+    except SetupError as error:
+        steps.append(f"{error} {error.remedy}")
+    if not webhook_secret(environment):
+        steps.append(
+            f"Add a webhook in Stripe for {store.address}{WEBHOOK_PATH}, and put its signing "
+            "secret in .env as STRIPE_WEBHOOK_SECRET."
+        )
+    if not environment.printful_api_key:
+        steps.append("Put your Printful token in .env as PRINTFUL_API_KEY.")
+    return steps
+
+
+async def selling_mode(
+    reading: Transaction, settings: Settings, environment: Environment
+) -> StripeMode | None:
+    """None unless checkout is on. Turning it on for a test key does not do for a live one."""
+    mode = await reading.merch_store.checkout_mode()
+    is_on = mode and not lacking(settings, environment) and mode == mode_of(environment)
+    return mode if is_on else None
+
+
+class Checkout:
+    def __init__(
+        self, database: Database, environment: Environment, clients: Clients, settings: Settings
+    ) -> None:
+        self._database = database
+        self._environment = environment
+        self._clients = clients
+        self._settings = settings
+
+    async def begin(self, product: Product, size: str, quantity: int) -> str:
+        """Returns where the buyer pays. The order is stored before anyone can know that."""
+        basket = self._basket(product, size, quantity)
+        async with self._database.transaction() as transaction:
+            orders = transaction.merch_orders
+            mode = await selling_mode(transaction, self._settings, self._environment)
+            if mode is None:
+                raise CheckoutClosedError("The store is not taking orders at the moment.")
+            now = await orders.now()
+            if await orders.count_open_since(now - OPEN_WITHIN) >= MOST_OPEN:
+                raise CheckoutClosedError("The store is very busy. Try again in a few minutes.")
+            order = self._new_order(await orders.next_number(), basket, mode, now)
+            await orders.save(order)
+        params = session_for(order, self._settings.storefront, picture_path(product))
+        session = await (await self._clients.stripe()).open_session(params, order.reference)
+        async with self._database.transaction() as transaction:
+            await transaction.merch_orders.save(order.but(session_id=session.id))
+        return session.url or ""
+
+    async def turn_on(self) -> StripeMode:
+        if steps := lacking(self._settings, self._environment):
+            raise UnusableInputError(
+                "\n  ".join(["Checkout stays off until this is done:", *steps])
+            )
+        mode = mode_of(self._environment)
+        try:
+            await self._try_both_vendors(mode)
+        except SetupError as error:
+            raise UnusableInputError(f"Checkout stays off. {error} {error.remedy}") from error
+        except StripeRefusedError as error:
+            raise UnusableInputError(f"Checkout stays off: a trial one failed. {error}") from error
+        async with self._database.transaction() as transaction:
+            await transaction.merch_store.set_checkout_mode(mode)
+        return mode
+
+    async def _try_both_vendors(self, mode: StripeMode) -> None:
+        """So that a wrong key, country or tax setting is found by the owner, and not by a buyer."""
+        async with self._database.snapshot() as reading:
+            now = await reading.merch_orders.now()
+        await anext(PrintfulOrders(self._clients.printful()).made_since(now), None)
+        merch, store = self._settings.merch, self._settings.storefront
+        basket = Basket(
+            slug="trial",
+            title="A trial of the checkout",
+            size=merch.sizes[0],
+            quantity=1,
+            sync_variant_id=SyncVariantId(0),
+            price=merch.price,
+            shipping=store.shipping,
+            currency=merch.currency,
+        )
+        trial, stripe = self._new_order(0, basket, mode, now), await self._clients.stripe()
+        params = session_for(trial, store, "/static/mark.svg")
+        await stripe.expire_session((await stripe.open_session(params, trial.reference)).id)
+
+    def _basket(self, product: Product, size: str, quantity: int) -> Basket:
+        variant = product.variant(size)
+        if variant is None:
+            raise UnusableInputError("Choose a size.")
+        if not variant.in_stock:
+            raise UnusableInputError(f"Size {variant.size} is out of stock.")
+        if not 1 <= quantity <= MOST_SHIRTS:
+            raise UnusableInputError(f"An order can be for 1 to {MOST_SHIRTS} shirts.")
+        return Basket(
+            slug=product.slug,
+            title=product.title,
+            size=variant.size,
+            quantity=quantity,
+            sync_variant_id=variant.sync_variant_id,
+            price=product.price,
+            shipping=self._settings.storefront.shipping,
+            currency=product.currency,
+        )
+
+    def _new_order(self, number: int, basket: Basket, mode: StripeMode, now: datetime) -> Order:
+        return Order(
+            number=number,
+            # Leaves room for a print's number within Printful's 32 characters.
+            reference=REFERENCE_PREFIX + secrets.token_hex(12),
+            token=secrets.token_urlsafe(24),
+            basket=basket,
+            is_live=mode == "live",
+            opened_at=now,
+            limits=Limits.of(self._settings.storefront),
+        )

@@ -1,0 +1,165 @@
+"""Compares Stripe, our rows and Printful, and names the orders where they differ."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from db.database import Database
+from services.merch_orders import trouble_after
+from services.vendor_health import require_unpaused
+from shopforge.environment import Environment
+from shopforge.errors import ShopForgeError, WaitError
+from shopforge.merch.order_moves import has_work, is_rehearsed
+from shopforge.messages.holds import Vendor
+from shopforge.messages.merch_orders import Drained, Limits, Order, OrderKey, Stage
+from shopforge.messages.settings import Settings
+from shopforge.vendors.clients import Clients
+from shopforge.vendors.errors import SetupError, VendorError
+from shopforge.vendors.printful.orders import PrintfulOrders
+from shopforge.vendors.stripe.replies import ListedSession
+from shopforge.vendors.stripe.sessions import SESSION_LIFE, is_from, order_in
+
+# Each drain reads back this far before the last one.
+OVERLAP = timedelta(days=2)
+# A refund can fail for this long. Events and unpaid checkouts are kept for as long.
+MONTH = timedelta(days=30)
+# Keeps a drain's history small. The next one takes the rest.
+MOST_WOKEN = 500
+ADOPTED = "Stripe has this payment, but the database had no record of its order."
+
+
+class DrainService:
+    def __init__(
+        self,
+        database: Database,
+        environment: Environment,
+        clients: Clients,
+        settings: Callable[[], Settings],
+    ) -> None:
+        self._database = database
+        self._environment = environment
+        self._clients = clients
+        self._settings = settings
+
+    async def reconcile(self) -> Drained:
+        async with self._database.snapshot() as reading:
+            began, last = await reading.merch_orders.now(), await reading.merch_store.drained_at()
+            has_orders = await reading.merch_orders.has_any()
+        # Orders that were taken are seen through, even once the store is turned off.
+        is_on = self._settings().merch.enabled and self._environment.stripe_secret_key
+        if not (is_on or has_orders):
+            return Drained(is_configured=False)
+        since = (last or began - MONTH) - OVERLAP
+        sessions: list[str | None] = []
+        failures: list[ShopForgeError] = []
+        for compare in (self._checkouts, self._money_back, self._prints, self._neglected):
+            try:
+                sessions += await compare(since, began)
+            except (VendorError, WaitError) as error:
+                failures.append(error)
+        to_wake = [OrderKey(session_id=each) for each in dict.fromkeys(sessions) if each]
+        await self._record(began, failures, is_whole=len(to_wake) <= MOST_WOKEN)
+        return Drained(
+            to_wake=tuple(to_wake[:MOST_WOKEN]), troubles=tuple(dict.fromkeys(map(_told, failures)))
+        )
+
+    async def _checkouts(self, since: datetime, began: datetime) -> list[str | None]:
+        completed = await (await self._clients.stripe()).completed_since(since)
+        store = self._settings().storefront
+        behind: list[str | None] = []
+        async with self._database.transaction() as transaction:
+            orders = transaction.merch_orders
+            known = {o.session_id: o for o in await orders.of_sessions([s.id for s in completed])}
+            for session in completed:
+                order = known.get(session.id)
+                if order is None and is_from(session, store.address):
+                    await orders.lock_adoptions()
+                    if not await orders.of_session(session.id):
+                        adopted = order_in(session, await orders.next_number(), Limits.of(store))
+                        await orders.save(adopted.but(doubt=ADOPTED))
+                    behind.append(session.id)
+                elif order and _is_behind(order, session):
+                    behind.append(session.id)
+            for order in await orders.still_open_from(began - 2 * SESSION_LIFE):
+                order = await orders.lock(order.number)
+                if order.stage is Stage.OPEN and order.session_id not in behind:
+                    await orders.save(order.but(stage=Stage.ABANDONED))
+        return behind
+
+    async def _money_back(self, since: datetime, began: datetime) -> list[str | None]:
+        stripe = await self._clients.stripe()
+        refunds = await stripe.refunds_since(since - MONTH)
+        # The newest comes first, and is the one that an order goes by.
+        disputes = {
+            d.payment_intent: d.status for d in reversed(await stripe.disputes_since(since))
+        }
+        intents = {*disputes, *(refund.payment_intent for refund in refunds)}
+        async with self._database.snapshot() as reading:
+            orders = await reading.merch_orders.of_payments([each for each in intents if each])
+        payments = {order.session_id: order.payment for order in orders if order.payment}
+        known = {refund for payment in payments.values() for refund in payment.refunds}
+        changed = {refund.payment_intent for refund in refunds if refund not in known}
+        return [
+            session_id
+            for session_id, payment in payments.items()
+            if payment.intent in changed
+            or disputes.get(payment.intent, payment.dispute) != payment.dispute
+        ]
+
+    async def _prints(self, since: datetime, began: datetime) -> list[str | None]:
+        async with self._database.snapshot() as reading:
+            orders = await reading.merch_orders.unsettled()
+            # A draft whose reply was lost may have appeared after its order was settled.
+            orders += await reading.merch_orders.opened_since(since)
+            watched = [
+                (order, job)
+                for order in orders
+                if (job := order.print) and not job.is_over and not is_rehearsed(order)
+            ]
+            if not watched:
+                return []
+            await require_unpaused(reading, Vendor.PRINTFUL)
+        oldest = min(order.opened_at for order, _ in watched)
+        printful = PrintfulOrders(self._clients.printful())
+        listed = {each.external_id: each async for each in printful.made_since(oldest)}
+        return [
+            order.session_id
+            for order, job in watched
+            if (found := listed.get(job.external_id))
+            and (
+                job.reading is None or (found.status, found.cost) != (job.status, job.reading.cost)
+            )
+        ]
+
+    async def _neglected(self, since: datetime, began: datetime) -> list[str | None]:
+        """Those with work, an event or new limits waiting, and those whose workflow is gone."""
+        rest = timedelta(seconds=self._settings().storefront.check_every_seconds)
+        async with self._database.snapshot() as reading:
+            unhandled = await reading.merch_events.unhandled()
+            unsettled = await reading.merch_orders.unsettled()
+            unread = await reading.merch_orders.unsettled(unread_since=began - 2 * rest)
+        limits = Limits.of(self._settings().storefront)
+        waiting = [o for o in unsettled if o.troubles or has_work(o) or o.limits != limits]
+        return [*unhandled, *(order.session_id for order in (*waiting, *unread))]
+
+    async def _record(
+        self, began: datetime, failures: list[ShopForgeError], is_whole: bool
+    ) -> None:
+        async with self._database.transaction() as transaction:
+            store = transaction.merch_store
+            if failures:
+                trouble = trouble_after(failures[0], await store.drain_trouble(), began)
+                await store.set_drain_trouble(trouble)
+            elif is_whole:
+                await store.set_drained(began)
+                await transaction.merch_events.forget_before(began - MONTH)
+                await transaction.merch_orders.forget_abandoned_before(began - MONTH)
+
+
+def _is_behind(order: Order, session: ListedSession) -> bool:
+    if session.payment_status == "paid":
+        return not order.is_paid
+    return order.stage is Stage.OPEN
+
+
+def _told(failure: ShopForgeError) -> str:
+    return f"{failure} {failure.remedy}" if isinstance(failure, SetupError) else str(failure)

@@ -1,0 +1,229 @@
+"""The moves of an order. Each reads the vendors before it acts, so each is safe to repeat."""
+
+from collections.abc import Awaitable, Callable
+from datetime import datetime
+
+from db.database import Database
+from services.vendor_health import require_unpaused
+from shopforge.errors import ShopForgeError, WaitError
+from shopforge.merch.order_moves import has_work, is_settled, moves_due
+from shopforge.merch.order_news import after_payment, after_print
+from shopforge.merch.recipient import Recipient
+from shopforge.messages.holds import Vendor, Wait
+from shopforge.messages.merch_orders import (
+    Limits,
+    Move,
+    Order,
+    OrderKey,
+    OrderStanding,
+    PrintReading,
+    PrintStatus,
+    Stage,
+    Trouble,
+)
+from shopforge.messages.settings import Settings
+from shopforge.vendors.clients import Clients
+from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
+from shopforge.vendors.printful.gateway import PrintfulRefusedError
+from shopforge.vendors.printful.orders import PrintfulOrders
+from shopforge.vendors.stripe.keys import StripeRefusedError
+
+# How long a draft rests while Printful works out its costs: a minute, by default.
+PAUSES_FOR_COSTS = 12
+MOST_DOUBLINGS = 20
+RETIRED = "Its design was taken off sale after the buyer had chosen it."
+NO_ADDRESS = "Stripe has no shipping address for it."
+
+
+class OrderService:
+    def __init__(
+        self, database: Database, clients: Clients, settings: Callable[[], Settings]
+    ) -> None:
+        self._database = database
+        self._clients = clients
+        self._settings = settings
+
+    async def make(self, move: Move, key: OrderKey) -> OrderStanding:
+        """A vendor's failure is kept on the order, and sets how soon it is tried again."""
+        async with self._database.snapshot() as reading:
+            order = await reading.merch_orders.of_session(key.session_id)
+        if order is None:
+            return OrderStanding(stage=Stage.ABANDONED)
+        failure: ShopForgeError | None = None
+        try:
+            await self._moves[move](order)
+        except (VendorError, WaitError) as error:
+            failure = error
+        return await self._conclude(order.number, move, failure)
+
+    @property
+    def _moves(self) -> dict[Move, Callable[[Order], Awaitable[object]]]:
+        return {
+            Move.READ_PAYMENT: self._read_payment,
+            Move.REFUND: self._refund,
+            Move.READ_PRINT: self._read_print,
+            Move.CANCEL: self._cancel,
+            Move.DRAFT: self._draft,
+            Move.CONFIRM: self._confirm,
+        }
+
+    async def _read_payment(self, order: Order) -> tuple[Order, Recipient | None]:
+        stripe, limits = await self._clients.stripe(), Limits.of(self._settings().storefront)
+        if order.is_live and not stripe.is_live:
+            reason = "A real order cannot be read with Stripe's test key."
+            raise SetupError(reason, "Put the live key back in .env.")
+        async with self._database.snapshot() as reading:
+            read_at = await reading.merch_orders.now()
+        try:
+            payment, recipient = await stripe.payment_of(order.session_id or "")
+        except StripeRefusedError as refusal:
+            if order.is_live or not refusal.is_missing:
+                raise
+            payment, recipient = None, None
+        async with self._database.transaction() as transaction:
+            order = await transaction.merch_orders.lock(order.number)
+            now, was_paid = await transaction.merch_orders.now(), order.is_paid
+            order = after_payment(order, payment, now) if payment else _left_behind(order)
+            order = order.but(limits=limits)
+            product = await transaction.merch_designs.find_product(order.basket.slug)
+            if order.is_paid and not was_paid and not (product and product.on_sale):
+                order = order.but(doubt=order.doubt or RETIRED)
+            await transaction.merch_orders.save(order)
+            await transaction.merch_events.mark_handled(order.number, read_at)
+        return order, recipient
+
+    async def _refund(self, order: Order) -> None:
+        # This finds a refund whose reply was lost, and closes its request.
+        order, _ = await self._read_payment(order)
+        request, payment = order.refund_request, order.payment
+        if not (request and payment and payment.intent):
+            return
+        try:
+            await (await self._clients.stripe()).refund(payment.intent, request)
+        except StripeRefusedError as refusal:
+            words = str(refusal)
+
+            def refused(order: Order, now: datetime) -> Order:
+                if order.refund_request != request:
+                    return order
+                order = order.but(refund_request=None, refund_refusal=words)
+                return order.noting(f"The refund was not made. {words}", now)
+
+            await self._change(order, refused)
+        else:
+            await self._read_payment(order)
+
+    async def _read_print(self, order: Order) -> Order:
+        job = order.print
+        if job is None or job.is_over:
+            return order
+        printful = await self._printful()
+        if job.reading is None:
+            found = await printful.find_external(job.external_id)
+        else:
+            # Printful may forget a draft that is deleted.
+            gone = job.reading.model_copy(update={"status": PrintStatus.CANCELLED})
+            found = await printful.find(job.reading.id) or gone
+        return await self._record(order, found) if found else order
+
+    async def _cancel(self, order: Order) -> None:
+        order = await self._read_print(order)
+        if Move.CANCEL in moves_due(order) and (reading := order.prints[-1].reading):
+            await self._record(order, await (await self._printful()).cancel(reading.id))
+
+    async def _draft(self, order: Order) -> None:
+        order, recipient = await self._read_payment(await self._read_print(order))
+        if Move.DRAFT not in moves_due(order):
+            return
+        if recipient is None:
+            await self._change(order, lambda order, _: order.with_print(refusal=NO_ADDRESS))
+            return
+        printful, external_id = await self._printful(), order.prints[-1].external_id
+        try:
+            draft = await printful.create_draft(external_id, order.basket, recipient)
+        except PrintfulRefusedError as refusal:
+            words = str(refusal)
+            # An earlier attempt may have got there since we looked.
+            if (await self._read_print(order)).prints[-1].reading is None:
+                await self._change(
+                    order, lambda order, now: order.with_print(refusal=words).noting(words, now)
+                )
+        else:
+            await self._record(order, draft)
+
+    async def _confirm(self, order: Order) -> None:
+        # The payment is read last, so that a refund has the least time to slip in unseen.
+        order, _ = await self._read_payment(await self._read_print(order))
+        if Move.CONFIRM in moves_due(order) and (reading := order.prints[-1].reading):
+            confirmed = await (await self._printful()).confirm(reading.id)
+            await self._change(order, lambda order, _: order.with_print(retries=False))
+            await self._record(order, confirmed)
+
+    async def _printful(self) -> PrintfulOrders:
+        async with self._database.snapshot() as reading:
+            await require_unpaused(reading, Vendor.PRINTFUL)
+        return PrintfulOrders(self._clients.printful())
+
+    async def _record(self, order: Order, reading: PrintReading) -> Order:
+        external_id = order.prints[-1].external_id
+        return await self._change(
+            order, lambda order, now: after_print(order, external_id, reading, now)
+        )
+
+    async def _change(self, order: Order, change: Callable[[Order, datetime], Order]) -> Order:
+        async with self._database.transaction() as transaction:
+            orders = transaction.merch_orders
+            changed = change(await orders.lock(order.number), await orders.now())
+            await orders.save(changed)
+        return changed
+
+    async def _conclude(
+        self, number: int, move: Move, failure: ShopForgeError | None
+    ) -> OrderStanding:
+        settings = self._settings()
+        async with self._database.transaction() as transaction:
+            if isinstance(failure, RateLimitedError) and failure.seconds is not None:
+                # Only Printful names a time. A call made before it is up would start it again.
+                wait = Wait(seconds=failure.seconds, reason="Printful's rate limit")
+                await transaction.vendors.pause(Vendor.PRINTFUL, wait)
+            order = await transaction.merch_orders.lock(number)
+            now = await transaction.merch_orders.now()
+            due = moves_due(order)
+            troubles = {
+                each: trouble
+                for each, trouble in order.troubles.items()
+                if each is not move and each in (Move.READ_PAYMENT, *due)
+            }
+            if failure:
+                troubles[move] = trouble_after(failure, order.troubles.get(move), now)
+            if troubles != order.troubles:
+                order = order.but(troubles=troubles)
+                await transaction.merch_orders.save(order)
+        rest = None if is_settled(order, now) else _rest_for(order, settings)
+        return OrderStanding(stage=order.stage, due=due, rest_seconds=rest)
+
+
+def trouble_after(failure: ShopForgeError, earlier: Trouble | None, now: datetime) -> Trouble:
+    return Trouble(
+        reason=str(failure),
+        remedy=failure.remedy if isinstance(failure, SetupError) else "",
+        since=earlier.since if earlier else now,
+        failures=earlier.failures + 1 if earlier else 1,
+    )
+
+
+def _rest_for(order: Order, settings: Settings) -> float:
+    pause = settings.vendors.pause_seconds
+    rests = [settings.storefront.check_every_seconds]
+    rests += [pause * 2 ** min(t.failures - 1, MOST_DOUBLINGS) for t in order.troubles.values()]
+    job = order.print
+    is_unpriced = job and job.reading and job.reading.cost is None and not job.is_over
+    if not order.troubles and (is_unpriced or has_work(order)):
+        rests.append(pause * PAUSES_FOR_COSTS)
+    return min(rests)
+
+
+def _left_behind(order: Order) -> Order:
+    """A test order cannot be read once the shop has another key, and has nothing at stake."""
+    stage = order.stage if order.stage.has_reached(Stage.ABANDONED) else Stage.ABANDONED
+    return order.but(stage=stage, prints=(), refund_request=None, payment=None)

@@ -1,0 +1,34 @@
+"""Where a shirt goes. It passes from Stripe to Printful in memory, and is kept nowhere."""
+
+import re
+import unicodedata
+from dataclasses import astuple, dataclass
+
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True, repr=False)
+class Recipient:
+    name: str
+    line1: str
+    line2: str
+    city: str
+    state: str
+    postal_code: str
+    country: str
+    email: str
+
+    def hidden_in(self, text: str) -> str:
+        """A vendor's error may quote the address, or suggest a number in place of one in it."""
+        private = {_plain(word) for value in astuple(self) for word in _WORD.findall(value)}
+
+        def hide(word: re.Match[str]) -> str:
+            is_private = _plain(word[0]) in private or any(map(str.isdigit, word[0]))
+            return "…" if is_private else word[0]
+
+        return re.sub(r"…(?:[^\w…]{0,2}…)+", "…", _WORD.sub(hide, text))
+
+
+def _plain(word: str) -> str:
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -1,0 +1,154 @@
+"""The calls to Stripe that orders take, with its errors sorted by what to do."""
+
+import logging
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import stripe
+from pydantic import ValidationError
+
+from shopforge.environment import Environment
+from shopforge.merch.recipient import Recipient
+from shopforge.messages.merch_orders import Payment, Refund, RefundRequest, Stage
+from shopforge.vendors.errors import RateLimitedError, SetupError, VendorDownError, vendors_words
+from shopforge.vendors.stripe.keys import NEW_KEY, StripeRefusedError, mode_of, secret_key
+from shopforge.vendors.stripe.replies import (
+    Dispute,
+    ListedRefund,
+    ListedSession,
+    Part,
+    Session,
+    from_cents,
+    in_cents,
+)
+
+if TYPE_CHECKING:
+    from stripe.params.checkout import SessionCreateParams
+
+TIMEOUT_SECONDS = 30
+PAGE_SIZE = 100
+
+Kind = TypeVar("Kind", bound=Part)
+
+# At the debug level the SDK logs whole replies, addresses and all.
+logging.getLogger("stripe").setLevel(logging.WARNING)
+
+
+class Stripe:
+    def __init__(self, environment: Environment) -> None:
+        self._key = secret_key(environment)
+        self.is_live = mode_of(environment) == "live"
+        host = environment.shopforge_stripe_url
+        self._http = stripe.HTTPXClient(timeout=TIMEOUT_SECONDS)
+        self._v1 = stripe.StripeClient(
+            self._key,
+            base_addresses={"api": host.rstrip("/")} if host else {},
+            max_network_retries=0,
+            http_client=self._http,
+        ).v1
+        # The SDK imports a service when it is first named.
+        self._sessions = self._v1.checkout.sessions
+
+    async def close(self) -> None:
+        await self._http.close_async()  # type: ignore[no-untyped-call]
+
+    async def open_session(self, params: "SessionCreateParams", key: str) -> ListedSession:
+        call = self._sessions.create_async(params, {"idempotency_key": key})
+        return await self._one(call, ListedSession)
+
+    async def expire_session(self, session_id: str) -> None:
+        await self._one(self._sessions.expire_async(session_id), ListedSession)
+
+    async def payment_of(self, session_id: str) -> tuple[Payment, Recipient | None]:
+        call = self._sessions.retrieve_async(
+            session_id, {"expand": ["payment_intent.latest_charge"]}
+        )
+        session = await self._one(call, Session)
+        intent = session.payment_intent
+        charge = intent.latest_charge if intent and session.stage is Stage.PAID else None
+        refunds, disputes = [], []
+        if intent and charge:
+            refunds = await self._all(
+                self._v1.refunds.list_async({"payment_intent": intent.id}), ListedRefund
+            )
+            if charge.disputed:
+                disputes = await self._all(
+                    self._v1.disputes.list_async({"payment_intent": intent.id}), Dispute
+                )
+        payment = Payment(
+            stage=session.stage,
+            is_live=session.livemode,
+            intent=intent.id if intent else None,
+            currency=session.currency.upper(),
+            total=from_cents(session.amount_total),
+            tax=from_cents(session.total_details.amount_tax),
+            charged_at=charge.created if charge else None,
+            refunds=tuple(each.refund() for each in reversed(refunds)),
+            dispute=disputes[0].status if disputes else None,
+        )
+        return payment, session.recipient()
+
+    async def refund(self, intent: str, request: RefundRequest) -> Refund:
+        """Stripe forgets a key after a day, so look among the payment's refunds first."""
+        call = self._v1.refunds.create_async(
+            {
+                "payment_intent": intent,
+                "amount": in_cents(request.amount),
+                "metadata": {"shopforge_request": request.key},
+            },
+            {"idempotency_key": request.key},
+        )
+        return (await self._one(call, ListedRefund)).refund()
+
+    async def completed_since(self, moment: datetime) -> list[ListedSession]:
+        call = self._sessions.list_async(
+            {"status": "complete", "created": {"gte": int(moment.timestamp())}, "limit": PAGE_SIZE}
+        )
+        return await self._all(call, ListedSession)
+
+    async def refunds_since(self, moment: datetime) -> list[Refund]:
+        call = self._v1.refunds.list_async(
+            {"created": {"gte": int(moment.timestamp())}, "limit": PAGE_SIZE}
+        )
+        return [each.refund() for each in await self._all(call, ListedRefund)]
+
+    async def disputes_since(self, moment: datetime) -> list[Dispute]:
+        call = self._v1.disputes.list_async(
+            {"created": {"gte": int(moment.timestamp())}, "limit": PAGE_SIZE}
+        )
+        return await self._all(call, Dispute)
+
+    async def _one(self, call: Awaitable[stripe.StripeObject], kind: type[Kind]) -> Kind:
+        with self._sorting_errors():
+            return kind.model_validate((await call).to_dict())
+
+    async def _all(self, call: Awaitable[stripe.ListObject[Any]], kind: type[Kind]) -> list[Kind]:
+        with self._sorting_errors():
+            listed = (await call).auto_paging_iter()
+            return [kind.model_validate(each.to_dict()) async for each in listed]
+
+    @contextmanager
+    def _sorting_errors(self) -> Iterator[None]:
+        """With no cause attached, because the SDK's errors may quote a whole reply."""
+        try:
+            yield
+        except stripe.AuthenticationError:
+            raise SetupError("Stripe does not accept STRIPE_SECRET_KEY.", NEW_KEY) from None
+        except stripe.PermissionError:
+            remedy = (
+                "Let it write Checkout Sessions and refunds, and read payments, charges and "
+                "disputes."
+            )
+            raise SetupError("STRIPE_SECRET_KEY lacks a permission.", remedy) from None
+        except stripe.RateLimitError:
+            raise RateLimitedError("Stripe's rate limit was reached.", None) from None
+        except (stripe.InvalidRequestError, stripe.CardError) as error:
+            words = vendors_words(error.user_message, self._key)
+            raise StripeRefusedError(words, error.code == "resource_missing") from None
+        except stripe.StripeError as error:
+            fate = f"answered {error.http_status}" if error.http_status else "did not answer"
+            raise VendorDownError(f"Stripe {fate}.") from None
+        except ValidationError:
+            raise VendorDownError("Stripe's reply could not be read.") from None

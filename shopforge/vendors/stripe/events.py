@@ -1,0 +1,46 @@
+"""Checks a webhook's signature, and keeps only what says which order it is about."""
+
+import stripe
+from pydantic import Field
+
+from shopforge.errors import UnusableInputError
+from shopforge.messages.merch_orders import StripeEvent
+from shopforge.vendors.stripe.replies import Part
+
+# The SDK passes any age unless it is told one.
+OLDEST_SECONDS = 300
+WATCHED = ("checkout.session.", "charge.refunded", "charge.refund.", "charge.dispute.", "refund.")
+
+
+class _Subject(Part):
+    id: str | None = None
+    object: str | None = None
+    payment_intent: str | None = None
+
+
+class _Data(Part):
+    object: _Subject
+
+
+class _Event(Part):
+    id: str = Field(max_length=255)
+    type: str
+    data: _Data
+
+
+def read_event(body: bytes, signature: str | None, secret: str) -> StripeEvent | None:
+    """None for a true event of a kind that says nothing about orders."""
+    try:
+        stripe.WebhookSignature.verify_header(body, signature, secret, OLDEST_SECONDS)
+    except (stripe.SignatureVerificationError, ValueError):
+        raise UnusableInputError("The signature is wrong or too old.") from None
+    try:
+        event = _Event.model_validate_json(body)
+    except ValueError:
+        raise UnusableInputError("Have Stripe send snapshot events, not thin ones.") from None
+    if not event.type.startswith(WATCHED):
+        return None
+    subject = event.data.object
+    if subject.object == "checkout.session":
+        return StripeEvent(id=event.id, type=event.type, session_id=subject.id)
+    return StripeEvent(id=event.id, type=event.type, payment_intent=subject.payment_intent)

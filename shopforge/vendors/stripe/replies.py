@@ -1,0 +1,127 @@
+"""The parts of Stripe's objects that orders use."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from pydantic import BaseModel, ConfigDict
+
+from shopforge.merch.recipient import Recipient
+from shopforge.messages.merch_orders import Refund, Stage
+
+# What is left of a PaymentIntent whose delayed payment has failed.
+GIVEN_UP = ("requires_payment_method", "canceled")
+
+
+def in_cents(amount: Decimal) -> int:
+    return int(amount * 100)
+
+
+def from_cents(cents: int) -> Decimal:
+    return Decimal(cents).scaleb(-2)
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
+
+class Address(Part):
+    line1: str | None = None
+    line2: str | None = None
+    city: str | None = None
+    state: str | None = None
+    postal_code: str | None = None
+    country: str | None = None
+
+
+class ShippingDetails(Part):
+    name: str | None = None
+    address: Address
+
+
+class Collected(Part):
+    shipping_details: ShippingDetails | None = None
+
+
+class Customer(Part):
+    """Its address is the billing one, which is never shipped to."""
+
+    email: str | None = None
+
+
+class Totals(Part):
+    amount_tax: int = 0
+
+
+class Charge(Part):
+    created: datetime
+    disputed: bool
+
+
+class Intent(Part):
+    id: str
+    status: str
+    latest_charge: Charge | None = None
+
+
+class ListedSession(Part):
+    id: str
+    url: str | None = None
+    status: str
+    payment_status: str
+    livemode: bool
+    created: datetime
+    client_reference_id: str | None = None
+    success_url: str | None = None
+    metadata: dict[str, str] | None = None
+
+
+class Session(ListedSession):
+    currency: str
+    amount_total: int
+    total_details: Totals = Totals()
+    payment_intent: Intent | None = None
+    collected_information: Collected | None = None
+    customer_details: Customer | None = None
+
+    @property
+    def stage(self) -> Stage:
+        """The one test of whether it is paid. A Session that is complete may not be."""
+        if self.status != "complete":
+            return Stage.ABANDONED if self.status == "expired" else Stage.OPEN
+        if self.payment_status == "paid":
+            return Stage.PAID
+        intent = self.payment_intent
+        is_coming = self.payment_status == "unpaid" and intent and intent.status not in GIVEN_UP
+        return Stage.PAYING if is_coming else Stage.DECLINED
+
+    def recipient(self) -> Recipient | None:
+        details = self.collected_information and self.collected_information.shipping_details
+        if not details:
+            return None
+        address = {key: value or "" for key, value in details.address}
+        email = self.customer_details.email if self.customer_details else None
+        return Recipient(name=details.name or "", email=email or "", **address)
+
+
+class ListedRefund(Part):
+    id: str
+    payment_intent: str | None = None
+    amount: int
+    status: str | None = None
+    created: datetime
+    metadata: dict[str, str] | None = None
+
+    def refund(self) -> Refund:
+        return Refund(
+            id=self.id,
+            payment_intent=self.payment_intent,
+            amount=from_cents(self.amount),
+            status=self.status or "pending",
+            made_at=self.created,
+            key=(self.metadata or {}).get("shopforge_request"),
+        )
+
+
+class Dispute(Part):
+    payment_intent: str | None = None
+    status: str
