@@ -33,5 +33,13 @@ def _activities(tools: Tools) -> Activities:
 PART = Part(
     (OrderWorkflow, DrainWorkflow),
     _activities,
-    (Recurring("order-drain", DRAIN_WORKFLOW, timedelta(minutes=10)),),
+    (
+        Recurring(
+            "order-drain",
+            DRAIN_WORKFLOW,
+            timedelta(minutes=10),
+            # Not `[merch] enabled`: orders that were taken are seen through when that is off.
+            is_wanted=lambda shop: shop.environment.stripe_secret_key is not None,
+        ),
+    ),
 )
