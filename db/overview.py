@@ -1,5 +1,140 @@
+"""Reads only the packs that a page shows, so that a page costs the same in a shop of any size."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
+
+from db.ledger import _UNDER_WAY
+from db.pack_rows import ROWS, row_of
 from db.repository import Repository
+from db.tables import ledger, packs, reviews
+from db.tables_batches import batch_packs, corrections
+from db.tables_etsy import link_checks
+from db.tables_pins import pin_sets, pins
+from shopforge.messages.corrections import CorrectionState
+from shopforge.messages.overview import Cover, KeptPicture, PackCard
+from shopforge.messages.pack import PackState
+from shopforge.messages.pins import PinState
+from shopforge.messages.reviews import Outcome
 
 
 class Overview(Repository):
-    pass
+    async def counts(self, words: str = "", batch: str = "") -> dict[PackState, int]:
+        query = sa.select(packs.c.state, sa.func.count()).where(*_matching(words, batch))
+        rows = await self._connection.execute(query.group_by(packs.c.state))
+        return {PackState(state): count for state, count in rows}
+
+    async def newest(
+        self,
+        limit: int,
+        offset: int = 0,
+        states: Collection[PackState] = tuple(PackState),
+        words: str = "",
+        batch: str = "",
+    ) -> list[PackCard]:
+        order = (packs.c.created_at.desc(), packs.c.id.desc())
+        chosen = sa.select(packs.c.id).where(packs.c.state.in_(states), *_matching(words, batch))
+        ids = list(
+            await self._connection.scalars(chosen.order_by(*order).limit(limit).offset(offset))
+        )
+        return sorted(await self.cards(ids), key=lambda card: ids.index(card.id))
+
+    async def cards(self, ids: Collection[str]) -> list[PackCard]:
+        """Oldest first."""
+        return await self._cards(packs.c.id.in_(ids))
+
+    async def in_state(self, *states: PackState) -> list[PackCard]:
+        return await self._cards(packs.c.state.in_(states))
+
+    async def with_dead_links(self) -> list[PackCard]:
+        return await self._cards(link_checks.c.is_dead)
+
+    async def batch_sizes(self, ids: Collection[str]) -> dict[str, int]:
+        query = sa.select(batch_packs.c.batch_id, sa.func.count()).group_by(batch_packs.c.batch_id)
+        rows = await self._connection.execute(query.where(batch_packs.c.batch_id.in_(ids)))
+        return dict(rows.all())
+
+    async def corrections_by_hand(self) -> dict[str, int]:
+        """The base of each pack's latest correction, if that left something to the owner."""
+        later = corrections.alias()
+        query = sa.select(corrections.c.pack_id, corrections.c.base).where(
+            corrections.c.state == CorrectionState.CLOSED,
+            corrections.c.correction.contains({"changes": [{"is_made": False}]}),
+            ~sa.exists().where(
+                later.c.pack_id == corrections.c.pack_id, later.c.base > corrections.c.base
+            ),
+        )
+        return dict((await self._connection.execute(query)).all())
+
+    async def pins_in(self, state: PinState) -> list[tuple[str, int, int]]:
+        """Each pack that has some in its latest take, with that take and how many."""
+        group = (pins.c.pack_id, pins.c.take)
+        query = sa.select(*group, sa.func.count()).join(pin_sets).group_by(*group)
+        rows = await self._connection.execute(
+            query.where(pins.c.state == state, pins.c.take == pin_sets.c.take)
+        )
+        return [(pack_id, take, count) for pack_id, take, count in rows]
+
+    async def covers(self, ids: Collection[str]) -> dict[str, Cover]:
+        latest = (
+            sa.select(reviews.c.proposal)
+            .where(
+                reviews.c.pack_id == packs.c.id, reviews.c.outcome.is_distinct_from(Outcome.LIFTED)
+            )
+            .order_by(reviews.c.sequence.desc())
+            .limit(1)
+            .lateral()
+        )
+        query = sa.select(
+            packs.c.id,
+            _all(packs.c.brief, "$.originals[*].file"),
+            _all(latest.c.proposal, '$.files[*] ? (@.name starts with "photos/01").file'),
+            _all(latest.c.proposal, "$.artworks[*] ? (@.kept == true).number"),
+            _all(latest.c.proposal, "$.pictures[*]"),
+        )
+        rows = await self._connection.execute(
+            query.outerjoin(latest, sa.true()).where(packs.c.id.in_(ids))
+        )
+        return {
+            pack_id: Cover(
+                hero=heroes[0] if heroes else None,
+                kept=tuple(
+                    KeptPicture(**each) for each in pictures or () if each["number"] in kept
+                ),
+                originals=originals,
+            )
+            for pack_id, originals, heroes, kept, pictures in rows
+        }
+
+    async def _cards(self, condition: sa.ColumnElement[bool]) -> list[PackCard]:
+        spent = sa.select(sa.func.sum(ledger.c.usd)).where(
+            ledger.c.account == packs.c.id, ~_UNDER_WAY
+        )
+        query = ROWS.add_columns(packs.c.updated_at, spent.scalar_subquery().label("spent"))
+        return [
+            PackCard(
+                **dict(row_of(row)) | {"cost": row["spent"] or Decimal(0)},
+                changed_at=row["updated_at"],
+            )
+            for row in (await self._connection.execute(query.where(condition))).mappings()
+        ]
+
+
+def _matching(words: str, batch: str) -> list[sa.ColumnElement[bool]]:
+    known_as = sa.func.concat_ws(
+        " ",
+        packs.c.id,
+        packs.c.brief["theme"].astext,
+        packs.c.choices["theme"].astext,
+        packs.c.choices["naming"]["title"].astext,
+        type_=sa.Text,
+    )
+    conditions = [known_as.icontains(word, autoescape=True) for word in words.split()]
+    members = sa.select(batch_packs.c.pack_id).where(batch_packs.c.batch_id == batch)
+    return [*conditions, packs.c.id.in_(members)] if batch else conditions
+
+
+def _all(document: sa.ColumnElement[object], path: str) -> sa.ColumnElement[object]:
+    return sa.func.jsonb_path_query_array(document, sa.cast(path, JSONPATH), type_=JSONB)

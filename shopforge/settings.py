@@ -1,9 +1,12 @@
-"""Reads `shop.toml`."""
+"""Reads and changes `shop.toml`."""
 
 import difflib
 import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
 from importlib.resources import files
 
+import tomlkit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
@@ -29,6 +32,37 @@ def write_example_settings(home: Home) -> None:
     """Gives a new shop a file to edit, with every default shown as a comment."""
     if not home.settings_file.exists():
         home.settings_file.write_bytes((files("shopforge") / "shop.example.toml").read_bytes())
+
+
+def change_settings(home: Home, changes: Mapping[str, Mapping[str, object]]) -> None:
+    """Takes values by section and key. The owner's comments and other lines stay as they are."""
+    write_example_settings(home)
+    before, path = load_settings(home).model_dump(), home.settings_file.resolve()
+    wanted = {name: before[name] | dict(values) for name, values in changes.items()}
+    try:
+        after = Settings.model_validate(before | wanted).model_dump()
+    except ValidationError as error:
+        raise UnusableInputError(_explain(error.errors()[0])) from error
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    for name, values in changes.items():
+        for key in values:
+            if after[name][key] != before[name][key]:
+                document.setdefault(name, {})[key] = _as_toml(after[name][key])
+    try:
+        # A worker may read it at any moment.
+        unfinished = path.with_suffix(".unfinished")
+        unfinished.write_text(tomlkit.dumps(document), encoding="utf-8")
+        unfinished.replace(path)
+    except OSError as error:
+        raise UnusableInputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _as_toml(value: object) -> object:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        table.update({str(key): _as_toml(each) for key, each in value.items()})
+        return table
+    return tomlkit.value(f"{value:f}") if isinstance(value, Decimal) else value
 
 
 def _explain(problem: ErrorDetails) -> str:

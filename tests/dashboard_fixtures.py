@@ -1,5 +1,6 @@
 """The dashboard as its owner meets it: logged in, over HTTP or in a browser."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -62,6 +63,12 @@ class Dashboard:
         yield page
         context.close()
         assert not faults
+
+
+def aside(work, *arguments):
+    """Playwright holds this thread's event loop."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(work, *arguments).result()
 
 
 def assert_accessible(page):

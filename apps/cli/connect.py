@@ -15,9 +15,6 @@ if TYPE_CHECKING:
     from shopforge.messages.connections import Consent
     from shopforge.messages.holds import Vendor
 
-REDIRECT_URI = "http://localhost:3003/oauth/redirect"
-CONSENT_PATIENCE_SECONDS = 900
-
 
 class Marketplace(StrEnum):
     ETSY = auto()
@@ -30,8 +27,8 @@ def connect(
         str | None, typer.Option(metavar="ADDRESS", help="Where the browser ended up.")
     ] = None,
     redirect_uri: Annotated[
-        str, typer.Option(metavar="URL", help="Exactly as your app has it registered.")
-    ] = REDIRECT_URI,
+        str | None, typer.Option(metavar="URL", help="Exactly as your app has it registered.")
+    ] = None,
     wait: Annotated[
         bool | None,
         typer.Option("--wait/--no-wait", help="Wait for the browser. By default, on a terminal."),
@@ -39,7 +36,7 @@ def connect(
     as_json: JsonFlag = False,
 ) -> None:
     """Let ShopForge make drafts in your Etsy shop, or post the pins that you pick."""
-    from apps.operations.connect import ask_consent, finish_connecting
+    from apps.operations.connect import REDIRECT_URI, ask_consent, finish_connecting
     from shopforge.messages.holds import Vendor
 
     vendor = Vendor[marketplace.name]
@@ -48,7 +45,7 @@ def connect(
     async def work(shop: "Shop") -> None:
         redirect = paste
         if redirect is None:
-            consent, address = await ask_consent(shop, vendor, redirect_uri)
+            consent, address = await ask_consent(shop, vendor, redirect_uri or REDIRECT_URI)
             if not (has_terminal if wait is None else wait):
                 _show_address(vendor, address, as_json)
                 return
@@ -63,7 +60,7 @@ async def _await_redirect(consent: "Consent", address: str, has_terminal: bool) 
     import threading
     import webbrowser
 
-    from apps.operations.connect import listening
+    from apps.operations.connect import CONSENT_PATIENCE_SECONDS, listening
 
     loop = asyncio.get_running_loop()
     heard: asyncio.Future[str] = loop.create_future()

@@ -8,24 +8,43 @@ from fastapi.staticfiles import StaticFiles
 from apps.dashboard import errors, files, login
 from apps.dashboard.guard import Guard
 from apps.dashboard.pages import (
+    connections,
     inbox,
     merch_drops,
     merch_operator,
     merch_orders,
+    new_pack,
+    pack_list,
     packs,
     pins,
     scenes,
+    settings,
 )
 from apps.operations.shop import Shop
 
 # A route that takes files raises this for itself.
 MAX_FORM_BYTES = 1_000_000
-PAGES = (login, files, inbox, packs, scenes, pins, merch_orders, merch_operator, merch_drops)
+PAGES = (
+    login,
+    files,
+    inbox,
+    settings,
+    connections,
+    new_pack,
+    pack_list,
+    packs,
+    scenes,
+    pins,
+    merch_orders,
+    merch_operator,
+    merch_drops,
+)
 
 
 def create_app(shop: Shop, is_stopping: Callable[[], bool]) -> Guard:
     app = FastAPI(openapi_url=None, max_body_size=MAX_FORM_BYTES)
     app.state.shop, app.state.is_stopping = shop, is_stopping
+    app.state.attempt = None
     errors.explain_errors_of(app)
     app.mount("/static", StaticFiles(packages=[("apps.dashboard", "static")]))
     for module in PAGES:

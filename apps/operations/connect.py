@@ -16,6 +16,8 @@ from shopforge.vendors.errors import SetupError
 from shopforge.vendors.http import without_secrets
 
 LOOPBACK = "127.0.0.1"
+REDIRECT_URI = "http://localhost:3003/oauth/redirect"
+CONSENT_PATIENCE_SECONDS = 900
 REQUEST_PATIENCE_SECONDS = 10
 
 
@@ -33,7 +35,7 @@ async def ask_consent(shop: Shop, vendor: Vendor, redirect_uri: str) -> tuple[Co
     except ValueError:
         is_usable = False
     if not is_usable:
-        raise UnusableInputError("--redirect-uri must be the web address that your app registered.")
+        raise UnusableInputError("The redirect address must be the one that your app registered.")
     try:
         return await Connections(shop.database, shop.environment).ask_consent(vendor, redirect_uri)
     except SetupError as error:
@@ -51,7 +53,7 @@ async def finish_connecting(shop: Shop, vendor: Vendor, redirect: str) -> Connec
     if not {"code", "state"} <= answer.keys():
         raise UnusableInputError(
             "That is not the address that the browser was sent to, which has code= and state= in "
-            "it. Copy all of it from the address bar, and put it in quotes."
+            "it. Copy all of it from the address bar. In a terminal, put it in quotes."
         )
     connections = Connections(shop.database, shop.environment)
     try:
@@ -59,6 +61,16 @@ async def finish_connecting(shop: Shop, vendor: Vendor, redirect: str) -> Connec
     except SetupError as error:
         raise ShopForgeError(f"{error} {error.remedy}") from None
     return Connected(account, await resume_held_by(shop, vendor, f"{vendor} was connected."))
+
+
+async def connect_when_heard(shop: Shop, consent: Consent) -> Connected:
+    heard: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+    async with listening(consent, heard):
+        try:
+            redirect = await asyncio.wait_for(heard, CONSENT_PATIENCE_SECONDS)
+        except TimeoutError:
+            raise ShopForgeError(f"No answer came from {consent.vendor}. Try again.") from None
+    return await finish_connecting(shop, consent.vendor, redirect)
 
 
 @asynccontextmanager
@@ -97,6 +109,6 @@ def _answer_in(redirect: str) -> dict[str, str]:
 
 def _page(is_awaited: bool) -> bytes:
     status = "200 OK" if is_awaited else "404 Not Found"
-    text = "ShopForge has the answer. Go back to the terminal." if is_awaited else "Nothing here."
+    text = "ShopForge has the answer. You can close this tab." if is_awaited else "Nothing here."
     headers = f"Content-Type: text/plain\r\nContent-Length: {len(text)}\r\nConnection: close"
     return f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n{text}".encode()

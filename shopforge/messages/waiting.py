@@ -19,3 +19,8 @@ class Waiting(Message):
     pictures: tuple[FileRef, ...] = ()
     # Something went wrong, as opposed to a step that always needs the owner.
     is_trouble: bool = False
+    # Nothing that ShopForge can see settles it, so the owner may put it out of the inbox.
+    can_dismiss: bool = False
+
+    def is_among(self, dismissed: set[str]) -> bool:
+        return self.can_dismiss and self.key in dismissed

@@ -1,15 +1,40 @@
 """What waits for the owner, and what is being made."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
 
-from apps.dashboard.replies import page
+from fastapi import APIRouter, Form, Request, Response
+
+from apps.dashboard.live import live
+from apps.dashboard.replies import done, page
 from apps.dashboard.shop import CurrentShop
-from services.waiting.everything import all_waiting
+from apps.operations.inbox import dismiss, read_inbox, with_progress
+from apps.operations.keys import key_standings
+from shopforge.messages.text import Line
+from shopforge.settings import load_settings
 
 router = APIRouter()
 
 
 @router.get("/")
-async def inbox(request: Request, shop: CurrentShop) -> Response:
-    async with shop.database.snapshot() as reading:
-        return page(request, "inbox/page.html", waiting=await all_waiting(reading))
+async def show(request: Request, shop: CurrentShop) -> Response:
+    inbox, settings = await read_inbox(shop), load_settings(shop.home)
+    if inbox.has_packs or inbox.waiting:
+        return page(request, "inbox/page.html", inbox=inbox, settings=settings)
+    keys = [each.offer.name for each in await key_standings(shop) if each.is_set]
+    return page(request, "inbox/welcome.html", settings=settings, keys=keys)
+
+
+@router.get("/live")
+async def follow(request: Request, shop: CurrentShop) -> Response:
+    settings = load_settings(shop.home)
+
+    async def look() -> dict[str, object]:
+        return {"inbox": await with_progress(shop, await read_inbox(shop)), "settings": settings}
+
+    return live(request, "inbox/live.html", look)
+
+
+@router.post("/dismiss")
+async def put_away(request: Request, shop: CurrentShop, key: Annotated[Line, Form()]) -> Response:
+    await dismiss(shop, key)
+    return done(request, "/")

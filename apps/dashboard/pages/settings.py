@@ -1,0 +1,100 @@
+"""The shop's name, voice, prices and budgets, and its keys."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from pydantic import BaseModel
+
+from apps.dashboard.replies import done, page
+from apps.dashboard.shop import CurrentShop
+from apps.operations.connect import REDIRECT_URI
+from apps.operations.keys import key_standings, offer_named, remove_keys, save_keys, try_webhook
+from apps.operations.overview import has_packs
+from apps.stack.control import live_state
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.listing.etsy_rules import TRADEMARK_NOTICE
+from shopforge.settings import change_settings, load_settings
+
+router = APIRouter(prefix="/settings")
+
+
+class ShopForm(BaseModel):
+    name: str = ""
+    voice: str
+    count: list[str]
+    price: list[str]
+    per_pack_usd: str
+    per_day_usd: str
+    shirts: bool = False
+
+    @property
+    def changes(self) -> dict[str, dict[str, object]]:
+        rows = [row for row in zip(self.count, self.price, strict=False) if row[1]]
+        if not all(count for count, _ in rows) or len(dict(rows)) < len(rows):
+            raise UnusableInputError("Each price needs a number of artworks of its own.")
+        return {
+            "shop": {"name": self.name, "voice": self.voice, "price": dict(rows)},
+            "budget": {"per_pack_usd": self.per_pack_usd, "per_day_usd": self.per_day_usd},
+            "merch": {"enabled": self.shirts},
+        }
+
+
+@router.get("")
+async def show_shop(request: Request, shop: CurrentShop) -> Response:
+    settings, is_new = load_settings(shop.home), not await has_packs(shop)
+    return page(request, "settings/shop.html", settings=settings, home=shop.home, is_new=is_new)
+
+
+@router.post("")
+async def save_shop(
+    request: Request, shop: CurrentShop, form: Annotated[ShopForm, Form()]
+) -> Response:
+    change_settings(shop.home, form.changes)
+    if await has_packs(shop):
+        return done(request, "/settings", "Saved. New packs will use these.")
+    return done(request, "/settings/keys", "Saved. Every key below is optional.")
+
+
+@router.get("/keys")
+async def show_keys(request: Request, shop: CurrentShop) -> Response:
+    return page(
+        request,
+        "settings/keys.html",
+        standings=await key_standings(shop),
+        redirect_uri=REDIRECT_URI,
+        trademark_notice=TRADEMARK_NOTICE,
+        is_new=not await has_packs(shop),
+        has_own_workers=live_state(shop.home) is None,
+    )
+
+
+@router.post("/keys/{offer_id}")
+async def save(request: Request, shop: CurrentShop, offer_id: str) -> Response:
+    offer = offer_named(offer_id)
+    save_keys(shop.home, offer, {name: str(text) for name, text in (await request.form()).items()})
+    step = " Now connect it." if offer.consent_at else ""
+    return done(request, "/settings/keys", f"{offer.name}: saved, and never shown again.{step}")
+
+
+@router.post("/keys/{offer_id}/remove")
+async def remove(request: Request, shop: CurrentShop, offer_id: str) -> Response:
+    remove_keys(shop.home, offer := offer_named(offer_id))
+    return done(request, "/settings/keys", f"{offer.name}: removed.")
+
+
+@router.post("/try/webhook")
+async def send_test(request: Request, shop: CurrentShop) -> Response:
+    await try_webhook(shop)
+    return done(request, "/settings/keys", "A test message was sent.")
+
+
+@router.post("/try/models")
+async def try_models(request: Request, shop: CurrentShop) -> Response:
+    from apps.stack.vendor_checks import check_vendors
+
+    findings = await asyncio.to_thread(check_vendors, shop.home, live=True)
+    said = [f"{f.name.capitalize()}: {f.detail}" for f in findings if f.status != "note"]
+    if any(finding.status == "problem" for finding in findings):
+        raise ShopForgeError("\n".join(said))
+    return done(request, "/settings/keys", "\n".join(said))

@@ -1,0 +1,89 @@
+"""What waits for the owner, and what is being made meanwhile."""
+
+import asyncio
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from apps.operations.overview import ListedPack, with_covers
+from apps.operations.run_checks import checked_against_run
+from apps.operations.shop import Shop
+from apps.stack.control import worker_trouble
+from services.waiting.everything import all_waiting
+from services.waiting.packs import MAX_SHOWN, failure_of
+from shopforge.errors import OutageError
+from shopforge.messages.overview import PackCard
+from shopforge.messages.pack import PackState
+from shopforge.messages.runs import Progress
+from shopforge.messages.waiting import Waiting
+
+MAX_FOLLOWED = 12
+RECENT = 5
+
+
+@dataclass(frozen=True)
+class Running:
+    listed: ListedPack
+    # Further packs of its batch that are still to be built.
+    behind: int
+    progress: Progress | None = None
+
+
+@dataclass(frozen=True)
+class Inbox:
+    waiting: list[Waiting]
+    more_waiting: int
+    running: list[Running]
+    more_running: int
+    recent: list[ListedPack]
+    has_packs: bool
+    spent_today: Decimal
+    worker_trouble: str | None
+
+
+async def read_inbox(shop: Shop) -> Inbox:
+    """From Postgres alone, so it is quick whatever state Temporal and the worker are in."""
+    waiting = await all_waiting(shop.database, shop.environment)
+    async with shop.database.snapshot() as reading:
+        queues: dict[tuple[bool, str], list[PackCard]] = defaultdict(list)
+        for pack in await reading.overview.in_state(PackState.WORKING):
+            queues[pack.batch is None, pack.batch or pack.id].append(pack)
+        followed = list(queues.values())[:MAX_FOLLOWED]
+        firsts = await with_covers(reading, [queue[0] for queue in followed])
+        done = await reading.overview.newest(RECENT, states=[PackState.DONE])
+        return Inbox(
+            waiting=waiting[:MAX_SHOWN],
+            more_waiting=len(waiting[MAX_SHOWN:]),
+            running=[Running(f, len(q) - 1) for f, q in zip(firsts, followed, strict=True)],
+            more_running=len(queues) - len(followed),
+            recent=await with_covers(reading, done),
+            has_packs=bool(await reading.overview.counts()),
+            spent_today=(await reading.ledger.spend_of_last_day()).settled,
+            worker_trouble=worker_trouble(shop.home),
+        )
+
+
+async def with_progress(shop: Shop, inbox: Inbox) -> Inbox:
+    """A pack whose run turns out to have stopped moves to what waits."""
+    found = await asyncio.gather(*(_followed(shop, each) for each in inbox.running))
+    stopped = [each for each in found if isinstance(each, Waiting)]
+    running = [each for each in found if isinstance(each, Running)]
+    return replace(inbox, waiting=[*stopped, *inbox.waiting], running=running)
+
+
+async def dismiss(shop: Shop, key: str) -> None:
+    async with shop.database.transaction() as transaction:
+        await transaction.notices.dismiss(key)
+
+
+async def _followed(shop: Shop, running: Running) -> Running | Waiting:
+    from apps.operations.runs import health_of, progress_of
+
+    pack = running.listed.pack
+    try:
+        health = await health_of(shop, pack.id)
+        if (health.ended or health.stuck) and (found := await checked_against_run(shop, pack.id)):
+            return failure_of(pack.model_copy(update={"error": found["error"]}))
+        return replace(running, progress=await progress_of(shop, health))
+    except OutageError:
+        return replace(running, progress=Progress(step="Waiting for Temporal"))

@@ -1,0 +1,44 @@
+"""Posts a few lines to ntfy or Slack. The address is a secret, so no error quotes it."""
+
+import html
+from collections.abc import Sequence
+from contextlib import suppress
+
+import httpx2
+
+from shopforge.errors import UnusableInputError
+from shopforge.vendors.http import new_client
+
+TIMEOUT_SECONDS = 15
+SLACK_PATH = "/services/"
+
+
+async def post_notice(address: str, lines: Sequence[str], link: str | None) -> None:
+    """Raises only if it surely did not arrive, so that trying again cannot tell the owner twice."""
+    async with new_client() as http:
+        try:
+            request = _request(http, httpx2.URL(address.strip()), lines, link)
+            with suppress(httpx2.ReadError, httpx2.ReadTimeout, httpx2.RemoteProtocolError):
+                _check(await http.send(request))
+        except (httpx2.HTTPError, httpx2.InvalidURL):
+            raise UnusableInputError("The webhook cannot be reached. Check its address.") from None
+
+
+def _request(
+    http: httpx2.AsyncClient, address: httpx2.URL, lines: Sequence[str], link: str | None
+) -> httpx2.Request:
+    if address.path.startswith(SLACK_PATH):
+        # Between angle brackets, Slack reads a link or a call to the whole channel.
+        text = html.escape("\n".join(lines), quote=False) + (f"\n<{link}|Open>" if link else "")
+        return http.build_request("POST", address, json={"text": text}, timeout=TIMEOUT_SECONDS)
+    headers = {"Title": "ShopForge"} | ({"Click": str(httpx2.URL(link))} if link else {})
+    return http.build_request(
+        "POST", address, content="\n".join(lines), headers=headers, timeout=TIMEOUT_SECONDS
+    )
+
+
+def _check(response: httpx2.Response) -> None:
+    if not response.is_success:
+        raise UnusableInputError(
+            f"The webhook answered with status {response.status_code}. Check its address."
+        )

@@ -1,0 +1,84 @@
+import pytest
+
+from apps.operations.inbox import dismiss, read_inbox
+from apps.operations.overview import PAGE_SIZE, PackSearch, find_packs, packs_to_reuse
+from shopforge.messages.base import FileRef, NamedFile
+from shopforge.messages.holds import Hold
+from shopforge.messages.pack import PackState
+from shopforge.messages.pictures import ReviewedPicture
+from tests.packs import a_proposal
+from tests.shelf import shelf_shop, shelve
+
+
+@pytest.fixture
+async def shop(home, database_url):
+    async with shelf_shop(home, database_url) as shop:
+        yield shop
+
+
+def file(number):
+    return FileRef(sha256=f"{number:064}", size=1)
+
+
+def pictured(kept):
+    sizes = {"width": 2, "height": 3, "master": file(90), "preview": file(91)}
+    return a_proposal(
+        kept=kept,
+        pictures=[
+            ReviewedPicture(number=n, title="", thumbnail=file(n), **sizes) for n in (1, 2, 3)
+        ],
+        files=[NamedFile(name="photos/01-hero.jpg", file=file(7))],
+    )
+
+
+async def test_trouble_comes_first_and_a_batch_is_one_thing(shop):
+    await shelve(shop, "ferns", proposal=pictured(kept=(1, 3)))
+    await shelve(
+        shop, "held", proposal=a_proposal(hold=Hold(reason="No money", remedy="Add some."))
+    )
+    await shelve(shop, "finished", state=PackState.DONE)
+    for number, state in enumerate(["done", "waiting", "waiting", "working", "working"], start=1):
+        await shelve(shop, f"month-{number}", state=PackState(state), batch="month")
+
+    inbox = await read_inbox(shop)
+
+    assert [(each.kind, each.path) for each in inbox.waiting] == [
+        ("Blocked", "/packs/held"),
+        ("Batch", "/packs/month-2"),
+        ("Listing review", "/packs/ferns"),
+    ]
+    held, batch, ferns = inbox.waiting
+    assert held.detail == "No money. Add some."
+    assert batch.detail == "To review: 2 of 5 listings."
+    assert ferns.pictures == (file(7), file(1), file(3))
+    assert [(each.listed.pack.id, each.behind) for each in inbox.running] == [("month-4", 1)]
+    assert [each.pack.id for each in inbox.recent] == ["month-1", "finished"]
+
+
+async def test_a_failure_can_be_dismissed_until_it_fails_again_and_a_review_never(shop):
+    await shelve(shop, "broken", state=PackState.FAILED)
+    await shelve(shop, "ferns")
+    for each in (await read_inbox(shop)).waiting:
+        await dismiss(shop, each.key)
+    assert [each.title for each in (await read_inbox(shop)).waiting] == ["ferns"]
+
+    async with shop.database.transaction() as transaction:
+        await transaction.packs.set_state("broken", PackState.FAILED, "Again.")
+    assert [each.title for each in (await read_inbox(shop)).waiting] == ["broken", "ferns"]
+
+
+async def test_packs_are_found_by_words_taken_as_they_are_and_in_pages(shop):
+    await shelve(shop, "wool", "100% Wool", proposal=pictured(kept=(2,)))
+    for number in range(PAGE_SIZE):
+        await shelve(shop, f"p{number}", state=PackState.WORKING)
+
+    async def found(**search):
+        return [each.pack.id for each in (await find_packs(shop, PackSearch(**search))).packs]
+
+    assert await found(words="%") == await found(words="WOOL 100") == ["wool"]
+    assert await found(words="_") == []
+    assert (
+        await found(state="waiting") == await found(page=2) == await found(page=9**30) == ["wool"]
+    )
+    (offered,) = await packs_to_reuse(shop)
+    assert [art.number for art in offered.cover.kept] == [2]

@@ -1,0 +1,18 @@
+"""Tells the owner what has begun to wait. A Schedule starts it."""
+
+from temporalio import workflow
+
+from workflows.calls import call
+
+with workflow.unsafe.imports_passed_through():
+    from activities.notices import NoticeActivities
+
+NOTICES_WORKFLOW = "Notices"
+
+
+@workflow.defn(name=NOTICES_WORKFLOW)
+class NoticesWorkflow:
+    @workflow.run
+    async def run(self) -> int:
+        """Returns how many things it told of."""
+        return await call(NoticeActivities.tell_owner, None, "Post to the owner's webhook")
