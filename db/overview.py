@@ -6,18 +6,20 @@ from decimal import Decimal
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
-from db.ledger import _UNDER_WAY
 from db.pack_rows import ROWS, row_of
-from db.repository import Repository
+from db.repository import NOW, Repository
 from db.tables import ledger, packs, reviews
 from db.tables_batches import batch_packs, corrections
 from db.tables_etsy import link_checks
 from db.tables_pins import pin_sets, pins
 from shopforge.messages.corrections import CorrectionState
+from shopforge.messages.money import CallState
 from shopforge.messages.overview import Cover, KeptPicture, PackCard
 from shopforge.messages.pack import PackState
 from shopforge.messages.pins import PinState
 from shopforge.messages.reviews import Outcome
+
+UNDER_WAY = sa.and_(ledger.c.state == CallState.RESERVED, ledger.c.leased_until > NOW)
 
 
 class Overview(Repository):
@@ -110,7 +112,7 @@ class Overview(Repository):
 
     async def _cards(self, condition: sa.ColumnElement[bool]) -> list[PackCard]:
         spent = sa.select(sa.func.sum(ledger.c.usd)).where(
-            ledger.c.account == packs.c.id, ~_UNDER_WAY
+            ledger.c.account == packs.c.id, ~UNDER_WAY
         )
         query = ROWS.add_columns(packs.c.updated_at, spent.scalar_subquery().label("spent"))
         return [
