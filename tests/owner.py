@@ -126,14 +126,14 @@ class Owner:
 
         return asyncio.run(fetch(self.endpoints.database_url))
 
-    def workflow(self, pack_id, act):
+    def workflow(self, pack_id, act, kind="pack"):
         """Acts on the pack's workflow with a plain Temporal client."""
 
         async def connected(endpoints):
             client = await Client.connect(
                 endpoints.temporal_address, namespace=endpoints.temporal_namespace
             )
-            return await act(client.get_workflow_handle(f"pack-{pack_id}"))
+            return await act(client.get_workflow_handle(f"{kind}-{pack_id}"))
 
         return asyncio.run(connected(self.endpoints))
 

@@ -16,7 +16,8 @@ from temporalio.worker import Worker
 from apps.operations.shop import open_shop
 from apps.worker.assembly import working
 from shopforge.home import Home
-from tests.owner import Owner, eventually, hashes_in
+from tests.bucket import PRIVATE
+from tests.owner import Owner, art_folder, eventually, hashes_in
 from workflows.names import MAIN_QUEUE, PACK_WORKFLOW
 
 
@@ -77,6 +78,41 @@ def test_workers_with_other_homes_take_over_from_each_other(owner, owner_in):
 
     done = asyncio.run(approve_with_a_worker_that_caches_nothing(first, seller, pack_id))
     assert done["state"] == "done"
+
+
+@pytest.mark.slow
+def test_two_workers_on_one_bucket_finish_the_packs_when_one_is_killed(
+    owner, owner_in, s3, tmp_path
+):
+    seller, first, second = owners = [owner_in(name) for name in ("seller", "first", "second")]
+    bucket = s3.keys | {"SHOPFORGE_FILES_URL": f"s3://{PRIVATE}/{uuid.uuid4().hex}"}
+    for each in owners:
+        each.environment |= bucket
+    seller.home.create()
+    seller.home.settings_file.write_bytes(owner.home.settings_file.read_bytes())
+    doomed = first.spawn("worker.py")
+    try:
+        with worker_of(second):
+            paused = seller.start()
+            seller.art = art_folder(tmp_path / "more art", *range(10, 18))
+            ids = [seller.start("--no-wait", theme=theme)["id"] for theme in ("Discs", "Dots")]
+            eventually(lambda: seller.steps_run("inspect artwork") > 4)
+            # Each image thread has work queued behind it, and the approval passes it all.
+            assert seller.json("approve", paused["id"])["state"] == "done"
+            assert seller.steps_run("make prints") < 3 + 8
+            eventually(lambda: seller.steps_run("make prints") > 4)
+            doomed.kill()
+            for pack_id in ids:
+                seller.json("status", pack_id, "--wait")
+                assert seller.json("approve", pack_id)["state"] == "done"
+    finally:
+        doomed.kill()
+        doomed.wait()
+    assert hashes_in(paused["kit"]) == hashes_in(owner.start()["kit"])
+    assert not any(each.home.files.exists() for each in owners)
+    history = seller.workflow(f"{paused['id']}.kit", lambda run: run.fetch_history())
+    starts = (event.activity_task_started_event_attributes for event in history.events)
+    assert len({start.identity for start in starts} - {""}) == 2
 
 
 @workflow.defn(name=PACK_WORKFLOW, sandboxed=False)

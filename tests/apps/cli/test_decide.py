@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.owner import eventually, gates_of, hashes_in
+from tests.vendors.host import FileHost
+from tests.vendors.server import Response
 
 
 def listing_of(pack):
@@ -59,14 +61,30 @@ def test_edits_open_new_revisions_and_rebuild_only_what_they_touch(owner):
     assert after["prints/study-3/4x5.jpg"] != before["prints/study-3/4x5.jpg"]
 
 
-def test_a_link_extends_the_promise_to_the_full_set(owner):
+def test_a_link_that_opens_signed_out_extends_the_promise_to_the_shared_folder(owner):
     pack = owner.start()
     assert "3:4" not in listing_of(pack)["description"]
-    linked = owner.json("edit", pack["id"], "--link", "https://example.com/prints")
+    guide = owner.json("share", pack["id"])
+    folder, kit = Path(guide["folder"]), Path(pack["kit"])
+    assert folder == kit / "share" / "quiet-circles" and guide["files"] == len(hashes_in(folder))
+    assert set(hashes_in(folder).values()) == set(hashes_in(kit / "prints").values())
+    assert str(folder) in owner.run("share", pack["id"]).out
+
+    with FileHost() as host:
+        link = f"{host.url}/prints"
+        host.pages = {
+            "/prints": Response(302, headers={"Location": "/login"}),
+            "/login": Response(),
+        }
+        private = owner.json("edit", pack["id"], "--link", link, status=1)
+        assert "sign in" in gates_of(private, "DELIVERY_LIMITS", "block")[0]["detail"]
+        assert owner.run("approve", pack["id"]).status == 1
+        host.pages["/prints"] = Response()
+        linked = owner.json("edit", pack["id"], "--link", link)
     assert "3:4" in listing_of(linked)["description"]
     assert gates_of(linked, "SIZE_CLAIMS", "pass")
-    (guide,) = (Path(pack["kit"]) / "files").glob("*.pdf")
-    assert b"https://example.com/prints" in guide.read_bytes()
+    (pdf,) = (kit / "files").glob("*.pdf")
+    assert link.encode() in pdf.read_bytes()
 
 
 def test_a_block_waits_for_an_edit_or_a_waiver(owner):

@@ -1,7 +1,6 @@
 """Helpers for tests that start, hurt and question a real stack."""
 
 import asyncio
-import time
 from dataclasses import dataclass, field
 
 import asyncpg
@@ -10,6 +9,7 @@ from temporalio.client import Client
 
 from apps.stack.control import ensure_running, running
 from shopforge.home import Home
+from tests.owner import eventually
 
 
 @dataclass
@@ -28,14 +28,6 @@ class Shop:
             return endpoints and endpoints.pids.get(name, old_pid) != old_pid and endpoints
 
         return eventually(look)
-
-
-def eventually(look):
-    deadline = time.monotonic() + 90
-    while not (found := look()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return found
 
 
 def is_gone(pid):

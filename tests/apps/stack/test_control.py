@@ -19,7 +19,8 @@ from temporalio.service import RPCError
 from apps.stack import probes
 from apps.stack.control import running, stop
 from shopforge.errors import ShopForgeError, UnusableInputError
-from tests.apps.stack.shops import eventually, is_gone, kill, run_status, script, sql, start_run
+from tests.apps.stack.shops import is_gone, kill, run_status, script, sql, start_run
+from tests.owner import eventually
 
 
 def test_a_running_stack_is_found_again_in_silence(shop):

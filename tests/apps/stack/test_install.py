@@ -7,7 +7,8 @@ import pytest
 from apps.stack.install import ensure_servers, program, servers_folder, servers_installed
 from apps.stack.processes import module_command
 from shopforge.errors import ShopForgeError
-from tests.apps.stack.shops import eventually, sql
+from tests.apps.stack.shops import sql
+from tests.owner import eventually
 
 
 @pytest.fixture(autouse=True)

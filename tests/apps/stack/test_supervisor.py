@@ -12,7 +12,8 @@ from apps.stack import control
 from apps.stack.child import pause_after
 from apps.stack.control import worker_trouble
 from apps.stack.logs import LOG_LIMIT_BYTES, log_path
-from tests.apps.stack.shops import eventually, is_gone, kill, run_status, script, sql, start_run
+from tests.apps.stack.shops import is_gone, kill, run_status, script, sql, start_run
+from tests.owner import eventually
 
 
 def test_a_killed_temporal_returns_on_its_port_with_every_acknowledged_write(shop):
