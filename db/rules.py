@@ -12,6 +12,7 @@ from shopforge.learning.topics import covers
 from shopforge.messages.episodes import Product, Scope
 from shopforge.messages.memory import Lesson, Origin, Rule, RuleState, Topic
 
+_LINK = ("rule_id", "episode_id", "supports")
 _LIVE = rules.c.state.in_([state for state in RuleState if state.is_live])
 
 
@@ -51,8 +52,15 @@ class Rules(Repository):
         """Links those that exist, teach and are not linked yet, and says how many that was."""
         real = sa.select(sa.literal(rule_id), episodes.c.id, sa.literal(supports))
         real = real.where(episodes.c.id.in_(episode_ids), episodes.c.teaches)
-        linking = insert(evidence).from_select(["rule_id", "episode_id", "supports"], real)
+        linking = insert(evidence).from_select(_LINK, real)
         return (await self._connection.execute(linking.on_conflict_do_nothing())).rowcount
+
+    async def merge(self, kept: int, merged: int) -> None:
+        """The merged rule keeps its links, and the other gains those that it lacks."""
+        links = sa.select(sa.literal(kept), evidence.c.episode_id, evidence.c.supports)
+        linking = insert(evidence).from_select(_LINK, links.where(evidence.c.rule_id == merged))
+        await self._connection.execute(linking.on_conflict_do_nothing())
+        await self.set_state(merged, RuleState.RETIRED, f"Merged into rule {kept}.")
 
     async def _read(self, *conditions: sa.ColumnElement[bool]) -> list[Rule]:
         query = (

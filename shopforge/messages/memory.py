@@ -80,7 +80,7 @@ class Recipe(Topic):
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     title_pattern: str = ""
     tags: tuple[str, ...] = ()
-    # The judge's mean over the first takes of the packs that it was compiled from.
+    # The judge's mean over every image of the packs that it was compiled from.
     expected_score: float
     packs: tuple[str, ...]
 

@@ -12,5 +12,5 @@ class MemorySettings(Section):
     # The shop consolidates after every pack until it has ended this many, then after every fifth.
     mature_after_packs: Annotated[int, Field(ge=0, le=100_000)] = 20
     archive_after_days: Annotated[int, Field(ge=1, le=36_500)] = 365
-    # For one consolidation.
-    budget_usd: Usd = Decimal(2)
+    # For consolidating and compiling, in one calendar day.
+    per_day_usd: Usd = Decimal(2)

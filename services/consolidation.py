@@ -1,0 +1,158 @@
+"""Turns the episodes that wait into rules and evidence."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from db.database import Database, Transaction
+from services.agents import Agents
+from services.purchases import Payer
+from services.steps import Steps
+from shopforge.agents import consolidating
+from shopforge.episodes import of_failed_consolidation
+from shopforge.learning.clusters import SMALLEST_CLUSTER, clusters_of, is_due
+from shopforge.learning.lessons import placed, survivor_of
+from shopforge.listing.wording import counted
+from shopforge.messages.base import Receipt
+from shopforge.messages.consolidation import (
+    Agenda,
+    Cluster,
+    ClusterOrder,
+    CommitOrder,
+    Consolidation,
+    ConsolidationState,
+    Finding,
+    Findings,
+    LearningOrder,
+    Work,
+)
+from shopforge.messages.memory import Origin, Rule
+from shopforge.messages.pack import ArtSource
+from shopforge.messages.settings import Settings
+
+# A longer backlog is left for the next run.
+EPISODES_PER_RUN = 2000
+CLUSTERS_PER_RUN = 50
+LEAST_SUPPORT = 2
+
+
+def account_at(now: datetime) -> str:
+    return f"memory {now:%Y-%m-%d}"
+
+
+class ConsolidationService:
+    def __init__(
+        self,
+        database: Database,
+        steps: Steps,
+        agents: Agents,
+        settings: Callable[[], Settings],
+        *,
+        has_claude: bool,
+    ) -> None:
+        self._database = database
+        self._steps = steps
+        self._agents = agents
+        self._settings = settings
+        self._has_claude = has_claude
+
+    async def find_work(self, order: LearningOrder) -> Work:
+        settings = self._settings().memory
+        async with self._database.transaction() as transaction:
+            if order.pack_id:
+                pack = await transaction.packs.get(order.pack_id)
+                ended, since = await transaction.consolidations.packs_ended()
+                is_evidence = pack.brief.source is not ArtSource.PATTERNS
+                if not (is_evidence and is_due(ended, since, settings.mature_after_packs)):
+                    return _no_work(ConsolidationState.NOT_DUE, "")
+            await transaction.episodes.archive(timedelta(days=settings.archive_after_days))
+            waiting = await transaction.episodes.waiting(EPISODES_PER_RUN)
+            rules, now = await transaction.rules.all(), await transaction.rules.now()
+        if not (clusters := clusters_of(waiting)[:CLUSTERS_PER_RUN]):
+            few = f"Of {counted(len(waiting), 'new episode')}, no {SMALLEST_CLUSTER} are alike."
+            return _no_work(
+                ConsolidationState.NOTHING_NEW, few if waiting else "There is no new episode."
+            )
+        if not self._has_claude:
+            return _no_work(
+                ConsolidationState.NOT_RUN,
+                f"Writing rules needs ANTHROPIC_API_KEY. {len(waiting)} episodes wait for it, "
+                "and are recalled meanwhile.",
+            )
+        agenda = Agenda(account=account_at(now), clusters=tuple(clusters), rules=tuple(rules))
+        return Work(agenda=await self._steps.keep(agenda), clusters=len(clusters))
+
+    async def distil(self, order: ClusterOrder) -> Receipt | None:
+        """None if Claude gave no usable reply."""
+        agenda, settings = await self._steps.result(Agenda, order.agenda), self._settings()
+        cluster = agenda.clusters[order.number]
+        async with self._database.snapshot() as reading:
+            episodes = await reading.episodes.named(cluster.episode_ids)
+        reply = await self._agents.ask(
+            Payer(agenda.account, settings.memory.per_day_usd, settings),
+            consolidating.consolidate(cluster, episodes, agenda.rules, settings.denylists),
+        )
+        if reply is None:
+            return None
+        return await self._steps.keep(
+            consolidating.findings_in(reply, cluster, episodes, agenda.rules)
+        )
+
+    async def commit(self, order: CommitOrder) -> Consolidation:
+        """All of it or none. The episodes of a cluster that failed go on waiting."""
+        distilled = await self._steps.results(Findings, order.findings)
+        async with self._database.transaction() as transaction:
+            await transaction.rules.lock()
+            if earlier := await transaction.consolidations.find(order.id):
+                return earlier
+            before = {rule.id for rule in await transaction.rules.all()}
+            links = [
+                await _apply(transaction, finding, each.cluster)
+                for each in distilled
+                for finding in each.findings
+            ]
+            merged = [await _merge(transaction, *pair) for each in distilled for pair in each.twins]
+            read = [episode_id for each in distilled for episode_id in each.cluster.episode_ids]
+            await transaction.episodes.mark_consolidated(read)
+            for number, cause in enumerate(order.failures):
+                failure = of_failed_consolidation(f"{order.id}-{number}", cause)
+                await transaction.episodes.add(failure)
+            report = Consolidation(
+                state=ConsolidationState.DONE,
+                clusters=len(distilled),
+                episodes=len(read),
+                links=sum(links),
+                new_rules=tuple(r.id for r in await transaction.rules.all() if r.id not in before),
+                merged_rules=tuple(filter(None, merged)),
+                failures=order.failures,
+            )
+            await transaction.consolidations.add(order.id, report)
+        return report
+
+
+def _no_work(state: ConsolidationState, detail: str) -> Work:
+    return Work(instead=Consolidation(state=state, detail=detail))
+
+
+async def _apply(transaction: Transaction, finding: Finding, cluster: Cluster) -> int:
+    """Says how many links it made."""
+    if isinstance(finding.about, int):
+        rule_id = finding.about
+    else:
+        place = placed(finding.about, cluster, await transaction.rules.all(cluster.product))
+        if isinstance(place, Rule):
+            rule_id = place.id
+        elif len(await transaction.episodes.named(finding.supporting)) >= LEAST_SUPPORT:
+            rule_id = (await transaction.rules.add(place, Origin.LEARNED)).id
+        else:
+            return 0
+    supporting = await transaction.rules.link(rule_id, finding.supporting, supports=True)
+    return supporting + await transaction.rules.link(rule_id, finding.contradicting, supports=False)
+
+
+async def _merge(transaction: Transaction, one: int, other: int) -> int | None:
+    pair = survivor_of(await transaction.rules.get(one), await transaction.rules.get(other))
+    if pair is None:
+        return None
+    kept, merged = pair
+    await transaction.rules.merge(kept.id, merged.id)
+    return merged.id

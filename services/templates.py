@@ -1,0 +1,74 @@
+"""Compiles templates from proven packs, and holds each to the score that it promised."""
+
+from collections.abc import Callable
+from statistics import fmean
+
+from db.database import Database, Transaction
+from services.agents import Agents
+from services.consolidation import account_at
+from services.purchases import Payer
+from shopforge.agents import consolidating
+from shopforge.learning.templates import Record, candidates, scores_in, why_to_retire
+from shopforge.messages.memory import TemplateState
+from shopforge.messages.pack import PackState
+from shopforge.messages.runs import PackOrder
+from shopforge.messages.settings import Settings
+
+PACKS_CONSIDERED = 100
+
+
+class TemplateService:
+    def __init__(
+        self,
+        database: Database,
+        agents: Agents,
+        settings: Callable[[], Settings],
+        *,
+        has_claude: bool,
+    ) -> None:
+        self._database = database
+        self._agents = agents
+        self._settings = settings
+        self._has_claude = has_claude
+
+    async def score_template(self, order: PackOrder) -> None:
+        async with self._database.transaction() as transaction:
+            recalled = await transaction.recalls.find(order.pack_id)
+            scores = scores_in(await transaction.episodes.of_pack(order.pack_id))
+            if not (recalled and recalled.template and scores):
+                return
+            # Two packs that end together must each see the other's score.
+            await transaction.rules.lock()
+            await transaction.recalls.set_score(order.pack_id, fmean(scores))
+            template = await transaction.templates.get(recalled.template.id)
+            reason = why_to_retire(template, await transaction.recalls.scores_of(template.id))
+            if reason and template.state is TemplateState.TRUSTED:
+                await transaction.templates.set_state(template.id, TemplateState.RETIRED, reason)
+
+    async def compile_templates(self) -> list[int]:
+        """Each new one waits for the owner's review."""
+        if not self._has_claude:
+            return []
+        settings = self._settings()
+        async with self._database.snapshot() as reading:
+            pack_ids = await reading.consolidations.generated_packs(PACKS_CONSIDERED)
+            records = [await _record_of(reading, pack_id) for pack_id in pack_ids]
+            earned = candidates(records, await reading.templates.all())
+            account = account_at(await reading.templates.now())
+        payer, made = Payer(account, settings.memory.per_day_usd, settings), []
+        for candidate in earned:
+            task = consolidating.compile_template(candidate, settings.denylists)
+            if reply := await self._agents.ask(payer, task):
+                async with self._database.transaction() as transaction:
+                    await transaction.rules.lock()
+                    # An attempt that was taken for dead may have got here first.
+                    if candidates(candidate.records, await transaction.templates.all()):
+                        recipe = consolidating.recipe_in(reply, candidate)
+                        made.append((await transaction.templates.add(recipe)).id)
+        return made
+
+
+async def _record_of(reading: Transaction, pack_id: str) -> Record:
+    pack, review = await reading.packs.get(pack_id), await reading.reviews.latest(pack_id)
+    kit = review.proposal.kit if review and pack.state is PackState.DONE else None
+    return Record(pack, kit.listing if kit else None, await reading.episodes.of_pack(pack_id))

@@ -1,0 +1,90 @@
+"""Whether a lesson may become a rule, and whether it is one already."""
+
+from collections.abc import Iterable, Iterator
+
+from shopforge.gates.prompts import lint_prompt
+from shopforge.learning.topics import covers, terms_of, words_of
+from shopforge.messages.episodes import Scope
+from shopforge.messages.gates import Verdict
+from shopforge.messages.memory import Lesson, Origin, Rule, RuleState, Topic
+from shopforge.messages.plan import Author, Prompt
+from shopforge.messages.settings import DenylistSettings
+
+LONGEST_SENTENCE = 300
+# Of the longer sentence's words, those that the shorter must have too.
+SAME_SHARE = 0.75
+SAME_CONDITION_SHARE = 0.5
+_ARTICLES = frozenset({"a", "an", "the"})
+# One of these more, and a sentence may mean the opposite. "t" is what is left of "don't".
+_REVERSING = frozenset(
+    words_of("no not never t without avoid less fewer non stop rarely only except unless too")
+)
+
+
+def lesson_faults(lesson: Lesson, denylists: DenylistSettings) -> Iterator[str]:
+    if not (terms_of(lesson.condition) and terms_of(lesson.insight)):
+        yield "A rule needs a condition and an insight."
+    if max(map(len, (lesson.condition, lesson.insight, lesson.words))) > LONGEST_SENTENCE:
+        yield f"Each part of a rule may have {LONGEST_SENTENCE} characters at most."
+    if lesson.scope is not Scope.PROMPTING:
+        if lesson.words:
+            yield "Only a prompting rule has words for the image model."
+    elif not terms_of(lesson.words):
+        yield "A prompting rule needs the words that are to be added to an image's prompt."
+    else:
+        prompt = Prompt(number=1, title="", text=lesson.words, author=Author.MODEL)
+        if (answer := lint_prompt(prompt, denylists)).verdict is not Verdict.PASS:
+            yield f"PROMPT_LINT refuses the rule's words. {answer.reason}"
+
+
+def says_the_same(one: Lesson, other: Lesson) -> bool:
+    if (one.product, one.scope) != (other.product, other.scope):
+        return False
+    if one.scope is Scope.PROMPTING:
+        return _nearly_equal(one.words, other.words)
+    conditions = terms_of(one.condition), terms_of(other.condition)
+    shared, fewest = len(conditions[0] & conditions[1]), min(map(len, conditions))
+    return shared >= SAME_CONDITION_SHARE * fewest and _nearly_equal(one.insight, other.insight)
+
+
+def placed(lesson: Lesson, seen_in: Topic, rules: Iterable[Rule]) -> Rule | Lesson:
+    """The rule that says this already, or the lesson with a reach that overlaps no such rule's.
+
+    A retired rule counts, so that what was found harmful does not come back as new.
+    """
+    twins = sorted(
+        (rule for rule in rules if says_the_same(rule, lesson)),
+        key=lambda rule: (not rule.state.is_live, rule.id),
+    )
+    if covering := [twin for twin in twins if covers(twin, seen_in)]:
+        return covering[0]
+    if not any(covers(lesson, twin) for twin in twins):
+        return lesson
+    narrowed = lesson.model_copy(update={"style": seen_in.style, "theme": seen_in.theme})
+    return next((twin for twin in twins if covers(narrowed, twin)), narrowed)
+
+
+def survivor_of(one: Rule, other: Rule) -> tuple[Rule, Rule] | None:
+    """The rule to keep and the one to merge into it, if they may be merged.
+
+    An axiom is the owner's to retire, and a prompt rule's trial holds for its own words alone.
+    """
+    for kept, merged in sorted([(one, other), (other, one)], key=lambda pair: pair[0].id):
+        is_free = kept.state is merged.state is RuleState.ACTIVE and merged.origin is Origin.LEARNED
+        if is_free and kept.id != merged.id and kept.scope is merged.scope and covers(kept, merged):
+            return kept, merged
+    return None
+
+
+def _nearly_equal(one: str, other: str) -> bool:
+    """Words may be added, but none swapped or moved: warm for cool is one word's difference."""
+    shorter, longer = sorted(
+        ([word for word in words_of(text) if word not in _ARTICLES] for text in (one, other)),
+        key=len,
+    )
+    following = iter(longer)
+    return (
+        len(shorter) >= SAME_SHARE * len(longer)
+        and all(word in following for word in shorter)
+        and [w for w in shorter if w in _REVERSING] == [w for w in longer if w in _REVERSING]
+    )

@@ -1,0 +1,123 @@
+"""Which packs have earned a template, and when a template has stopped earning its place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean, mode
+
+from pydantic import JsonValue
+
+from shopforge.episodes import SCORES
+from shopforge.learning.topics import key_of
+from shopforge.messages.episodes import Episode, Valence
+from shopforge.messages.listing import Listing
+from shopforge.messages.memory import Template, TemplateState, Topic
+from shopforge.messages.pack import Pack
+from shopforge.owner_episodes import ARTWORK
+
+PACKS_NEEDED = 3
+PROVEN_SCORE = 3.8
+# Of the images that were judged, those that the owner kept.
+PROVEN_KEEP_SHARE = 0.75
+# A pack's mean moves by about 0.2 by chance alone.
+SHORTFALL = 0.3
+SHORTFALLS_TO_RETIRE = 3
+
+
+@dataclass(frozen=True)
+class Record:
+    """How a generated pack has turned out."""
+
+    pack: Pack
+    # As the owner approved it. None if they rejected the pack.
+    listing: Listing | None
+    episodes: Sequence[Episode]
+
+    @property
+    def kept_prompts(self) -> list[tuple[float, str]]:
+        """With their scores. The owner's last word on each artwork is the one that counts."""
+        verdicts = {e.outcome["number"]: e for e in self.episodes if e.category == ARTWORK}
+        return [
+            (float(score), str(episode.outcome["prompt"]))
+            for number, episode in verdicts.items()
+            if episode.valence is Valence.GOOD
+            and number not in self.pack.choices.dropped
+            and isinstance(score := episode.outcome["score"], int | float)
+        ]
+
+    @property
+    def is_proven(self) -> bool:
+        scores = scores_in(self.episodes)
+        is_kept = len(self.kept_prompts) >= PROVEN_KEEP_SHARE * len(scores)
+        return bool(self.listing and scores) and fmean(scores) >= PROVEN_SCORE and is_kept
+
+
+@dataclass(frozen=True)
+class Candidate:
+    topic: Topic
+    records: Sequence[Record]
+
+    @property
+    def listings(self) -> list[Listing]:
+        return [record.listing for record in self.records if record.listing]
+
+    @property
+    def expected_score(self) -> float:
+        return round(fmean(fmean(scores_in(record.episodes)) for record in self.records), 2)
+
+    @property
+    def parameters(self) -> dict[str, JsonValue]:
+        """The commonest of each."""
+        packs = [record.pack for record in self.records]
+        return {
+            "count": mode(pack.brief.count for pack in packs),
+            "orientation": mode(pack.brief.direction.orientation.value for pack in packs),
+            "palette": mode(pack.brief.direction.palette for pack in packs),
+            "image_model": mode(pack.settings.models.image.id for pack in packs),
+            "price": mode(listing.price for listing in self.listings),
+        }
+
+
+def scores_in(episodes: Iterable[Episode]) -> list[float]:
+    """Of every image that was judged, the failures too, so that redos cannot flatter a pack."""
+    scores = (each.outcome.get("score") for each in episodes if each.category == SCORES)
+    return [float(score) for score in scores if isinstance(score, int | float)]
+
+
+def candidates(records: Iterable[Record], templates: Sequence[Template]) -> list[Candidate]:
+    """`records` are oldest first. A topic has one live template, and a pack vouches only once."""
+    taken = {_key(each) for each in templates if each.state is not TemplateState.RETIRED}
+    spent = {pack_id for template in templates for pack_id in template.packs}
+    groups: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    for record in records:
+        if record.pack.id not in spent:
+            groups[_key(_reach_of(record.pack))].append(record)
+    # The latest packs, and not the best: three good ones among thirty prove nothing.
+    latest = {key: group[-PACKS_NEEDED:] for key, group in groups.items()}
+    return [
+        Candidate(_reach_of(group[-1].pack), group)
+        for key, group in latest.items()
+        if any(key)
+        and key not in taken
+        and len(group) == PACKS_NEEDED
+        and all(record.is_proven for record in group)
+    ]
+
+
+def why_to_retire(template: Template, scores: Sequence[float]) -> str | None:
+    """`scores` are those of the packs that used it, oldest first."""
+    latest = scores[-SHORTFALLS_TO_RETIRE:]
+    if len(latest) < SHORTFALLS_TO_RETIRE or max(latest) >= template.expected_score - SHORTFALL:
+        return None
+    listed = ", ".join(f"{score:.2f}" for score in latest)
+    return f"Its last packs scored {listed}, where {template.expected_score:.2f} was expected."
+
+
+def _reach_of(pack: Pack) -> Topic:
+    """A style if the pack names one, and else its theme."""
+    brief = pack.brief
+    return Topic(style=brief.style) if key_of(brief.style) else Topic(theme=brief.theme)
+
+
+def _key(topic: Topic) -> tuple[str, str]:
+    return key_of(topic.style), key_of(topic.theme)

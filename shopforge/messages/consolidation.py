@@ -1,0 +1,81 @@
+"""One consolidation: what it sets out to read, what it finds, and what it changed."""
+
+from enum import StrEnum, auto
+
+from shopforge.messages.base import Message, Receipt
+from shopforge.messages.episodes import Scope
+from shopforge.messages.memory import Lesson, Rule, Topic
+
+
+class Cluster(Topic):
+    """Episodes that are alike. Its style and theme are empty where theirs differ."""
+
+    category: str
+    scope: Scope
+    episode_ids: tuple[str, ...]
+    is_contradictory: bool
+
+
+class Agenda(Message):
+    """Fixed before a model is asked, so that a retry asks the same and pays nothing."""
+
+    account: str
+    clusters: tuple[Cluster, ...]
+    rules: tuple[Rule, ...]
+
+
+class Finding(Message):
+    # A lesson that a model proposes, or the id of a rule that there is.
+    about: Lesson | int
+    supporting: tuple[str, ...]
+    contradicting: tuple[str, ...]
+
+
+class Findings(Message):
+    cluster: Cluster
+    findings: tuple[Finding, ...]
+    # Pairs of rules that say the same.
+    twins: tuple[tuple[int, int], ...] = ()
+
+
+class ConsolidationState(StrEnum):
+    DONE = auto()
+    NOT_DUE = auto()
+    NOTHING_NEW = auto()
+    NOT_RUN = auto()
+
+
+class Consolidation(Message):
+    state: ConsolidationState
+    detail: str = ""
+    clusters: int = 0
+    episodes: int = 0
+    links: int = 0
+    new_rules: tuple[int, ...] = ()
+    merged_rules: tuple[int, ...] = ()
+    new_templates: tuple[int, ...] = ()
+    failures: tuple[str, ...] = ()
+
+
+class LearningOrder(Message):
+    # The pack that has ended. With none, the shop consolidates whether or not that is due.
+    pack_id: str | None = None
+
+
+class Work(Message):
+    """An agenda with its number of clusters, or the reason that there is none."""
+
+    agenda: Receipt | None = None
+    clusters: int = 0
+    instead: Consolidation = Consolidation(state=ConsolidationState.NOTHING_NEW)
+
+
+class ClusterOrder(Message):
+    agenda: Receipt
+    number: int
+
+
+class CommitOrder(Message):
+    id: str
+    findings: tuple[Receipt, ...]
+    failures: tuple[str, ...]

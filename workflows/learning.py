@@ -1,0 +1,142 @@
+"""What follows a pack's end: settle its trials, consolidate, compile templates, evolve skills."""
+
+import asyncio
+from collections.abc import Awaitable
+from datetime import timedelta
+from typing import TypeVar
+
+from temporalio import workflow
+from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlreadyStartedError
+
+from workflows.calls import call
+from workflows.evolution_names import EVOLUTION_WORKFLOW
+from workflows.learning_names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW
+from workflows.names import MAIN_QUEUE
+from workflows.vendors import CallsVendors, hold_in
+
+with workflow.unsafe.imports_passed_through():
+    from activities.learning import LearningActivities
+    from activities.trials import TrialActivities
+    from shopforge.messages.base import Receipt
+    from shopforge.messages.consolidation import (
+        ClusterOrder,
+        CommitOrder,
+        Consolidation,
+        ConsolidationState,
+        LearningOrder,
+    )
+    from shopforge.messages.holds import Wait
+    from shopforge.messages.runs import PackOrder
+
+Made = TypeVar("Made")
+
+LONGEST_TURN_POLL_SECONDS = 60
+# So that one run that hangs cannot stop the shop from ever learning again.
+LONGEST_CONSOLIDATION = timedelta(hours=3)
+# For a vendor. The episodes lose nothing by waiting for the next run.
+PATIENCE = timedelta(minutes=5)
+
+
+async def start_learning(pack_id: str | None) -> None:
+    """For a workflow whose work has ended. It does not wait, and nothing there can fail it."""
+    await workflow.start_child_workflow(
+        LEARNING_WORKFLOW,
+        LearningOrder(pack_id=pack_id),
+        id=f"learning-{pack_id or 'shop'}.{workflow.uuid4().hex[:8]}",
+        task_queue=MAIN_QUEUE,
+        parent_close_policy=workflow.ParentClosePolicy.ABANDON,
+        static_summary="Learn from it",
+    )
+
+
+class _GoesOn:
+    """One part's failure is reported, and does not stop the parts after it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._failures: list[str] = []
+
+    async def _attempt(self, work: Awaitable[Made]) -> Made | None:
+        try:
+            return await work
+        except FailureError as error:
+            self._failures.append(_cause_of(error))
+            return None
+
+    def _reported(self, report: Consolidation, **more: object) -> Consolidation:
+        failures = tuple(dict.fromkeys([*report.failures, *self._failures]))
+        return report.model_copy(update={"failures": failures, **more})
+
+
+@workflow.defn(name=LEARNING_WORKFLOW)
+class LearningWorkflow(_GoesOn):
+    @workflow.run
+    async def run(self, order: LearningOrder) -> Consolidation:
+        if order.pack_id:
+            pack = PackOrder(pack_id=order.pack_id)
+            await self._attempt(call(TrialActivities.settle_trials, pack, "Settle its trials"))
+            await self._attempt(call(LearningActivities.score_template, pack, "Score its template"))
+        return self._reported(await self._consolidate_in_turn(order))
+
+    async def _consolidate_in_turn(self, order: LearningOrder) -> Consolidation:
+        seconds = 1
+        while True:
+            try:
+                return await workflow.execute_child_workflow(
+                    ConsolidationWorkflow.run,
+                    order,
+                    id=CONSOLIDATION_ID,
+                    execution_timeout=LONGEST_CONSOLIDATION,
+                )
+            except WorkflowAlreadyStartedError:
+                await workflow.sleep(seconds, summary="Another consolidation is under way")
+                seconds = min(2 * seconds, LONGEST_TURN_POLL_SECONDS)
+
+
+@workflow.defn(name=CONSOLIDATION_WORKFLOW)
+class ConsolidationWorkflow(_GoesOn, CallsVendors):
+    @workflow.run
+    async def run(self, order: LearningOrder) -> Consolidation:
+        work = await call(LearningActivities.find_clusters, order, "Cluster the new episodes")
+        report = work.instead
+        if report.state is ConsolidationState.NOT_DUE:
+            return report
+        if work.agenda:
+            report = await self._consolidate(work.agenda, work.clusters)
+        compiling = self._call_claude(LearningActivities.compile_templates, None, "Templates")
+        templates = await self._attempt(compiling)
+        evolving = workflow.execute_child_workflow(
+            EVOLUTION_WORKFLOW, id=f"{CONSOLIDATION_ID}.evolution", static_summary="Evolve skills"
+        )
+        await self._attempt(evolving)
+        return self._reported(report, new_templates=tuple(templates or ()))
+
+    async def _consolidate(self, agenda: Receipt, clusters: int) -> Consolidation:
+        orders = (ClusterOrder(agenda=agenda, number=number) for number in range(clusters))
+        distilled = await asyncio.gather(*(self._attempt(self._distil(each)) for each in orders))
+        found = CommitOrder(
+            id=workflow.info().run_id,
+            findings=tuple(filter(None, distilled)),
+            failures=tuple(dict.fromkeys(self._failures)),
+        )
+        return await call(LearningActivities.commit_consolidation, found, "Write what was learned")
+
+    async def _distil(self, order: ClusterOrder) -> Receipt:
+        receipt = await self._call_claude(LearningActivities.distil_cluster, order, "One cluster")
+        if receipt is None:
+            raise ApplicationError("Claude gave no usable reply on a cluster of episodes.")
+        return receipt
+
+    async def _wait(self, wait: Wait) -> None:
+        ends = workflow.now() + timedelta(seconds=wait.seconds)
+        if ends > workflow.info().start_time + PATIENCE:
+            raise ApplicationError(f"It could not wait any longer for {wait.reason}.")
+        await super()._wait(wait)
+
+
+def _cause_of(error: FailureError) -> str:
+    if hold := hold_in(error):
+        return hold.reason
+    while not isinstance(error, ApplicationError) and isinstance(error.cause, FailureError):
+        error = error.cause
+    return error.message
