@@ -55,6 +55,10 @@ class Rules(Repository):
         linking = insert(evidence).from_select(_LINK, real)
         return (await self._connection.execute(linking.on_conflict_do_nothing())).rowcount
 
+    async def links(self) -> list[dict[str, object]]:
+        query = sa.select(evidence.c[_LINK]).order_by(evidence.c.rule_id, evidence.c.episode_id)
+        return [dict(row) for row in (await self._connection.execute(query)).mappings()]
+
     async def merge(self, kept: int, merged: int) -> None:
         """The merged rule keeps its links, and the other gains those that it lacks."""
         links = sa.select(sa.literal(kept), evidence.c.episode_id, evidence.c.supports)

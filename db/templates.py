@@ -19,7 +19,7 @@ class Templates(Repository):
         found = await self._read(templates.c.id == sa.literal(template_id, sa.Numeric))
         if not found:
             raise UnusableInputError(
-                f"There is no template {template_id}. See `shopforge memory templates`."
+                f"There is no template {template_id}. See `shopforge memory list`."
             )
         return found[0]
 
@@ -28,9 +28,10 @@ class Templates(Repository):
         return await self._read(templates.c.state == state if state else sa.true())
 
     async def set_state(self, template_id: int, state: TemplateState, reason: str) -> None:
+        """A retired template stays retired."""
         await self._connection.execute(
             sa.update(templates)
-            .where(templates.c.id == template_id)
+            .where(templates.c.id == template_id, templates.c.state != TemplateState.RETIRED)
             .values(state=state, reason=reason)
         )
 

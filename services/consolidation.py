@@ -8,7 +8,9 @@ from services.agents import Agents
 from services.purchases import Payer
 from services.steps import Steps
 from shopforge.agents import consolidating
+from shopforge.agents.task import Reply, Task
 from shopforge.episodes import of_failed_consolidation
+from shopforge.errors import HoldError
 from shopforge.learning.clusters import SMALLEST_CLUSTER, clusters_of, is_due
 from shopforge.learning.lessons import placed, survivor_of
 from shopforge.listing.wording import counted
@@ -25,7 +27,9 @@ from shopforge.messages.consolidation import (
     LearningOrder,
     Work,
 )
+from shopforge.messages.holds import Hold
 from shopforge.messages.memory import Origin, Rule
+from shopforge.messages.memory_settings import MemorySettings
 from shopforge.messages.pack import ArtSource
 from shopforge.messages.settings import Settings
 
@@ -37,6 +41,21 @@ LEAST_SUPPORT = 2
 
 def account_at(now: datetime) -> str:
     return f"memory {now:%Y-%m-%d}"
+
+
+async def ask_for_memory(
+    agents: Agents, account: str, settings: Settings, task: Task[Reply]
+) -> Reply | None:
+    payer = Payer(account, settings.memory.per_day_usd, settings)
+    try:
+        return await agents.ask(payer, task)
+    except HoldError as error:
+        # The ledger takes every account for a pack's, and would send the owner to `edit`.
+        if error.hold.answer and error.hold.answer.subject == "pack":
+            reason = f"Learning is at its daily budget of ${payer.budget:.2f}."
+            remedy = "It goes on another day, or once per_day_usd under [memory] is raised."
+            raise HoldError(Hold(reason=reason, remedy=remedy)) from error
+        raise
 
 
 class ConsolidationService:
@@ -58,12 +77,8 @@ class ConsolidationService:
     async def find_work(self, order: LearningOrder) -> Work:
         settings = self._settings().memory
         async with self._database.transaction() as transaction:
-            if order.pack_id:
-                pack = await transaction.packs.get(order.pack_id)
-                ended, since = await transaction.consolidations.packs_ended()
-                is_evidence = pack.brief.source is not ArtSource.PATTERNS
-                if not (is_evidence and is_due(ended, since, settings.mature_after_packs)):
-                    return _no_work(ConsolidationState.NOT_DUE, "")
+            if not await _is_due(transaction, order, settings):
+                return _no_work(ConsolidationState.NOT_DUE, "")
             await transaction.episodes.archive(timedelta(days=settings.archive_after_days))
             waiting = await transaction.episodes.waiting(EPISODES_PER_RUN)
             rules, now = await transaction.rules.all(), await transaction.rules.now()
@@ -87,10 +102,8 @@ class ConsolidationService:
         cluster = agenda.clusters[order.number]
         async with self._database.snapshot() as reading:
             episodes = await reading.episodes.named(cluster.episode_ids)
-        reply = await self._agents.ask(
-            Payer(agenda.account, settings.memory.per_day_usd, settings),
-            consolidating.consolidate(cluster, episodes, agenda.rules, settings.denylists),
-        )
+        task = consolidating.consolidate(cluster, episodes, agenda.rules, settings.denylists)
+        reply = await ask_for_memory(self._agents, agenda.account, settings, task)
         if reply is None:
             return None
         return await self._steps.keep(
@@ -127,6 +140,17 @@ class ConsolidationService:
             )
             await transaction.consolidations.add(order.id, report)
         return report
+
+
+async def _is_due(reading: Transaction, order: LearningOrder, settings: MemorySettings) -> bool:
+    if order.is_asked_for or not settings.automatic:
+        return order.is_asked_for
+    if order.pack_id is None:
+        return True
+    pack = await reading.packs.get(order.pack_id)
+    ended, since = await reading.consolidations.packs_ended()
+    is_evidence = pack.brief.source is not ArtSource.PATTERNS
+    return is_evidence and is_due(ended, since, settings.mature_after_packs)
 
 
 def _no_work(state: ConsolidationState, detail: str) -> Work:

@@ -5,8 +5,7 @@ from statistics import fmean
 
 from db.database import Database, Transaction
 from services.agents import Agents
-from services.consolidation import account_at
-from services.purchases import Payer
+from services.consolidation import account_at, ask_for_memory
 from shopforge.agents import consolidating
 from shopforge.learning.templates import Record, candidates, scores_in, why_to_retire
 from shopforge.messages.memory import TemplateState
@@ -41,8 +40,7 @@ class TemplateService:
             await transaction.rules.lock()
             await transaction.recalls.set_score(order.pack_id, fmean(scores))
             template = await transaction.templates.get(recalled.template.id)
-            reason = why_to_retire(template, await transaction.recalls.scores_of(template.id))
-            if reason and template.state is TemplateState.TRUSTED:
+            if reason := why_to_retire(template, await transaction.recalls.scores_of(template.id)):
                 await transaction.templates.set_state(template.id, TemplateState.RETIRED, reason)
 
     async def compile_templates(self) -> list[int]:
@@ -55,10 +53,10 @@ class TemplateService:
             records = [await _record_of(reading, pack_id) for pack_id in pack_ids]
             earned = candidates(records, await reading.templates.all())
             account = account_at(await reading.templates.now())
-        payer, made = Payer(account, settings.memory.per_day_usd, settings), []
+        made = []
         for candidate in earned:
             task = consolidating.compile_template(candidate, settings.denylists)
-            if reply := await self._agents.ask(payer, task):
+            if reply := await ask_for_memory(self._agents, account, settings, task):
                 async with self._database.transaction() as transaction:
                     await transaction.rules.lock()
                     # An attempt that was taken for dead may have got here first.

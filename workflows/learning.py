@@ -10,13 +10,14 @@ from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlread
 
 from workflows.calls import call
 from workflows.evolution_names import EVOLUTION_WORKFLOW
+from workflows.impatient import CallsVendorsImpatiently
 from workflows.learning_names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW
 from workflows.names import MAIN_QUEUE
-from workflows.vendors import CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
-    from activities.learning import LearningActivities
     from activities.trials import TrialActivities
+
+    from activities.learning import LearningActivities
     from shopforge.messages.base import Receipt
     from shopforge.messages.consolidation import (
         ClusterOrder,
@@ -25,7 +26,6 @@ with workflow.unsafe.imports_passed_through():
         ConsolidationState,
         LearningOrder,
     )
-    from shopforge.messages.holds import Wait
     from shopforge.messages.runs import PackOrder
 
 Made = TypeVar("Made")
@@ -33,8 +33,6 @@ Made = TypeVar("Made")
 LONGEST_TURN_POLL_SECONDS = 60
 # So that one run that hangs cannot stop the shop from ever learning again.
 LONGEST_CONSOLIDATION = timedelta(hours=3)
-# For a vendor. The episodes lose nothing by waiting for the next run.
-PATIENCE = timedelta(minutes=5)
 
 
 async def start_learning(pack_id: str | None) -> None:
@@ -60,7 +58,7 @@ class _GoesOn:
         try:
             return await work
         except FailureError as error:
-            self._failures.append(_cause_of(error))
+            self._failures.append(cause_of(error))
             return None
 
     def _reported(self, report: Consolidation, **more: object) -> Consolidation:
@@ -94,7 +92,7 @@ class LearningWorkflow(_GoesOn):
 
 
 @workflow.defn(name=CONSOLIDATION_WORKFLOW)
-class ConsolidationWorkflow(_GoesOn, CallsVendors):
+class ConsolidationWorkflow(_GoesOn, CallsVendorsImpatiently):
     @workflow.run
     async def run(self, order: LearningOrder) -> Consolidation:
         work = await call(LearningActivities.find_clusters, order, "Cluster the new episodes")
@@ -127,16 +125,8 @@ class ConsolidationWorkflow(_GoesOn, CallsVendors):
             raise ApplicationError("Claude gave no usable reply on a cluster of episodes.")
         return receipt
 
-    async def _wait(self, wait: Wait) -> None:
-        ends = workflow.now() + timedelta(seconds=wait.seconds)
-        if ends > workflow.info().start_time + PATIENCE:
-            raise ApplicationError(f"It could not wait any longer for {wait.reason}.")
-        await super()._wait(wait)
 
-
-def _cause_of(error: FailureError) -> str:
-    if hold := hold_in(error):
-        return hold.reason
-    while not isinstance(error, ApplicationError) and isinstance(error.cause, FailureError):
-        error = error.cause
-    return error.message
+def cause_of(error: BaseException) -> str:
+    while not isinstance(error, ApplicationError) and error.__cause__:
+        error = error.__cause__
+    return error.message if isinstance(error, FailureError) else str(error)

@@ -58,8 +58,10 @@ class Consolidation(Message):
 
 
 class LearningOrder(Message):
-    # The pack that has ended. With none, the shop consolidates whether or not that is due.
+    # The pack that has ended, or None after other work.
     pack_id: str | None = None
+    # By the owner, who need not wait until it is due.
+    is_asked_for: bool = False
 
 
 class Work(Message):

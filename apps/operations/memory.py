@@ -1,0 +1,244 @@
+"""Reads and changes what the shop has learned."""
+
+import uuid
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.operations.shop import Shop, explaining_temporal
+from services.recall import recall
+from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.learning.lessons import lesson_faults, says_the_same
+from shopforge.learning.topics import covers, words_of
+from shopforge.messages.base import Message
+from shopforge.messages.consolidation import Consolidation, LearningOrder
+from shopforge.messages.episodes import Product, Scope, StoredEpisode
+from shopforge.messages.memory import (
+    Lesson,
+    Origin,
+    Recalled,
+    Rule,
+    RuleState,
+    Template,
+    TemplateState,
+    Topic,
+)
+from shopforge.messages.text import Line
+from shopforge.messages.trials import Trial
+from shopforge.settings import load_settings
+from workflows.learning_names import LEARNING_WORKFLOW
+from workflows.names import MAIN_QUEUE
+
+EPISODES_SHOWN = 20
+Name = Annotated[Line, Field(max_length=200)]
+
+
+class About(Topic):
+    """A topic as the owner types it."""
+
+    style: Name = ""
+    theme: Name = ""
+
+
+class Axiom(About):
+    scope: Scope
+    insight: Line
+    condition: Line = ""
+    # For the scope prompting. Left out, they are the insight.
+    words: Line = ""
+
+
+class Said(Message):
+    """A search, or a reason."""
+
+    text: Line = ""
+
+
+class Overview(Message):
+    episodes: int
+    episodes_waiting: int
+    episodes_archived: int
+    # The most believed first.
+    rules: tuple[Rule, ...]
+    templates: tuple[Template, ...]
+    last_consolidated_at: datetime | None
+    last_consolidation: Consolidation | None
+
+
+class Holdings(Message):
+    rules: tuple[Rule, ...]
+    templates: tuple[Template, ...]
+    episodes: tuple[StoredEpisode, ...]
+
+
+class Explanation(Message):
+    rule: Rule
+    supporting: tuple[StoredEpisode, ...]
+    contradicting: tuple[StoredEpisode, ...]
+    # Packs and drops, newest first. Being recalled is no evidence.
+    recalled_by: tuple[str, ...]
+    trial: Trial | None
+
+
+async def overview(
+    shop: Shop, scope: Scope | None = None, product: Product | None = None, *, retired: bool = False
+) -> Overview:
+    async with shop.database.snapshot() as reading:
+        episodes, waiting, archived = await reading.episodes.count()
+        rules, templates = await reading.rules.all(product), await reading.templates.all()
+        consolidated_at, consolidation = await reading.consolidations.latest() or (None, None)
+    return Overview(
+        episodes=episodes,
+        episodes_waiting=waiting,
+        episodes_archived=archived,
+        rules=_ranked(
+            r for r in rules if scope in (None, r.scope) and (retired or r.state.is_live)
+        ),
+        templates=tuple(
+            template
+            for template in templates
+            if product in (None, template.product)
+            and (retired or template.state is not TemplateState.RETIRED)
+        ),
+        last_consolidated_at=consolidated_at,
+        last_consolidation=consolidation,
+    )
+
+
+async def recent_episodes(
+    shop: Shop, pack_id: str | None = None, limit: int = EPISODES_SHOWN
+) -> list[StoredEpisode]:
+    async with shop.database.snapshot() as reading:
+        if pack_id is not None:
+            await reading.packs.get(pack_id)
+        return await reading.episodes.search(pack_id=pack_id, limit=limit)
+
+
+async def search(shop: Shop, query: Said, limit: int = EPISODES_SHOWN) -> Holdings:
+    """Whatever holds every word, be it retired or archived."""
+    if not (wanted := words_of(query.text)):
+        raise UnusableInputError("Give a word to search for.")
+
+    def matches(*texts: str) -> bool:
+        held = " ".join(words_of(" ".join(texts)))
+        return all(word in held for word in wanted)
+
+    async with shop.database.snapshot() as reading:
+        rules, templates = await reading.rules.all(), await reading.templates.all()
+        episodes = await reading.episodes.search(query.text.split(), limit=limit)
+    return Holdings(
+        rules=_ranked(
+            r for r in rules if matches(r.scope, r.style, r.theme, r.condition, r.insight, r.words)
+        ),
+        templates=tuple(
+            t for t in templates if matches(t.name, t.style, t.theme, t.prompt_pattern, *t.prompts)
+        ),
+        episodes=tuple(episodes),
+    )
+
+
+async def explain(shop: Shop, rule_id: int) -> Explanation:
+    async with shop.database.snapshot() as reading:
+        return Explanation(
+            rule=await reading.rules.get(rule_id),
+            supporting=tuple(await reading.episodes.linked_to(rule_id, supports=True)),
+            contradicting=tuple(await reading.episodes.linked_to(rule_id, supports=False)),
+            recalled_by=tuple(await reading.recalls.of_rule(rule_id)),
+            trial=await reading.trials.find(rule_id),
+        )
+
+
+async def would_recall(shop: Shop, about: About) -> Recalled:
+    settings = load_settings(shop.home).memory
+    async with shop.database.snapshot() as reading:
+        return await recall(reading, about, settings)
+
+
+async def add_rule(shop: Shop, axiom: Axiom) -> Rule:
+    words = axiom.words or (axiom.insight if axiom.scope is Scope.PROMPTING else "")
+    lesson = Lesson(**dict(axiom) | {"condition": axiom.condition or "Always", "words": words})
+    if faults := list(lesson_faults(lesson, load_settings(shop.home).denylists)):
+        raise UnusableInputError(" ".join(faults))
+    async with shop.database.transaction() as transaction:
+        await transaction.rules.lock()
+        for rule in await transaction.rules.all(lesson.product):
+            overlaps = covers(rule, lesson) or covers(lesson, rule)
+            if rule.state.is_live and overlaps and says_the_same(rule, lesson):
+                raise UnusableInputError(
+                    f"Rule {rule.id} says that already. To replace it, retire it first."
+                )
+        return await transaction.rules.add(lesson, Origin.OWNER)
+
+
+async def retire_rule(shop: Shop, rule_id: int, reason: Said) -> Rule:
+    """Its evidence stays, and retiring it again changes nothing."""
+    async with shop.database.transaction() as transaction:
+        await transaction.rules.get(rule_id)
+        why = f"You retired it. {reason.text}".strip()
+        await transaction.rules.set_state(rule_id, RuleState.RETIRED, why)
+        return await transaction.rules.get(rule_id)
+
+
+async def read_template(shop: Shop, template_id: int) -> Template:
+    async with shop.database.snapshot() as reading:
+        return await reading.templates.get(template_id)
+
+
+async def trust_template(shop: Shop, template_id: int) -> Template:
+    template = await _move_template(shop, template_id, TemplateState.TRUSTED, "You trusted it.")
+    if template.state is TemplateState.RETIRED:
+        raise UnusableInputError(
+            f"Template {template_id} is retired. {template.reason} Later packs can earn a new one."
+        )
+    return template
+
+
+async def retire_template(shop: Shop, template_id: int, reason: Said) -> Template:
+    why = f"You retired it. {reason.text}".strip()
+    return await _move_template(shop, template_id, TemplateState.RETIRED, why)
+
+
+async def export(shop: Shop) -> dict[str, object]:
+    """All three tiers as plain JSON, with the links between rules and episodes."""
+    async with shop.database.snapshot() as reading:
+        holdings = Holdings(
+            rules=tuple(await reading.rules.all()),
+            templates=tuple(await reading.templates.all()),
+            episodes=tuple(await reading.episodes.search()),
+        )
+        return {**holdings.model_dump(mode="json"), "evidence": await reading.rules.links()}
+
+
+async def consolidate_now(shop: Shop) -> Consolidation:
+    from temporalio.client import WorkflowFailureError
+
+    # A mistake in shop.toml is better told here than as a failed run.
+    load_settings(shop.home)
+    client, run_id = await shop.temporal(), f"learning-now.{uuid.uuid4().hex[:8]}"
+    try:
+        with explaining_temporal():
+            report: Consolidation = await client.execute_workflow(
+                LEARNING_WORKFLOW,
+                LearningOrder(is_asked_for=True),
+                id=run_id,
+                task_queue=MAIN_QUEUE,
+                result_type=Consolidation,
+            )
+    except WorkflowFailureError as error:
+        from workflows.learning import cause_of
+
+        raise ShopForgeError(f"The run {run_id} failed: {cause_of(error.cause)}") from error
+    return report
+
+
+async def _move_template(shop: Shop, template_id: int, to: TemplateState, why: str) -> Template:
+    async with shop.database.transaction() as transaction:
+        await transaction.templates.get(template_id)
+        await transaction.templates.set_state(template_id, to, why)
+        return await transaction.templates.get(template_id)
+
+
+def _ranked(rules: Iterable[Rule]) -> tuple[Rule, ...]:
+    return tuple(sorted(rules, key=lambda r: (not r.state.is_live, -r.confidence, r.id)))
