@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from db.repository import NOW, Repository
+from db.rules import Rules
 from db.tables import episodes
 from db.tables_memory import episode_terms, evidence
 from shopforge.learning.topics import terms_of
@@ -46,6 +47,7 @@ class Episodes(Repository):
         stored = {each.id: each for each in await self._read(sa.select(episodes).where(of_packs))}
         standing = [e for e in current if e.id in stored and stored[e.id].valence is e.valence]
         kept = {episode.id for episode in standing}
+        await Rules(self._connection).unlink(stored.keys() - kept)
         await self._connection.execute(sa.delete(episodes).where(_among(stored.keys() - kept)))
         for episode in standing:
             if episode.outcome != stored[episode.id].outcome:

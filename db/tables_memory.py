@@ -31,6 +31,13 @@ rules = sa.Table(
     sa.Column("origin", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("reason", sa.Text, nullable=False),
+    # The words of its style and theme.
+    sa.Column("terms", ARRAY(sa.Text), nullable=False),
+    # Counted anew from `evidence` whenever that changes, so that recall need not count.
+    sa.Column("supporting", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("contradicting", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("confidence", sa.Double, nullable=False),
+    sa.Column("last_evidence_at", sa.DateTime(timezone=True)),
     stamp("created_at"),
 )
 
@@ -39,9 +46,7 @@ evidence = sa.Table(
     "evidence",
     metadata,
     sa.Column("rule_id", sa.ForeignKey("rules.id"), primary_key=True),
-    sa.Column(
-        "episode_id", sa.ForeignKey("episodes.id", ondelete="CASCADE"), primary_key=True, index=True
-    ),
+    sa.Column("episode_id", sa.ForeignKey("episodes.id"), primary_key=True, index=True),
     sa.Column("supports", sa.Boolean, nullable=False),
     stamp("linked_at"),
 )

@@ -14,7 +14,7 @@ async def recall(
     return choose(
         topic,
         await reading.templates.all(TemplateState.TRUSTED) if with_template else (),
-        await reading.rules.live(topic),
+        await reading.rules.strongest(topic),
         await reading.episodes.near(topic),
         settings.recall_characters,
     )

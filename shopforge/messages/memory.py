@@ -56,7 +56,7 @@ class Rule(Lesson):
     state: RuleState
     # Why it is in that state.
     reason: str = ""
-    # Counted from its links to episodes whenever it is read, and never stored.
+    # Counted from its links to episodes, and from nothing else.
     supporting: int = 0
     contradicting: int = 0
     confidence: float

@@ -17,7 +17,7 @@ def upgrade() -> None:
     _widen_episodes()
     op.create_table(
         "episode_terms",
-        _episode_id(),
+        _episode_id(ondelete="CASCADE"),
         sa.Column("term", sa.Text, primary_key=True),
         *required(sa.Text, "product", "type"),
         sa.Column("turn", sa.BigInteger, sa.Identity()),
@@ -28,6 +28,11 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer, sa.Identity(), primary_key=True),
         *required(sa.Text, "product", "scope", "style", "theme", "condition", "insight", "words"),
         *required(sa.Text, "origin", "state", "reason"),
+        sa.Column("terms", ARRAY(sa.Text), nullable=False),
+        sa.Column("supporting", sa.Integer, nullable=False, server_default="0"),
+        sa.Column("contradicting", sa.Integer, nullable=False, server_default="0"),
+        sa.Column("confidence", sa.Double, nullable=False),
+        sa.Column("last_evidence_at", sa.DateTime(timezone=True)),
         stamp("created_at"),
     )
     op.create_table(
@@ -62,7 +67,7 @@ def upgrade() -> None:
         stamp("created_at"),
     )
     shipped = tomllib.loads((files("db.migrations") / "axioms.toml").read_text(encoding="utf-8"))
-    shared = dict.fromkeys(("style", "theme", "words", "reason"), "")
+    shared = {"style": "", "theme": "", "terms": [], "words": "", "reason": "", "confidence": 0.5}
     shared |= {"product": "wall_art", "origin": "shipped", "state": "active"}
     op.bulk_insert(rules, [shared | axiom for axiom in shipped["axiom"]])
 
@@ -84,6 +89,6 @@ def _widen_episodes() -> None:
     op.create_index("episodes_created_at_idx", "episodes", ["created_at"])
 
 
-def _episode_id() -> sa.Column[str]:
-    episode = sa.ForeignKey("episodes.id", ondelete="CASCADE")
+def _episode_id(ondelete: str | None = None) -> sa.Column[str]:
+    episode = sa.ForeignKey("episodes.id", ondelete=ondelete)
     return sa.Column("episode_id", sa.Text, episode, primary_key=True)

@@ -1,0 +1,186 @@
+import pytest
+
+from db.episodes import Episodes
+from services.agents import TRIES, Agents
+from services.consolidation import ConsolidationService
+from services.purchases import Purchases
+from services.steps import Steps
+from services.templates import TemplateService
+from shopforge.environment import Environment
+from shopforge.errors import HoldError
+from shopforge.messages.consolidation import ClusterOrder, CommitOrder, LearningOrder
+from shopforge.messages.memory import Origin, Recalled, TemplateState
+from shopforge.messages.pack import ArtSource, PackState
+from shopforge.messages.runs import PackOrder
+from shopforge.messages.settings import Settings
+from shopforge.vendors.clients import Clients
+from tests.memory import a_lesson, an_episode
+from tests.packs import a_pack, a_review
+from tests.vendors.claude import KEY
+from tests.vendors.memory_replies import WORDS
+
+ASKED_FOR = LearningOrder(is_asked_for=True)
+
+
+class Memory:
+    def __init__(self, database, store, agents):
+        self.database, self.settings, self.runs = database, Settings(), 0
+        parts = agents, lambda: self.settings
+        steps = Steps(database, store, image_threads=None)
+        self.service = ConsolidationService(database, steps, *parts, has_claude=True)
+        self.templates = TemplateService(database, *parts, has_claude=True)
+
+    async def distil(self, *episodes):
+        async with self.database.transaction() as transaction:
+            await transaction.episodes.add(*episodes)
+        work = await self.service.find_work(ASKED_FOR)
+        orders = [ClusterOrder(agenda=work.agenda, number=n) for n in range(work.clusters)]
+        receipts = [await self.service.distil(order) for order in orders]
+        self.runs += 1
+        return CommitOrder(id=str(self.runs), findings=tuple(filter(None, receipts)), failures=())
+
+    async def consolidate(self, *episodes):
+        return await self.service.commit(await self.distil(*episodes))
+
+    async def rule(self, rule_id):
+        async with self.database.snapshot() as reading:
+            return await reading.rules.get(rule_id)
+
+    async def end_pack(self, name, *scores, source=ArtSource.GEMINI, template=None):
+        """An approved pack, whose owner kept every image."""
+        judged = {"type": "qa", "category": "scores", "pack_id": name}
+        async with self.database.transaction() as transaction:
+            await transaction.packs.add(a_pack(name, source, PackState.DONE))
+            await transaction.reviews.add(name, a_review())
+            await transaction.recalls.keep(name, Recalled(template=template))
+            for n, score in enumerate(scores):
+                outcome = {"number": n, "score": score, "prompt": f"Circle {n} of {name}."}
+                await transaction.episodes.add(
+                    an_episode(f"{name}/score{n}", outcome=outcome, **judged),
+                    an_episode(f"{name}/kept{n}", valence="good", outcome=outcome, pack_id=name),
+                )
+        await self.templates.score_template(PackOrder(pack_id=name))
+
+
+@pytest.fixture
+async def memory(database, store, claude):
+    clients = Clients(Environment(anthropic_api_key=KEY, shopforge_anthropic_url=claude.url))
+    yield Memory(database, store, Agents(database, store, Purchases(database), clients))
+    await clients.close()
+
+
+def several(prefix, count=3, **fields):
+    return [an_episode(f"{prefix}{n}", **fields) for n in range(count)]
+
+
+def reply(*new_rules, evidence=(), duplicates=()):
+    usual = {"reach": "shop", "condition": "Always", "words": "", "contradicting": []}
+    rules = [usual | rule for rule in new_rules]
+    return {"evidence": evidence, "new_rules": rules, "duplicates": duplicates}
+
+
+async def test_failures_become_one_rule_on_trial_and_nothing_is_read_twice(memory, claude):
+    order = await memory.distil(*several("a"), an_episode("lone", category="price"))
+    first = await memory.service.commit(order)
+    assert await memory.service.commit(order) == first
+    rule = await memory.rule(*first.new_rules)
+    assert (rule.words, rule.state, rule.style, rule.confidence) == (WORDS, "on_trial", "ink", 0.6)
+    assert (await memory.service.find_work(ASKED_FOR)).instead.state == "nothing_new"
+
+    second = await memory.consolidate(*several("b"), *several("c", valence="good"))
+    assert (second.new_rules, (await memory.rule(rule.id)).supporting) == ((), 6)
+    assert [asked.model for asked in claude.asked] == ["claude-haiku-5-5", "claude-sonnet-5-6"]
+    assert [known["id"] for known in claude.asked[1].data["known_rules"]] == [rule.id]
+
+
+async def test_a_model_cannot_claim_more_than_the_episodes_show(memory, claude):
+    async with memory.database.transaction() as transaction:
+        old = await transaction.rules.add(a_lesson("Lead with the motif."), Origin.LEARNED)
+        twin = await transaction.rules.add(a_lesson("The motif comes first."), Origin.LEARNED)
+    claude.scripted["consolidate"].append(
+        reply(
+            {
+                "insight": "Be brief.",
+                "supporting": [1, 1, 2, 3, 99, 0, -1],
+                "contradicting": [3, 4],
+            },
+            {"insight": "Rest on one episode.", "supporting": [1, 1, 77]},
+            evidence=[
+                {"rule": number, "supporting": cited, "contradicting": []}
+                for number, cited in ((old.id, [1, 2]), (twin.id, [2, 3]), (1, [1]), (999, [1]))
+            ],
+            duplicates=[{"rule": twin.id, "same_as": old.id}, {"rule": 1, "same_as": 2}],
+        )
+    )
+    report = await memory.consolidate(*several("a", 4, scope="copy"))
+    new = await memory.rule(*report.new_rules)
+    assert (new.supporting, new.contradicting, new.scope) == (2, 1, "copy")
+    assert report.merged_rules == (twin.id,)
+    assert (await memory.rule(old.id)).supporting == 3
+    assert (await memory.rule(1)).supporting == 0
+
+
+async def test_a_commit_that_breaks_off_leaves_nothing(memory, monkeypatch):
+    order = await memory.distil(*several("a"))
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Episodes, "mark_consolidated", lambda *_: 1 / 0)
+        await memory.service.commit(order)
+    report = await memory.service.commit(order)
+    assert (len(report.new_rules), report.links, report.episodes) == (1, 3, 3)
+
+
+async def test_its_own_failures_become_a_rule_for_its_next_run(memory, claude):
+    lesson = "Give a prompting rule its words."
+    wordless = reply({"insight": "Do better.", "supporting": [1, 2]})
+    claude.scripted["consolidate"].extend([wordless] * TRIES)
+    assert (await memory.consolidate(*several("a"))).episodes == 0
+
+    claude.scripted["consolidate"].append(reply({"insight": lesson, "supporting": [1, 2, 3]}))
+    (rule_id,) = (await memory.consolidate()).new_rules
+    assert (await memory.rule(rule_id)).scope == "consolidation"
+    assert len(claude.asked) == TRIES + 1, "the same question was paid for again"
+
+    assert (await memory.consolidate()).episodes == 3
+    assert claude.asked[-1].data["guidance"][0]["insight"] == lesson
+
+
+async def test_a_spent_budget_names_the_setting(memory, claude):
+    memory.settings = Settings(memory={"per_day_usd": 0})
+    with pytest.raises(HoldError, match=r"per_day_usd under \[memory\]"):
+        await memory.distil(*several("a"))
+    assert claude.asked == []
+
+
+async def test_a_mature_shop_waits_for_five_packs_and_patterns_never_count(memory):
+    memory.settings, due = Settings(memory={"mature_after_packs": 1}), []
+    for name in ("p1", "demo1", "p2", "p3", "p4", "demo2", "p5", "p6", "p7"):
+        source = ArtSource.PATTERNS if "demo" in name else ArtSource.FOLDER
+        await memory.end_pack(name, 4, 4, 4, source=source)
+        if (await memory.service.find_work(LearningOrder(pack_id=name))).agenda:
+            due.append(name)
+            await memory.consolidate()
+    assert due == ["p1", "p6"]
+
+
+async def test_three_proven_packs_earn_a_template_and_three_shortfalls_retire_it(memory, claude):
+    for name, scores in (("a", (4, 4)), ("poor", (3, 4)), ("b", (4, 5)), ("c", (4, 4))):
+        await memory.end_pack(name, *scores)
+        assert await memory.templates.compile_templates() == []
+    await memory.end_pack("d", 4, 4)
+    (template_id,) = await memory.templates.compile_templates()
+    async with memory.database.transaction() as transaction:
+        template = await transaction.templates.get(template_id)
+        await transaction.templates.set_state(template_id, TemplateState.TRUSTED, "")
+    assert (template.state, template.expected_score) == ("proposed", 4.17)
+    assert (template.packs, template.prompts[0]) == (("b", "c", "d"), "Circle 1 of b.")
+    assert (template.theme, template.parameters["price"]) == ("Quiet circles", 5)
+
+    states = []
+    for number, score in enumerate((3, 3, 4, 3, 3, 3.5)):
+        await memory.end_pack(f"use{number}", score, template=template)
+        assert await memory.templates.compile_templates() == []
+        async with memory.database.snapshot() as reading:
+            states.append((now := await reading.templates.get(template_id)).state)
+    assert states == ["trusted"] * 5 + ["retired"]
+    assert (now.uses, now.mean_score, len(claude.asked)) == (6, 3.25, 1)
+    assert "3.00, 3.00, 3.50, where 4.17 was expected" in now.reason

@@ -1,0 +1,61 @@
+import pytest
+
+from shopforge.learning.lessons import lesson_faults, placed, says_the_same, survivor_of
+from shopforge.messages.memory import Topic
+from shopforge.messages.settings import DenylistSettings
+from tests.memory import a_lesson, a_rule
+
+WARM = "Prefer warm light to cool light in rooms for children."
+
+
+@pytest.mark.parametrize(
+    ("other", "is_same"),
+    [
+        ("prefer warm light to cool light in a room for children", True),
+        ("Always prefer warm light to cool light in rooms for young children!", True),
+        ("Prefer cool light to warm light in rooms for children.", False),
+        ("Prefer dim light to cool light in rooms for children.", False),
+        ("Don't prefer warm light to cool light in rooms for children.", False),
+        ("Never prefer warm light to cool light in rooms for children.", False),
+        ("Prefer warm light.", False),
+    ],
+)
+def test_a_rewording_is_the_same_rule_and_an_opposite_is_not(other, is_same):
+    assert says_the_same(a_lesson(WARM), a_lesson(other)) == is_same
+
+
+def test_the_same_advice_on_another_condition_is_another_rule():
+    assert not says_the_same(a_lesson(WARM), a_lesson(WARM, condition="Christmas is near"))
+
+
+def test_a_harmful_rule_does_not_come_back_under_a_wider_reach():
+    prompting = {"scope": "prompting", "words": "Bare corners."}
+    harmful, wide = a_rule(state="harmful", style="ink", **prompting), a_lesson(**prompting)
+    assert placed(wide, Topic(style="ink"), [harmful]) == harmful
+    assert placed(wide, Topic(), [harmful]) == harmful
+    assert placed(wide, Topic(style="oil"), [harmful]) == a_lesson(style="oil", **prompting)
+
+
+def test_no_axiom_or_prompt_rule_is_merged_away_and_the_wider_rule_survives():
+    narrow, wide, axiom = a_rule(1, style="ink"), a_rule(2), a_rule(3, origin="owner")
+    assert survivor_of(narrow, wide) == (wide, narrow)
+    assert survivor_of(wide, axiom) == (axiom, wide)
+    assert survivor_of(wide, wide) is None
+    assert survivor_of(narrow, a_rule(4, style="oil")) is None
+    assert survivor_of(*(a_rule(n, scope="prompting", state="proven") for n in (5, 6))) is None
+
+
+@pytest.mark.parametrize(
+    ("fields", "fault"),
+    [
+        ({"scope": "prompting"}, "needs the words"),
+        ({"scope": "prompting", "words": "In the manner of Disney."}, "names a brand"),
+        ({"scope": "prompting", "words": "Add a signature."}, "spoils a print"),
+        ({"words": "Bare corners."}, "Only a prompting rule"),
+        ({"insight": "…"}, "needs a condition and an insight"),
+        ({"insight": "long " * 100}, "300 characters"),
+    ],
+)
+def test_an_unusable_lesson_is_refused(fields, fault):
+    (found,) = lesson_faults(a_lesson(**fields), DenylistSettings())
+    assert fault in found
