@@ -9,7 +9,8 @@ import statistics
 import sys
 import time
 
-from apps.stack.control import ensure_running
+from apps.stack.control import live_state
+from apps.stack.postgres import database_url
 from benchmarks.shop import Shop, running_shop
 from db.database import Database, Transaction
 from services.recall import recall
@@ -39,8 +40,10 @@ def main() -> int:
 
 
 def _url_of(shop: Shop) -> str:
-    with shop.entered():
-        return ensure_running(Home(shop.home), print).database_url
+    home = Home(shop.home)
+    state = live_state(home)
+    assert state
+    return database_url(home, state.ports["postgres"])
 
 
 async def _compare(small_url: str, large_url: str, sizes: tuple[int, int]) -> list[float]:
