@@ -9,15 +9,14 @@ from temporalio import workflow
 from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlreadyStartedError
 
 from workflows.calls import call
-from workflows.evolution_names import EVOLUTION_WORKFLOW
+from workflows.evolution import EvolutionWorkflow
 from workflows.impatient import CallsVendorsImpatiently
 from workflows.learning_names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW
 from workflows.names import MAIN_QUEUE
 
 with workflow.unsafe.imports_passed_through():
-    from activities.trials import TrialActivities
-
     from activities.learning import LearningActivities
+    from activities.trials import TrialActivities
     from shopforge.messages.base import Receipt
     from shopforge.messages.consolidation import (
         ClusterOrder,
@@ -104,10 +103,15 @@ class ConsolidationWorkflow(_GoesOn, CallsVendorsImpatiently):
         compiling = self._call_claude(LearningActivities.compile_templates, None, "Templates")
         templates = await self._attempt(compiling)
         evolving = workflow.execute_child_workflow(
-            EVOLUTION_WORKFLOW, id=f"{CONSOLIDATION_ID}.evolution", static_summary="Evolve skills"
+            EvolutionWorkflow.run,
+            id=f"{CONSOLIDATION_ID}.evolution",
+            static_summary="Evolve skills",
         )
-        await self._attempt(evolving)
-        return self._reported(report, new_templates=tuple(templates or ()))
+        evolved = await self._attempt(evolving)
+        if evolved and evolved.held:
+            self._failures.append(evolved.held)
+        edits = evolved.proposed if evolved else ()
+        return self._reported(report, new_templates=tuple(templates or ()), new_edits=edits)
 
     async def _consolidate(self, agenda: Receipt, clusters: int) -> Consolidation:
         orders = (ClusterOrder(agenda=agenda, number=number) for number in range(clusters))

@@ -53,6 +53,8 @@ def of_explanation(explained: Explanation) -> Iterator[str]:
     yield f"Confidence: {numerator} / {denominator} = {rule.confidence:.2f}"
     if explained.trial:
         yield f"Trial: {explained.trial.summary}"
+    if edit := explained.skill_edit:
+        yield f"Skill edit {edit.id}, to {edit.skill}: {edit.state.replace('_', ' ')}"
     yield f"Since: {rule.created_at.astimezone():%Y-%m-%d}"
     yield f"Recalled by: {series(explained.recalled_by, 5) or 'nothing yet'}"
     for heading, episodes in (("For", explained.supporting), ("Against", explained.contradicting)):
@@ -115,12 +117,13 @@ def of_consolidation(report: Consolidation) -> Iterator[str]:
     else:
         yield f"{report.state.replace('_', ' ').capitalize()}. {report.detail}"
     for name, ids, command in (
-        ("New rules", report.new_rules, "explain"),
-        ("Merged into others", report.merged_rules, "explain"),
-        ("New templates to review", report.new_templates, "template"),
+        ("New rules", report.new_rules, "memory explain"),
+        ("Merged into others", report.merged_rules, "memory explain"),
+        ("New templates to review", report.new_templates, "memory template"),
+        ("New edits to skills", report.new_edits, "skills diff"),
     ):
         if ids:
-            yield f"{name}: {series(map(str, ids))}. See `shopforge memory {command} {ids[0]}`."
+            yield f"{name}: {series(map(str, ids))}. See `shopforge {command} {ids[0]}`."
     yield from (f"Failed: {cause}" for cause in report.failures)
 
 

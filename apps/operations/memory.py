@@ -25,6 +25,7 @@ from shopforge.messages.memory import (
     TemplateState,
     Topic,
 )
+from shopforge.messages.skill_edits import SkillEdit
 from shopforge.messages.text import Line
 from shopforge.messages.trials import Trial
 from shopforge.settings import load_settings
@@ -80,6 +81,7 @@ class Explanation(Message):
     # Packs and drops, newest first. Being recalled is no evidence.
     recalled_by: tuple[str, ...]
     trial: Trial | None
+    skill_edit: SkillEdit | None
 
 
 async def overview(
@@ -147,6 +149,7 @@ async def explain(shop: Shop, rule_id: int) -> Explanation:
             contradicting=tuple(await reading.episodes.linked_to(rule_id, supports=False)),
             recalled_by=tuple(await reading.recalls.of_rule(rule_id)),
             trial=await reading.trials.find(rule_id),
+            skill_edit=await reading.skill_edits.of_rule(rule_id),
         )
 
 

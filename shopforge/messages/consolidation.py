@@ -54,6 +54,7 @@ class Consolidation(Message):
     new_rules: tuple[int, ...] = ()
     merged_rules: tuple[int, ...] = ()
     new_templates: tuple[int, ...] = ()
+    new_edits: tuple[int, ...] = ()
     failures: tuple[str, ...] = ()
 
 

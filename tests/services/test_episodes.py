@@ -7,7 +7,7 @@ from services.pack import PackService
 from services.steps import Steps
 from shopforge.environment import Environment
 from shopforge.messages.gates import Gate, Verdict
-from shopforge.messages.pack import ArtSource, Choices, PackState
+from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.plan import Cause, Prompt, Take
 from shopforge.messages.reviews import ListedArtwork
 from shopforge.messages.runs import Order, Signal
@@ -27,10 +27,7 @@ async def decide(database, store):
     steps = Steps(database, store, image_threads=None)
     service = PackService(database, store, steps, Connections(database, Environment()))
     async with database.transaction() as transaction:
-        choices = Choices(plan=PROMPTS)
-        await transaction.packs.add(
-            a_pack("pack", ArtSource.GEMINI, PackState.WORKING, choices=choices)
-        )
+        await transaction.packs.add(a_pack("pack", ArtSource.GEMINI, PackState.WORKING))
         await transaction.takes.add("pack", *(Take(prompt=p, cause=Cause.PLAN) for p in PROMPTS))
     seen = set()
 

@@ -31,9 +31,9 @@ def write(owner, change):
 
 
 def three_drops(owner, style):
-    owner.sql("UPDATE episodes SET consolidated_at = now()")
     drops = [an_episode(f"{style}-{n}", style) for n in range(3)]
     write(owner, lambda transaction: transaction.episodes.add(*drops))
+    owner.sql("UPDATE episodes SET consolidated_at = now() WHERE NOT starts_with(id, $1)", style)
 
 
 def test_the_options_name_every_scope_and_product():
