@@ -6,8 +6,6 @@ import uuid
 from contextlib import contextmanager
 from datetime import timedelta
 
-from temporalio.client import Client
-
 from apps.stack.control import stop
 from services.pin_posts import PinPostService
 from services.pins import PinService
@@ -45,16 +43,6 @@ def connected_owner(folder, art, pinterest):
         yield Owner(home, art, **pinterest.keys())
     finally:
         stop(home)
-
-
-def on_pins_run(owner, pack_id, act):
-    async def connected(endpoints):
-        client = await Client.connect(
-            endpoints.temporal_address, namespace=endpoints.temporal_namespace
-        )
-        return await act(client.get_workflow_handle(f"pins-{pack_id}"))
-
-    return asyncio.run(connected(owner.endpoints))
 
 
 def a_pin(number=1, pack_id="pack", image=SOME_FILE, listing=LISTING, **words):

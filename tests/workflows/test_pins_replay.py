@@ -6,7 +6,7 @@ import pytest
 
 from apps.operations import histories
 from tests.owner import eventually
-from tests.pins import LISTING, connected_owner, on_pins_run
+from tests.pins import LISTING, connected_owner
 from tests.vendors.server import LOSE_REPLY
 from tests.workflows.test_replay import SAVED, anonymous
 
@@ -32,7 +32,7 @@ def test_record_the_histories_of_pins(owner, pinterest, tmp_path):
             )
             shop.json("approve", pack_id)
             shop.json("pins", pack_id, "--listing", LISTING, "--no-wait")
-            on_pins_run(shop, pack_id, lambda run: run.signal("approve", "early and malformed"))
+            shop.workflow(pack_id, lambda run: run.signal("approve", "malformed"), "pins")
             shop.json("pins", pack_id)
         shop.json("pins", "pins-posted", "--redo")
         pinterest.pin_faults.append(LOSE_REPLY)
@@ -42,7 +42,7 @@ def test_record_the_histories_of_pins(owner, pinterest, tmp_path):
         shop.run("pins", "pins-held", "--pick", "1")
         reaches("pins-held", "held")
         for pack_id in SCENARIOS:
-            history = on_pins_run(shop, pack_id, lambda run: run.fetch_history())
+            history = shop.workflow(pack_id, lambda run: run.fetch_history(), "pins")
             saved = anonymous(json.loads(history.to_json()), str(shop.home.root))
             (SAVED / pack_id).mkdir(exist_ok=True)
             (SAVED / pack_id / f"01-pins-{pack_id}.json").write_text(json.dumps(saved) + "\n")

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.owner import eventually
-from tests.pins import LISTING, connected_owner, on_pins_run
+from tests.pins import LISTING, connected_owner
 from tests.vendors import claude as claude_api
 from tests.vendors import pinterest as api
 from tests.vendors.server import LOSE_REPLY
@@ -108,7 +108,9 @@ def test_a_published_draft_is_pinned_once_through_a_crash(connected, pinterest, 
         events = (await run.fetch_history()).events
         return b"".join(event.SerializeToString() for event in events)
 
-    seen = on_pins_run(connected, pack_id, history) + connected.run("pins", pack_id).out.encode()
+    seen = (
+        connected.workflow(pack_id, history, "pins") + connected.run("pins", pack_id).out.encode()
+    )
     seen += b"".join(log.read_bytes() for log in connected.home.logs.iterdir())
     assert not any(secret.encode() in seen for secret in ("pina_", "pinr_", api.APP_SECRET))
 
