@@ -4,9 +4,11 @@ import asyncio
 import itertools
 from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from apps.operations.intake import Intake, store_original
 from apps.operations.pack_list import batch_named
+from apps.operations.patience import poll
 from apps.operations.reuse import Piece, filled, kept_pieces
 from apps.operations.runs import ensure_run, start_run
 from apps.operations.shop import Say, Shop
@@ -55,7 +57,7 @@ async def follow_batch(shop: Shop, batch: Batch, on_ready: Callable[[PackRow], N
         if trouble := worker_trouble(shop.home):
             raise ShopForgeError(trouble)
         await asyncio.sleep(WATCH_SECONDS)
-        batch = await batch_named(shop, batch.id)
+        batch = await poll(partial(batch_named, shop, batch.id))
         for pack in batch.packs:
             if pack.id in due and (pack.state is not PackState.WORKING or pack.error):
                 due.remove(pack.id)

@@ -11,13 +11,18 @@ from shopforge.messages.batches import Batch, PackRow
 from shopforge.messages.holds import Vendor
 from shopforge.messages.pack import PackState
 
+# The rest of a batch only waits for its turn, and is asked about as it moves up.
+QUEUED_CHECKED = 6
+
 
 async def list_packs(shop: Shop, batch_id: str | None = None) -> list[PackRow]:
     """Oldest first."""
     async with shop.database.snapshot() as reading:
         rows = await reading.packs.rows(batch_id)
         costs, notices = await reading.ledger.settled_by_account(), await pin_notices(reading)
-        working = [row.id for row in rows if row.state is PackState.WORKING]
+    at_work = [row for row in rows if row.state is PackState.WORKING]
+    queue = [row.id for row in at_work if row.batch]
+    working = [*(row.id for row in at_work if not row.batch), *queue[:QUEUED_CHECKED]]
     checks = await asyncio.gather(*(checked_against_run(shop, each) for each in working))
     troubles = {pack_id: check for pack_id, check in zip(working, checks, strict=True) if check}
     return [

@@ -27,7 +27,7 @@ def title_of_original(brief: Brief, number: int) -> str:
 def chosen_title(pack: Pack, number: int, given: str) -> str:
     """What buyers see the artwork called, where it came with the title `given`."""
     naming = pack.choices.naming
-    single = naming and (naming.title or clipped(naming.under(pack.brief.theme), MAX_TITLE))
+    single = naming and (naming.title or clipped(pack.theme, MAX_TITLE))
     return pack.choices.names.get(number) or single or given
 
 
