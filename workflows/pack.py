@@ -19,6 +19,7 @@ from workflows.draft_corrections import CorrectionWorkflow
 from workflows.drafts import DraftWorkflow
 from workflows.inbox import Inbox
 from workflows.kit import KitWorkflow
+from workflows.learning import start_learning
 from workflows.names import PACK_WORKFLOW, pack_workflow_id
 from workflows.naming import NamingWorkflow
 from workflows.plan import PlanWorkflow
@@ -67,6 +68,7 @@ class PackWorkflow:
                     await self._work(order, self._send)
                 else:
                     await self._finish(order)
+            await start_learning(self._pack_id)
             while self._inbox:
                 await self._rule_on_next()
         except FailureError as error:
