@@ -1,10 +1,12 @@
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import JSONPATH, insert
 
 from db.repository import Repository
+from db.tables import reviews
 from db.tables_evolution import autonomy_entries as entries
 from shopforge.learning.ladder import Policy, trust_in
 from shopforge.messages.autonomy import Entry, Mark, Trust
+from shopforge.messages.reviews import Outcome, ReviewKind
 
 
 class Autonomy(Repository):
@@ -34,3 +36,14 @@ class Autonomy(Repository):
         query = query.where(entries.c.mark == mark) if mark else query
         rows = await self._connection.execute(query.order_by(entries.c.turn.desc()).limit(limit))
         return [Entry.model_validate(row) for row in rows.mappings()]
+
+    async def rules_disclosed(self) -> set[int]:
+        """Those that some approved plan has listed."""
+        listed = sa.func.jsonb_path_query(
+            reviews.c.proposal, sa.cast("$.lessons[*].rule_id", JSONPATH)
+        )
+        query = sa.select(listed).distinct()
+        query = query.where(
+            reviews.c.kind == ReviewKind.PLAN, reviews.c.outcome == Outcome.APPROVED
+        )
+        return set(map(int, await self._connection.scalars(query)))

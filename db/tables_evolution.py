@@ -35,11 +35,11 @@ skill_edits = sa.Table(
     sa.Column("decided_at", sa.DateTime(timezone=True)),
 )
 
-# One row for each time the owner read the report, with how things stood then.
+# One row: how things stood when the owner last read the report, and the latest narrative.
 reports = sa.Table(
     "reports",
     metadata,
-    sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("bookmark", JSONB, nullable=False),
     sa.Column("narrative", JSONB(none_as_null=True)),
 )

@@ -10,9 +10,10 @@ from shopforge.decisions import asks_for_changes, changes_the_pack
 from shopforge.learning.autonomy import RECOMMENDING, REVIEWS, Reviewed
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
-from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.gates import Verdict
 from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.pins import PinDecision, PinPick, PinRedo, PinRejection, PinSet
+from shopforge.messages.plan import Use
 from shopforge.messages.report import AutonomyStanding
 from shopforge.messages.reviews import Outcome, Proposal, Review, ReviewKind
 from shopforge.messages.runs import Signal
@@ -45,6 +46,10 @@ async def approves_alone(transaction: Transaction, pack: Pack, review: Review) -
     trust = await transaction.autonomy.trust_in(Reviewed.PLAN, REVIEWS)
     # An owner who has had a hand in this pack's reviews expects to see what came of it.
     if not trust.acts_alone or review.sequence > 1:
+        return False
+    # A trial is disclosed to the owner, so its first plan is theirs to read.
+    on_trial = {each.rule_id for each in review.proposal.lessons if each.use is Use.ON_TRIAL}
+    if on_trial - await transaction.autonomy.rules_disclosed():
         return False
     detail = f"Approved the plan of {pack.id} automatically, revision {review.revision}."
     await transaction.autonomy.record(
@@ -127,7 +132,7 @@ async def _has_unseen_plan(transaction: Transaction, pack: Pack) -> bool:
 
 def _recommendation(proposal: Proposal, streak: int) -> str:
     left_out = {artwork.subject for artwork in proposal.artworks if not artwork.kept}
-    flags: list[GateAnswer] = [
+    flags = [
         each
         for each in proposal.answers
         if each.verdict is Verdict.FLAG and each.subject not in left_out

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import computed_field
 
+from shopforge.messages.advice import Opinion
 from shopforge.messages.autonomy import Entry, Trust
 from shopforge.messages.base import Message
 from shopforge.messages.text import Line
@@ -111,6 +112,7 @@ class JudgeAgreement(Part):
     failed_and_kept: int = 0
     failed_and_left_out: int = 0
     agreement: float | None = None
+    # Of those that the judge passed: whether its scores foresee the owner's choice among them.
     mean_score_kept: float | None = None
     mean_score_dropped: float | None = None
 
@@ -163,3 +165,27 @@ class Narrative(Part):
 
 class ShopReport(Figures):
     narrative: Narrative
+
+
+class Judged(Message):
+    score: float
+    passed: bool
+
+
+class Shown(Message):
+    """As much of a pack's latest `art` or `listing` review as the report needs."""
+
+    kept: frozenset[int]
+    opinions: tuple[Opinion, ...]
+
+
+class Bookmark(Message):
+    """How things stood when the owner last read the report."""
+
+    at: datetime
+    # For each sort of thing, such as "pack", the state of each one.
+    states: dict[str, dict[str, str]]
+    # By kind of review.
+    automatic: dict[str, int]
+    units: int
+    spent_usd: float

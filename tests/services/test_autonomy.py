@@ -15,7 +15,7 @@ from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.pack import ArtSource, PackState
-from shopforge.messages.plan import Author, Prompt
+from shopforge.messages.plan import Author, Prompt, Use, UsedRule
 from shopforge.messages.reviews import ReviewKind
 from shopforge.messages.runs import Order, Signal, Stage
 from shopforge.messages.settings import Settings
@@ -41,9 +41,11 @@ class Desk:
             await transaction.packs.add(pack.model_copy(update={"snapshot": snapshot}))
         return pack.id
 
-    async def show(self, pack_id, *answers, stage=ReviewKind.PLAN):
+    async def show(self, pack_id, *answers, stage=ReviewKind.PLAN, **fields):
         prompts = PROMPTS if stage is ReviewKind.PLAN else ()
-        receipt = await self.steps.keep(a_proposal(*answers, stage=stage, prompts=prompts))
+        receipt = await self.steps.keep(
+            a_proposal(*answers, stage=stage, prompts=prompts, **fields)
+        )
         return await self.packs.open_review(Order(pack_id=pack_id, on=receipt))
 
     async def send(self, pack_id, name, **sent):
@@ -117,6 +119,16 @@ async def test_art_and_listing_wait_for_the_owner_whatever_their_record(desk, st
     assert (await desk.show(pack_id, stage=stage)).stage is Stage.IN_REVIEW
     assert (await desk.trust(stage)).level == "recommending"
     assert (await desk.notes(pack_id))[-1].startswith("Recommended: approve")
+
+
+async def test_a_new_trial_is_disclosed_to_the_owner_before_any_plan_passes_alone(desk):
+    await desk.earn("plan")
+    lessons = (UsedRule(rule_id=7, text="Soft edges.", use=Use.ON_TRIAL),)
+    first = await desk.start()
+    opened = await desk.show(first, lessons=lessons)
+    assert (await desk.show(await desk.start(), lessons=lessons)).stage is Stage.IN_REVIEW
+    await desk.send(first, "approve", revision=opened.revision)
+    assert (await desk.show(await desk.start(), lessons=lessons)).stage is Stage.BUILDING
 
 
 async def test_rejecting_an_automatic_plan_brings_plans_back_to_the_owner(desk):

@@ -1,4 +1,4 @@
-"""The record behind autonomy, edits to skills, and the reports that the owner has read."""
+"""The record behind autonomy, edits to skills, and when the owner last read the report."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -29,7 +29,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "reports",
-        sa.Column("id", sa.BigInteger, sa.Identity(), primary_key=True),
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         *required(JSONB, "bookmark"),
         sa.Column("narrative", JSONB),
     )

@@ -1,0 +1,100 @@
+"""Works the report's figures out from the shop's records, and has models put them into words."""
+
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+
+from db.database import Transaction
+from services import autonomy, figures
+from services.agents import Agents, standing_payer
+from services.skill_edits import rescreened
+from services.steps import Steps
+from shopforge.agents.reflecting import Reflection, brief_owner, reflect
+from shopforge.learning import beliefs, progress
+from shopforge.learning.changes import changes_between
+from shopforge.messages.base import Receipt
+from shopforge.messages.pack import ArtSource, Pack, PackState
+from shopforge.messages.report import Bookmark, Figures, Narrative, Part, Shown, Todo
+from shopforge.messages.settings import FeeSettings, Settings
+
+ACCOUNT = "shop report"
+
+
+async def figures_of(
+    reading: Transaction, fees: FeeSettings, waiting: Sequence[Todo]
+) -> tuple[Figures, Bookmark]:
+    """With the bookmark of the same moment, so that no change falls between two reports."""
+    now, rules = await reading.reports.now(), await reading.rules.all()
+    packs, costs = await reading.packs.all(), await reading.ledger.settled_by_account()
+    shown, sales = await reading.reports.shown_by_pack(), await figures.report_of(reading, fees)
+    generated = [pack for pack in packs if pack.brief.source is ArtSource.GEMINI]
+    curated = await _curated(reading, generated, shown, costs)
+    points = [progress.point_of(each) for each in curated]
+    rejected = (costs.get(p.id, Decimal(0)) for p in generated if p.state is PackState.REJECTED)
+    standing = await autonomy.standing(reading)
+    edits = map(rescreened, await reading.skill_edits.all())
+    bookmark = Bookmark(
+        at=now,
+        states={
+            "pack": {pack.id: pack.state for pack in packs},
+            "rule": {str(rule.id): rule.state for rule in rules},
+            "template": {str(each.id): each.state for each in await reading.templates.all()},
+            "experiment": {str(each.id): each.state for each in await reading.experiments.all()},
+            "skill edit": {str(edit.id): edit.state for edit in edits},
+            "review": {kind.capability: kind.level for kind in standing.kinds},
+        },
+        automatic={kind.capability: kind.automatic for kind in standing.kinds},
+        units=sales.whole_shop.units,
+        spent_usd=float(sum(usd for account, usd in costs.items() if account != ACCOUNT)),
+    )
+    last = await reading.reports.bookmark()
+    opinions = {pack_id: each.opinions for pack_id, each in shown.items()}
+    return Figures(
+        waiting=tuple(waiting),
+        since=last.at if last else None,
+        changes=tuple(changes_between(last, bookmark)) if last else (),
+        improvement=progress.improvement_of(points),
+        cost=progress.cost_of(points, sum(rejected, Decimal(0))),
+        confidence=beliefs.confidence_by_scope(rules),
+        stale_rules=beliefs.stale_among(rules, now),
+        autonomy=standing,
+        judge=progress.agreement_of(curated),
+        personas=progress.personas_against(opinions, sales.packs),
+    ), bookmark
+
+
+def has_anything_to_tell(found: Figures) -> bool:
+    return any(isinstance(part, Part) and not part.awaits for _, part in found)
+
+
+async def _curated(
+    reading: Transaction,
+    packs: Sequence[Pack],
+    shown: Mapping[str, Shown],
+    costs: Mapping[str, Decimal],
+) -> list[progress.Curated]:
+    takes, judged = await reading.reports.takes_by_pack(), await reading.reports.judged_by_pack()
+    approved = (p for p in packs if p.choices.art_approved_at and p.state is not PackState.REJECTED)
+    return [
+        progress.Curated(
+            pack, takes[pack.id], kept, judged[pack.id], costs.get(pack.id, Decimal(0))
+        )
+        for pack in approved
+        if (kept := shown[pack.id].kept)
+    ]
+
+
+class NarrativeService:
+    def __init__(self, steps: Steps, agents: Agents, settings: Callable[[], Settings]) -> None:
+        self._steps = steps
+        self._agents = agents
+        self._settings = settings
+
+    async def write_narrative(self, receipt: Receipt) -> Narrative:
+        found = await self._steps.result(Figures, receipt)
+        payer = standing_payer(ACCOUNT, self._settings())
+        reflection = await self._agents.ask(payer, reflect(found))
+        reflection = reflection or Reflection(observations=(), actions=())
+        brief = await self._agents.ask(payer, brief_owner(found, reflection))
+        if not (brief or reflection.observations or reflection.actions):
+            return Narrative(awaits="a usable reply from the model")
+        return Narrative(briefing=brief.briefing if brief else "", **dict(reflection))

@@ -1,0 +1,67 @@
+"""How well founded the shop's rules are, scope by scope, and which have gone stale."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from statistics import fmean
+
+from shopforge.messages.episodes import Product
+from shopforge.messages.memory import Origin, Rule, RuleState
+from shopforge.messages.report import Confidence, ScopeConfidence, Staleness, StaleRule
+
+STALE_AFTER = timedelta(days=60)
+
+
+def confidence_by_scope(rules: Sequence[Rule]) -> Confidence:
+    by_scope: dict[str, list[Rule]] = defaultdict(list)
+    for rule in rules:
+        if rule.state.is_live:
+            by_scope[_scope_of(rule)].append(rule)
+    scopes = tuple(_summed(scope, by_scope[scope]) for scope in sorted(by_scope))
+    if any(scope.tested for scope in scopes):
+        return Confidence(scopes=scopes)
+    return Confidence(awaits="a rule with evidence, which consolidation finds after a pack")
+
+
+def stale_among(rules: Sequence[Rule], now: datetime) -> Staleness:
+    """A shipped axiom that no episode has touched was never fresh, and so is left out."""
+    own = [
+        r for r in rules if r.state.is_live and (r.origin is not Origin.SHIPPED or _is_tested(r))
+    ]
+    if not own:
+        return Staleness(awaits="a rule that was learned, added or tested in this shop")
+    stale = (
+        StaleRule(id=r.id, scope=_scope_of(r), insight=r.insight, confidence=r.confidence, why=why)
+        for r in sorted(own, key=lambda rule: rule.confidence)
+        if (why := _staleness(r, now))
+    )
+    return Staleness(rules=tuple(stale))
+
+
+def _staleness(rule: Rule, now: datetime) -> str | None:
+    if rule.contradicting > rule.supporting:
+        return f"The evidence is against it, {rule.contradicting} to {rule.supporting}."
+    idle = now - (rule.last_evidence_at or rule.created_at)
+    return f"No episode has borne on it for {idle.days} days." if idle >= STALE_AFTER else None
+
+
+def _summed(scope: str, rules: Sequence[Rule]) -> ScopeConfidence:
+    # An untested axiom's 0.5 is an assumption, and would pass for a measurement in a mean.
+    tested = [rule.confidence for rule in rules if _is_tested(rule)]
+    states = [rule.state for rule in rules]
+    return ScopeConfidence(
+        scope=scope,
+        rules=len(rules),
+        tested=len(tested),
+        confidence=round(fmean(tested), 2) if tested else None,
+        on_trial=states.count(RuleState.ON_TRIAL),
+        proven=states.count(RuleState.PROVEN),
+    )
+
+
+def _scope_of(rule: Rule) -> str:
+    return rule.scope if rule.product is Product.WALL_ART else f"{rule.scope} ({rule.product})"
+
+
+def _is_tested(rule: Rule) -> bool:
+    return bool(rule.supporting or rule.contradicting)

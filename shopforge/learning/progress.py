@@ -1,0 +1,188 @@
+"""Whether packs are getting better and cheaper, and whether their judges are right."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from statistics import correlation, fmean
+
+from shopforge.generation.outcomes import images_ordered, owners_choice
+from shopforge.learning.topics import key_of
+from shopforge.messages.advice import Opinion
+from shopforge.messages.figures import Line
+from shopforge.messages.pack import Pack
+from shopforge.messages.plan import Cause, Take
+from shopforge.messages.report import (
+    Cost,
+    Curve,
+    Direction,
+    Improvement,
+    JudgeAgreement,
+    Judged,
+    PackPoint,
+    PersonaRecord,
+    Personas,
+    Trend,
+)
+
+# With fewer, even a perfect order is within chance.
+FEWEST_TO_RANK = 5
+# Standard errors from no relation: chance goes so far one time in twenty.
+BEYOND_CHANCE = 1.96
+FEWEST_VIEWS = 50
+NO_STYLE = "no style given"
+A_PACK = "a pack of generated art whose art you have approved"
+
+
+@dataclass(frozen=True)
+class Curated:
+    """A pack of generated art, as the owner left it."""
+
+    pack: Pack
+    takes: Sequence[Take]
+    kept: frozenset[int]
+    # By each image's hash.
+    judged: Mapping[str, Judged]
+    cost: Decimal
+
+    def images(self) -> Iterator[tuple[Take, Judged | None]]:
+        for take in images_ordered(self.takes):
+            if take.generated and take.generated.image:
+                yield take, self.judged.get(take.generated.image.sha256)
+
+
+def point_of(curated: Curated) -> PackPoint:
+    images, kept = list(curated.images()), len(curated.kept)
+    firsts = [judged.score for take, judged in images if judged and take.cause is Cause.PLAN]
+    return PackPoint(
+        pack_id=curated.pack.id,
+        style=curated.pack.brief.style or NO_STYLE,
+        images=len(images),
+        kept=kept,
+        redos=sum(take.cause is Cause.REDO for take in curated.takes),
+        score=_mean(firsts),
+        cost_usd=round(float(curated.cost), 4),
+        images_per_kept=round(len(images) / kept, 3),
+        cost_per_kept_usd=round(float(curated.cost) / kept, 4),
+    )
+
+
+def improvement_of(points: Sequence[PackPoint]) -> Improvement:
+    by_style: dict[str, list[PackPoint]] = defaultdict(list)
+    for point in points:
+        by_style[key_of(point.style)].append(point)
+    curves = tuple(
+        Curve(
+            style=packs[0].style,
+            packs=tuple(packs),
+            score=trend_of([p.score for p in packs if p.score is not None], lower_is_better=False),
+            images_per_kept=trend_of([p.images_per_kept for p in packs], lower_is_better=True),
+        )
+        for packs in sorted(by_style.values(), key=len, reverse=True)
+    )
+    if curves and len(curves[0].packs) > 1:
+        return Improvement(curves=curves)
+    return Improvement(awaits="two packs of generated art in one style, with their art approved")
+
+
+def cost_of(points: Sequence[PackPoint], rejected: Decimal) -> Cost:
+    if not points:
+        return Cost(awaits=A_PACK)
+    spent = sum(point.cost_usd for point in points) + float(rejected)
+    return Cost(
+        packs=tuple(points),
+        per_kept_usd=round(spent / sum(point.kept for point in points), 4),
+        rejected_usd=round(float(rejected), 4),
+        trend=trend_of([point.cost_per_kept_usd for point in points], lower_is_better=True),
+    )
+
+
+def trend_of(values: Sequence[float], *, lower_is_better: bool) -> Trend | None:
+    if len(values) < FEWEST_TO_RANK:
+        return None
+    half = len(values) // 2
+    earlier, later = round(fmean(values[:half]), 4), round(fmean(values[-half:]), 4)
+    _, sign = _relation(range(len(values)), values)
+    # One wild pack can move the means against the order of the rest.
+    if sign * (later - earlier) <= 0:
+        direction = Direction.UNCLEAR
+    else:
+        direction = Direction.IMPROVING if (sign < 0) == lower_is_better else Direction.WORSENING
+    return Trend(earlier=earlier, later=later, direction=direction)
+
+
+def agreement_of(packs: Sequence[Curated]) -> JudgeAgreement:
+    rulings = [ruling for curated in packs for ruling in _rulings(curated)]
+    if not rulings:
+        return JudgeAgreement(awaits=f"{A_PACK}, after Claude has judged it")
+    counts = Counter((judged.passed, is_kept) for judged, is_kept in rulings)
+    return JudgeAgreement(
+        passed_and_kept=counts[True, True],
+        passed_and_dropped=counts[True, False],
+        failed_and_kept=counts[False, True],
+        failed_and_left_out=counts[False, False],
+        agreement=round((counts[True, True] + counts[False, False]) / len(rulings), 3),
+        mean_score_kept=_mean([j.score for j, is_kept in rulings if j.passed and is_kept]),
+        mean_score_dropped=_mean([j.score for j, is_kept in rulings if j.passed and not is_kept]),
+    )
+
+
+def personas_against(opinions: Mapping[str, Sequence[Opinion]], lines: Sequence[Line]) -> Personas:
+    """`opinions` is by pack. Sales are taken per view, or the oldest listing would always win."""
+    records: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    for line in lines:
+        if (views := sum(day.views or 0 for day in line.days)) >= FEWEST_VIEWS:
+            for opinion in opinions.get(line.pack_id or "", ()):
+                records[opinion.persona].append(
+                    (opinion.scores.purchase_intent, line.units / views)
+                )
+    personas = []
+    for name, pairs in sorted(records.items()):
+        if len(pairs) >= FEWEST_TO_RANK and any(rate for _, rate in pairs):
+            rho, sign = _relation(*zip(*pairs, strict=True))
+            personas.append(
+                PersonaRecord(
+                    persona=name,
+                    listings=len(pairs),
+                    correlation=rho,
+                    verdict="predicts" if sign > 0 else "misleads" if sign < 0 else "unclear",
+                )
+            )
+    awaits = (
+        f"{FEWEST_TO_RANK} listings that the buyer panel saw, with {FEWEST_VIEWS} views each and a "
+        "sale among them"
+    )
+    return Personas(personas=tuple(personas), awaits="" if personas else awaits)
+
+
+def _rulings(curated: Curated) -> Iterator[tuple[Judged, bool]]:
+    """An image that was replaced unseen, or that another gate blocked, has none."""
+    latest = {take.number: take for take in curated.takes}
+    for take, judged in curated.images():
+        if judged:
+            choice = owners_choice(curated.pack, take, curated.takes, curated.kept)
+            if not math.isnan(choice):
+                yield judged, bool(choice)
+            elif not judged.passed and take is latest[take.number]:
+                yield judged, False
+
+
+def _relation(xs: Sequence[float], ys: Sequence[float]) -> tuple[float | None, int]:
+    """Spearman's correlation, and its sign if that is beyond chance."""
+    if len(set(xs)) < 2 or len(set(ys)) < 2:
+        return None, 0
+    rho = correlation(_ranks(xs), _ranks(ys))
+    is_clear = abs(rho) * math.sqrt(len(xs) - 1) >= BEYOND_CHANCE
+    return round(rho, 2), int(math.copysign(is_clear, rho))
+
+
+def _ranks(values: Sequence[float]) -> list[float]:
+    """Equal values share the mean of their places."""
+    ordered = sorted(values)
+    return [(bisect_left(ordered, each) + bisect_right(ordered, each)) / 2 for each in values]
+
+
+def _mean(scores: Sequence[float]) -> float | None:
+    return round(fmean(scores), 2) if scores else None

@@ -1,0 +1,36 @@
+import pytest
+
+from shopforge.agents.reflecting import Reflection, reflect
+from shopforge.messages.report import Figures, Todo
+
+DORMANT = {"awaits": "data"}
+FIGURES = Figures(
+    waiting=(),
+    since=None,
+    changes=(),
+    cost={"per_kept_usd": 0.2468},
+    judge={"passed_and_kept": 1200, "agreement": 0.857},
+    **dict.fromkeys(("improvement", "confidence", "stale_rules", "autonomy", "personas"), DORMANT),
+)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_grounded"),
+    [
+        ("An artwork costs $0.25, or $0.247.", True),
+        ("You agreed on 86% of 1,200 images, or 85.7 per cent.", True),
+        ("An artwork costs $0.21.", False),
+        ("You agreed on 90%.", False),
+        ("You kept 86 images.", False),
+    ],
+)
+def test_a_narrative_may_round_a_figure_but_not_invent_one(said, is_grounded):
+    faults = list(reflect(FIGURES).faults(Reflection(observations=(said,), actions=())))
+    assert (not faults) == is_grounded
+
+
+def test_a_dormant_part_shows_the_model_no_zeros_and_news_buys_no_second_reflection():
+    task = reflect(FIGURES)
+    assert set(task.data["figures"]) == {"cost", "judge"}
+    news = {"changes": ("A sale.",), "waiting": (Todo(what="A review.", command="status"),)}
+    assert reflect(FIGURES.model_copy(update=news)).text({}) == task.text({})
