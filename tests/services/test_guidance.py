@@ -1,0 +1,144 @@
+"""What a pack does with its recall, against the stand-in for Claude."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from services.agents import Agents
+from services.judging import JudgingService
+from services.plan import PlanService
+from services.purchases import Purchases
+from services.steps import Steps
+from shopforge.agents.panel import panel_size
+from shopforge.environment import Environment
+from shopforge.imaging.fingerprint import fingerprint
+from shopforge.imaging.jpeg import encode_jpeg
+from shopforge.learning.guidance import listing_confidence
+from shopforge.messages.advice import ArtScores
+from shopforge.messages.art import Artwork, Picture
+from shopforge.messages.base import NamedFile
+from shopforge.messages.gates import Gate, Verdict
+from shopforge.messages.memory import Lesson, Origin, Recalled, Recipe, TemplateState
+from shopforge.messages.pack import ArtSource
+from shopforge.messages.reviews import Proposal
+from shopforge.messages.runs import Order, PackOrder
+from shopforge.vendors.clients import Clients
+from tests.owner import painting
+from tests.packs import a_pack, an_answer
+from tests.vendors.claude import KEY
+
+RECIPE = Recipe(name="Ink circles", prompts=("Ink on cream.",), expected_score=4, packs=())
+
+
+@pytest.fixture
+async def tools(database, store, claude):
+    clients = Clients(Environment(anthropic_api_key=KEY, shopforge_anthropic_url=claude.url))
+    with ThreadPoolExecutor(1) as threads:
+        agents = Agents(database, store, Purchases(database), clients)
+        yield database, Steps(database, store, threads), agents
+    await clients.close()
+
+
+@pytest.fixture
+async def pack(database):
+    pack = a_pack(source=ArtSource.GEMINI)
+    pack = pack.model_copy(update={"brief": pack.brief.model_copy(update={"advised": True})})
+    async with database.transaction() as transaction:
+        await transaction.packs.add(pack)
+    return pack
+
+
+@pytest.fixture
+def judge(tools, pack, store):
+    async def judged(corners=Verdict.PASS):
+        pixels = np.asarray(painting(1, 200, 300))
+        file = store.put(encode_jpeg(pixels, 90))
+        picture = Picture(
+            **dict.fromkeys(("master", "preview", "thumbnail"), file),
+            suffix=".jpg",
+            width=200,
+            height=300,
+            fingerprint=fingerprint(pixels),
+            colours=("sage",),
+            crops=(),
+            corners=(NamedFile(name="top-left", file=file),),
+        )
+        answers = (an_answer(Gate.CORNER_SIGNATURE, corners),)
+        artwork = await tools[1].keep(
+            Artwork(name="A", title="A", answers=answers, picture=picture)
+        )
+        receipt = await JudgingService(*tools).judge_artwork(Order(pack_id=pack.id, on=artwork))
+        return {a.name: a.verdict for a in (await tools[1].result(Artwork, receipt)).answers}
+
+    return judged
+
+
+async def trust_a_template(database):
+    async with database.transaction() as transaction:
+        template = await transaction.templates.add(RECIPE)
+        await transaction.templates.set_state(template.id, TemplateState.TRUSTED, "")
+
+
+async def add_rule(database, scope, insight, words=""):
+    lesson = Lesson(scope=scope, condition="Always", insight=insight, words=words)
+    async with database.transaction() as transaction:
+        return await transaction.rules.add(lesson, Origin.OWNER)
+
+
+async def categories(database, pack):
+    async with database.snapshot() as reading:
+        return sorted(episode.category for episode in await reading.episodes.of_pack(pack.id))
+
+
+def verdict(usual, **scores):
+    return {"findings": [], "scores": dict.fromkeys(ArtScores.model_fields, usual) | scores}
+
+
+async def test_the_planner_reads_memory_and_never_a_rule_on_trial(tools, pack, claude):
+    database, steps, _ = tools
+    await trust_a_template(database)
+    await add_rule(database, "planning", "No mushrooms.")
+    await add_rule(database, "prompting", "Bare corners help.", "Leave the corners bare.")
+    receipt = await PlanService(*tools).propose_plan(PackOrder(pack_id=pack.id))
+    planner, writer = claude.asked
+    assert "No mushrooms." in [rule["insight"] for rule in planner.data["memory"]["rules"]]
+    assert writer.data["memory"]["template"]["prompts"] == ["Ink on cream."]
+    assert "corners" not in planner.text + writer.text
+    shown = {rule.text: rule.use for rule in (await steps.result(Proposal, receipt)).lessons}
+    assert (shown["No mushrooms."], shown["Leave the corners bare."]) == ("advice", "on_trial")
+
+    await add_rule(database, "planning", "No owls.")
+    assert await PlanService(*tools).propose_plan(PackOrder(pack_id=pack.id)) == receipt
+    assert len(claude.asked) == 2
+
+
+async def test_a_template_spares_a_sound_image_the_second_call(database, pack, claude, judge):
+    await trust_a_template(database)
+    assert set((await judge()).values()) == {Verdict.PASS}
+    assert [asked.skill for asked in claude.asked] == ["inspect-art"]
+    assert "memory" not in claude.asked[0].data
+    assert await categories(database, pack) == ["scores"]
+    await judge(corners=Verdict.FLAG)
+    assert [asked.skill for asked in claude.asked] == ["inspect-art", "inspect-corners"]
+
+
+async def test_with_no_data_a_narrow_pass_is_judged_again(database, pack, claude, judge):
+    narrow = verdict(4, composition=3, theme_fit=3, wall_appeal=3)
+    claude.scripted["inspect-art"].extend([narrow, verdict(3)])
+    assert (await judge())[Gate.VISUAL_SCORE] is Verdict.BLOCK
+    assert len(claude.asked_of("inspect-corners")) == 1
+    assert await categories(database, pack) == ["inspection", "scores"]
+
+
+async def test_rules_that_are_borne_out_shrink_the_buyer_panel(database):
+    axiom = await add_rule(database, "copy", "Open with the subject.")
+
+    def panel(**counts):
+        rules = (axiom, axiom.model_copy(update=counts))
+        return panel_size(listing_confidence(Recalled(rules=rules)))
+
+    assert panel() == 3
+    assert panel(supporting=4, confidence=0.67) == 2
+    assert panel(supporting=20, confidence=0.91) == 1
+    assert panel(supporting=20, confidence=0.91, scope="planning") == 3
