@@ -21,7 +21,7 @@ from shopforge.listing.variants import giving_way, result_of
 from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef, Message, Receipt
 from shopforge.messages.experiments import Factor, Variant
-from shopforge.messages.gates import UNNAMED, GateAnswer
+from shopforge.messages.gates import UNNAMED, GateAnswer, Verdict
 from shopforge.messages.listing import Promise
 from shopforge.messages.pack import Pack
 from shopforge.messages.photos import PhotoPlan, ShownArt, VideoPlan
@@ -183,6 +183,10 @@ async def take_hero_scene(
             recent = await transaction.heroes.before(pack.id)
             scene = chosen or choose_hero_scene(candidates, recent, settings.hero_separation)
             await transaction.heroes.take(pack.id, scene)
-        return scene, check_hero_diversity(
-            scene, await transaction.heroes.before(pack.id), settings
-        )
+        answer = check_hero_diversity(scene, await transaction.heroes.before(pack.id), settings)
+        shown = await transaction.reviews.latest(pack.id)
+    if shown and shown.proposal.kit and shown.proposal.kit.hero_scene == scene:
+        # Another pack's change of hero does not take back a pass that the owner has seen.
+        passes = (a for a in shown.answers if a.name is answer.name and a.verdict is Verdict.PASS)
+        answer = next(passes, answer)
+    return scene, answer
