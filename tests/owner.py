@@ -25,7 +25,7 @@ from tests.commands import Result
 
 ROOT = Path(__file__).parents[1]
 # With no rotation of heroes, packs of the same art share every step, which keeps the tests quick.
-# With no autonomy, one test's approvals do not skip another's review.
+# With no learning or autonomy, one test's packs do not change another's.
 SHOP_TOML = """
 [shop]
 name = "Atelier Été"
@@ -33,6 +33,9 @@ price = 7.25
 
 [gates]
 hero_separation = 0
+
+[memory]
+automatic = false
 
 [autonomy]
 enabled = false
