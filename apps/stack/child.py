@@ -69,10 +69,6 @@ class Child(ABC):
         pid = self._process.pid if self._process else None
         return ChildState(pid, self.ready, self._deaths >= limit, self.is_wanted)
 
-    @property
-    def is_settled(self) -> bool:
-        return self.ready or self.state.keeps_dying or not self.is_wanted
-
     def tend(self, may_start: bool) -> None:
         now = time.monotonic()
         if self._process is None:

@@ -72,6 +72,8 @@ class Supervisor:
     def run(self) -> None:
         signal.signal(signal.SIGTERM, self._ask_to_stop)
         signal.signal(signal.SIGINT, self._ask_to_stop)
+        # Every command waits for these, so they are watched closely as they start.
+        awaited = (*self._servers, self._worker)
         try:
             while not self._stopping and self._has_its_files():
                 try:
@@ -80,7 +82,7 @@ class Supervisor:
                     # A full disk, say. The children should outlast it.
                     log.error("%s", error)
                     time.sleep(1)
-                settled = all(child.is_settled for child in self._children)
+                settled = all(child.ready or child.state.keeps_dying for child in awaited)
                 time.sleep(IDLE_TICK_SECONDS if settled else BUSY_TICK_SECONDS)
             if not self._stopping:
                 log.warning("The stack's files are being removed.")
