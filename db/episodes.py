@@ -9,10 +9,10 @@ from db.rules import Rules
 from db.tables import episodes
 from db.tables_memory import episode_terms, evidence
 from shopforge.learning.topics import terms_of
-from shopforge.messages.episodes import Episode, EpisodeType, Product, StoredEpisode
+from shopforge.messages.episodes import Episode, EpisodeType, Product, StoredEpisode, Valence
 from shopforge.messages.memory import Topic
 
-# For each word of a topic and each type, so that a judge's many scores leave the owner a place.
+# For each word of a topic and each kind, so that many scores or keeps do not hide one drop.
 CANDIDATES = 10
 
 _WAITING = sa.and_(
@@ -30,7 +30,12 @@ class Episodes(Repository):
         rows = [_row(episode) for episode in reversed(first.values())]
         added = [first[each] for each in await self._connection.scalars(adding, rows)]
         terms = [
-            {"episode_id": each.id, "term": term, "product": each.product, "type": each.type}
+            {
+                "episode_id": each.id,
+                "term": term,
+                "product": each.product,
+                "kind": _kind(each.type, each.valence),
+            }
             for each in added
             if each.teaches
             for term in terms_of(each.style, each.theme, *each.tags)
@@ -66,16 +71,18 @@ class Episodes(Repository):
     async def near(self, topic: Topic) -> list[StoredEpisode]:
         """The newest that share a word with the topic."""
         terms = _listed("terms", terms_of(topic.style, topic.theme))
-        types = _listed("types", list(EpisodeType))
+        kinds = _listed(
+            "kinds", [_kind(each, valence) for each in EpisodeType for valence in Valence]
+        )
         newest = (
             sa.select(episode_terms.c.episode_id)
-            .where(episode_terms.c.term == terms.c.name, episode_terms.c.type == types.c.name)
+            .where(episode_terms.c.term == terms.c.name, episode_terms.c.kind == kinds.c.name)
             .where(episode_terms.c.product == topic.product)
             .order_by(episode_terms.c.turn.desc())
             .limit(CANDIDATES)
             .lateral()
         )
-        pairs = terms.join(types, sa.true()).join(newest, sa.true())
+        pairs = terms.join(kinds, sa.true()).join(newest, sa.true())
         found = await self._connection.scalars(sa.select(newest.c.episode_id).select_from(pairs))
         return await self.named(set(found))
 
@@ -143,6 +150,10 @@ class Episodes(Repository):
 
 def _row(episode: Episode) -> dict[str, object]:
     return {**episode.model_dump(mode="json"), "teaches": episode.teaches}
+
+
+def _kind(episode_type: EpisodeType, valence: Valence) -> str:
+    return f"{episode_type} {valence}"
 
 
 def _array(texts: Collection[str]) -> sa.ColumnElement[Sequence[str]]:

@@ -22,7 +22,7 @@ _OLDEST_FIRST = sa.select(rules).order_by(rules.c.id)
 
 class Rules(Repository):
     async def lock(self) -> None:
-        """Makes looking for a rule's twin and adding it one act, and so linking and counting."""
+        """Held by whatever changes a rule, so that no twin slips in and no count is stale."""
         await self._take_lock("rules")
 
     async def add(self, lesson: Lesson, origin: Origin) -> Rule:
@@ -61,6 +61,7 @@ class Rules(Repository):
 
     async def set_state(self, rule_id: int, state: RuleState, reason: str) -> None:
         """A retired rule stays retired, so a trial that ends later cannot bring it back."""
+        await self.lock()
         await self._connection.execute(
             sa.update(rules).where(rules.c.id == rule_id, _LIVE).values(state=state, reason=reason)
         )
@@ -86,7 +87,7 @@ class Rules(Repository):
         await self.set_state(merged, RuleState.RETIRED, f"Merged into rule {kept}.")
 
     async def links(self) -> list[dict[str, object]]:
-        query = sa.select(evidence.c[_LINK]).order_by(evidence.c.rule_id, evidence.c.episode_id)
+        query = sa.select(*evidence.c[_LINK]).order_by(evidence.c.rule_id, evidence.c.episode_id)
         return [dict(row) for row in (await self._connection.execute(query)).mappings()]
 
     async def _relink(self, change: sa.Insert | sa.Delete) -> int:

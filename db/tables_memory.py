@@ -12,9 +12,10 @@ episode_terms = sa.Table(
     sa.Column("episode_id", sa.ForeignKey("episodes.id", ondelete="CASCADE"), primary_key=True),
     sa.Column("term", sa.Text, primary_key=True),
     sa.Column("product", sa.Text, nullable=False),
-    sa.Column("type", sa.Text, nullable=False),
+    # Its type and its valence.
+    sa.Column("kind", sa.Text, nullable=False),
     sa.Column("turn", sa.BigInteger, sa.Identity()),
-    sa.Index(None, "term", "product", "type", "turn"),
+    sa.Index(None, "term", "product", "kind", "turn"),
 )
 
 rules = sa.Table(

@@ -130,7 +130,7 @@ class ConsolidationService:
                 failure = of_failed_consolidation(f"{order.id}-{number}", cause)
                 await transaction.episodes.add(failure)
             report = Consolidation(
-                state=ConsolidationState.DONE,
+                state=ConsolidationState.DONE if distilled else ConsolidationState.FAILED,
                 clusters=len(distilled),
                 episodes=len(read),
                 links=sum(links),

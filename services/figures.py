@@ -43,7 +43,7 @@ async def report_of(transaction: Transaction, fees: FeeSettings) -> Report:
     tied = await transaction.listings.by_pack()
     return await asyncio.to_thread(
         report_on,
-        {pack.id: tied.get(pack.id) for pack in await transaction.packs.all()},
+        {pack.id: tied.get(pack.id) for pack in await transaction.packs.rows()},
         await transaction.figures.readings(),
         (await transaction.figures.orders()).values(),
         await transaction.ledger.settled_by_account(),

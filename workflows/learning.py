@@ -1,7 +1,7 @@
 """What follows a pack's end: settle its trials, consolidate, compile templates, evolve skills."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from datetime import timedelta
 from typing import TypeVar
 
@@ -60,6 +60,12 @@ class _GoesOn:
             self._failures.append(cause_of(error))
             return None
 
+    async def _commit(self, findings: Iterable[Receipt]) -> Consolidation:
+        """The failures so far are written too, as episodes."""
+        failures = tuple(dict.fromkeys(self._failures))
+        order = CommitOrder(id=workflow.info().run_id, findings=tuple(findings), failures=failures)
+        return await call(LearningActivities.commit_consolidation, order, "Write what was learned")
+
     def _reported(self, report: Consolidation, **more: object) -> Consolidation:
         failures = tuple(dict.fromkeys([*report.failures, *self._failures]))
         return report.model_copy(update={"failures": failures, **more})
@@ -73,7 +79,8 @@ class LearningWorkflow(_GoesOn):
             pack = PackOrder(pack_id=order.pack_id)
             await self._attempt(call(TrialActivities.settle_trials, pack, "Settle its trials"))
             await self._attempt(call(LearningActivities.score_template, pack, "Score its template"))
-        return self._reported(await self._consolidate_in_turn(order))
+        report = await self._attempt(self._consolidate_in_turn(order))
+        return self._reported(report or await self._commit(()))
 
     async def _consolidate_in_turn(self, order: LearningOrder) -> Consolidation:
         seconds = 1
@@ -116,12 +123,7 @@ class ConsolidationWorkflow(_GoesOn, CallsVendorsImpatiently):
     async def _consolidate(self, agenda: Receipt, clusters: int) -> Consolidation:
         orders = (ClusterOrder(agenda=agenda, number=number) for number in range(clusters))
         distilled = await asyncio.gather(*(self._attempt(self._distil(each)) for each in orders))
-        found = CommitOrder(
-            id=workflow.info().run_id,
-            findings=tuple(filter(None, distilled)),
-            failures=tuple(dict.fromkeys(self._failures)),
-        )
-        return await call(LearningActivities.commit_consolidation, found, "Write what was learned")
+        return await self._commit(filter(None, distilled))
 
     async def _distil(self, order: ClusterOrder) -> Receipt:
         receipt = await self._call_claude(LearningActivities.distil_cluster, order, "One cluster")

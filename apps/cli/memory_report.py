@@ -114,7 +114,7 @@ def of_consolidation(report: Consolidation) -> Iterator[str]:
             f"Read {counted(report.episodes, 'episode')} in {counted(report.clusters, 'cluster')}, "
             f"and made {counted(report.links, 'link')} to rules."
         )
-    else:
+    elif report.state is not ConsolidationState.FAILED:
         yield f"{report.state.replace('_', ' ').capitalize()}. {report.detail}"
     for name, ids, command in (
         ("New rules", report.new_rules, "memory explain"),
@@ -125,6 +125,8 @@ def of_consolidation(report: Consolidation) -> Iterator[str]:
         if ids:
             yield f"{name}: {series(map(str, ids))}. See `shopforge {command} {ids[0]}`."
     yield from (f"Failed: {cause}" for cause in report.failures)
+    if report.failures:
+        yield "Episodes that were not read wait for the next run."
 
 
 def _reach(topic: Topic) -> list[str]:

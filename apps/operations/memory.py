@@ -11,7 +11,8 @@ from apps.operations.shop import Shop, explaining_temporal
 from services.recall import recall
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.learning.lessons import lesson_faults, says_the_same
-from shopforge.learning.topics import covers, words_of
+from shopforge.learning.topics import covers, terms_of, words_of
+from shopforge.listing.wording import quoted
 from shopforge.messages.base import Message
 from shopforge.messages.consolidation import Consolidation, LearningOrder
 from shopforge.messages.episodes import Product, Scope, StoredEpisode
@@ -160,6 +161,10 @@ async def would_recall(shop: Shop, about: About) -> Recalled:
 
 
 async def add_rule(shop: Shop, axiom: Axiom) -> Rule:
+    if vague := [text for text in (axiom.style, axiom.theme) if text and not terms_of(text)]:
+        raise UnusableInputError(
+            f"{quoted(vague[0])} has no word that tells one pack from another. Leave it out."
+        )
     words = axiom.words or (axiom.insight if axiom.scope is Scope.PROMPTING else "")
     lesson = Lesson(**dict(axiom) | {"condition": axiom.condition or "Always", "words": words})
     if faults := list(lesson_faults(lesson, load_settings(shop.home).denylists)):

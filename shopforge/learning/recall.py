@@ -1,6 +1,7 @@
 """Chooses what a piece of work is told of the shop's memory."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -23,6 +24,8 @@ LEAST_CONFIDENCE = 0.5
 # An axiom begins at 0.5, and one contrary episode should not silence the owner.
 LEAST_AXIOM_CONFIDENCE = 0.3
 MOST_EPISODES = 12
+# So that a pack's many images leave room for the one edit to its title.
+MOST_OF_A_SCOPE = 6
 # Of the budget, so that a long list of rules leaves room for what happened last.
 EPISODE_SHARE = 0.3
 # The keys and brackets of a briefing.
@@ -118,10 +121,12 @@ def _telling(episodes: Iterable[StoredEpisode], topic: Topic) -> list[RecalledEp
         return shared * emphasis * episode.confidence, episode.created_at.timestamp(), episode.id
 
     distinct: dict[str, RecalledEpisode] = {}
+    taken = Counter[Scope]()
     for episode in sorted(episodes, key=worth, reverse=True):
-        if episode.scope not in _BACKSTAGE:
-            recalled = RecalledEpisode(id=episode.id, scope=episode.scope, summary=episode.summary)
-            distinct.setdefault(episode.summary, recalled)
+        scope, summary = episode.scope, episode.summary
+        if scope not in _BACKSTAGE and summary not in distinct and taken[scope] < MOST_OF_A_SCOPE:
+            distinct[summary] = RecalledEpisode(id=episode.id, scope=scope, summary=summary)
+            taken[scope] += 1
     return list(distinct.values())
 
 

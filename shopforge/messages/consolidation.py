@@ -43,6 +43,7 @@ class ConsolidationState(StrEnum):
     NOT_DUE = auto()
     NOTHING_NEW = auto()
     NOT_RUN = auto()
+    FAILED = auto()
 
 
 class Consolidation(Message):

@@ -84,3 +84,13 @@ async def test_a_sale_that_is_refunded_stops_being_evidence(database):
         await transaction.episodes.replace_metrics([sale("neutral", 3)])
         assert (await transaction.rules.get(1)).confidence == 0.5
         assert [each.id for each in await transaction.episodes.waiting(9)] == ["shirts sold"]
+
+
+async def test_a_packs_many_images_hide_neither_a_drop_nor_an_edit(database):
+    async with database.transaction() as transaction:
+        await transaction.episodes.add(an_episode("drop"), an_episode("title", scope="copy"))
+        await transaction.episodes.add(*(an_episode(n, valence="good") for n in range(50)))
+        await transaction.episodes.add(*(an_episode(f"s{n}", type="qa") for n in range(50)))
+    assert {"drop", "title"} < {
+        each.id for each in (await recalled(database, style="ink")).episodes
+    }

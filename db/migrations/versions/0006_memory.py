@@ -19,9 +19,9 @@ def upgrade() -> None:
         "episode_terms",
         _episode_id(ondelete="CASCADE"),
         sa.Column("term", sa.Text, primary_key=True),
-        *required(sa.Text, "product", "type"),
+        *required(sa.Text, "product", "kind"),
         sa.Column("turn", sa.BigInteger, sa.Identity()),
-        sa.Index("episode_terms_term_idx", "term", "product", "type", "turn"),
+        sa.Index("episode_terms_term_idx", "term", "product", "kind", "turn"),
     )
     rules = op.create_table(
         "rules",

@@ -90,6 +90,7 @@ def test_a_template_is_used_only_between_trusting_and_retiring_it(owner, style):
         (("episodes", "--pack", "none"), "There is no pack"),
         (("search", "?"), "Give a word"),
         (("add", "Like Disney.", "--scope", "prompting"), "names a brand"),
+        (("add", "Be brief.", "--scope", "copy", "--style", "wall art"), "tells one pack from"),
         (("add", "A\x1b[2J", "--scope", "copy"), "control character"),
         (("add", "Caf\udce9", "--scope", "copy"), "Cannot use 'insight'"),
     ],
@@ -131,6 +132,7 @@ def test_a_failed_run_is_reported_and_remembered(studio, claude, style):
     three_drops(studio, style)
     claude.scripted["consolidate"].extend([{}] * 3)
     report = studio.json("memory", "consolidate", status=1)
+    assert report["state"] == "failed"
     assert report["failures"] == ["Claude gave no usable reply on a cluster of episodes."]
     waiting = studio.sql("SELECT category FROM episodes WHERE consolidated_at IS NULL ORDER BY 1")
     kinds = ["artwork"] * 3 + ["broken contract"] * 3 + ["failure"]
