@@ -14,7 +14,7 @@ from db.tables_etsy import link_checks
 from db.tables_pins import pin_sets, pins
 from shopforge.messages.corrections import CorrectionState
 from shopforge.messages.money import CallState
-from shopforge.messages.overview import Cover, KeptPicture, PackCard
+from shopforge.messages.overview import Cover, KeptPicture, PackCard, StepCost
 from shopforge.messages.pack import PackState
 from shopforge.messages.pins import PinState
 from shopforge.messages.reviews import Outcome
@@ -78,6 +78,17 @@ class Overview(Repository):
             query.where(pins.c.state == state, pins.c.take == pin_sets.c.take)
         )
         return [(pack_id, take, count) for pack_id, take, count in rows]
+
+    async def costs_by_step(self) -> list[StepCost]:
+        """Dearest first."""
+        usd = sa.func.sum(ledger.c.usd).label("usd")
+        query = (
+            sa.select(ledger.c.step, ledger.c.model, sa.func.count().label("calls"), usd)
+            .where(~UNDER_WAY, ledger.c.state != CallState.REFUSED)
+            .group_by(ledger.c.step, ledger.c.model)
+            .order_by(usd.desc(), ledger.c.step)
+        )
+        return [StepCost(**row) for row in (await self._connection.execute(query)).mappings()]
 
     async def covers(self, ids: Collection[str]) -> dict[str, Cover]:
         latest = (

@@ -9,35 +9,31 @@ from apps.dashboard import errors, files, login
 from apps.dashboard.guard import Guard
 from apps.dashboard.pages import (
     connections,
+    experiments,
     inbox,
+    learning,
+    memory,
     merch_drops,
     merch_operator,
     merch_orders,
+    money,
     new_pack,
     pack_list,
     packs,
     pins,
     scenes,
     settings,
+    skills,
 )
 from apps.operations.shop import Shop
 
 # A route that takes files raises this for itself.
 MAX_FORM_BYTES = 1_000_000
 PAGES = (
-    login,
-    files,
-    inbox,
-    settings,
-    connections,
-    new_pack,
-    pack_list,
-    packs,
-    scenes,
-    pins,
-    merch_orders,
-    merch_operator,
-    merch_drops,
+    *(login, files, inbox, settings, connections),
+    *(new_pack, pack_list, packs, scenes, pins),
+    *(learning, memory, skills, experiments, money),
+    *(merch_orders, merch_operator, merch_drops),
 )
 
 

@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from apps.cli.invocation import command_name
+from apps.dashboard.charts import Scale
 from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
 
 SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60))
@@ -32,6 +33,11 @@ def ago(moment: datetime) -> str:
     return "just now"
 
 
+def words(name: str) -> str:
+    """A state's or a scope's name, as a label."""
+    return name.replace("_", " ").capitalize()
+
+
 def prose(text: str) -> Markup:
     """Messages name commands in backticks."""
     parts = text.split("`")
@@ -50,11 +56,12 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals["command_name"] = command_name
+_templates.globals.update(command_name=command_name, scale_of=Scale.over)
 _templates.filters.update(
     usd=usd,
     counted=counted,
     ago=ago,
+    words=words,
     prose=prose,
     file=file_link,
     thumbnail=thumbnail_link,

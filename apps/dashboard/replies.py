@@ -1,8 +1,9 @@
 """The two ways a route answers: with a page, or by sending the owner on."""
 
+from typing import Annotated
 from urllib.parse import quote, unquote
 
-from fastapi import Request, Response
+from fastapi import Path, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from apps.dashboard.rendering import render
@@ -10,6 +11,9 @@ from apps.dashboard.shop import cookie_name
 
 # A cookie holds 4,096 bytes, and one character can take twelve.
 MAX_CONFIRMATION = 320
+
+# In a path. Postgres would refuse a larger number with an error of its own.
+RowId = Annotated[int, Path(ge=1, lt=2**31)]
 
 
 def page(request: Request, template: str, /, status: int = 200, **context: object) -> Response:

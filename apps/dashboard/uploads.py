@@ -10,6 +10,8 @@ from pathlib import Path
 
 from fastapi import UploadFile
 
+from shopforge.errors import UnusableInputError
+
 # For `max_body_size`, on a route that takes files.
 MAX_UPLOAD_BYTES = 2_000_000_000
 # In characters of up to four bytes, so that a name fits any disk's 255.
@@ -23,7 +25,12 @@ async def uploaded(files: Sequence[UploadFile]) -> AsyncIterator[Path]:
         for file in files:
             if file.filename:
                 await asyncio.to_thread(_save, file, _free_path(Path(folder), file.filename))
-        yield Path(folder)
+        try:
+            yield Path(folder)
+        except UnusableInputError as error:
+            # The owner has never heard of this folder.
+            reason = str(error).replace(f"{folder}/", "").replace(f" {folder}", " your upload")
+            raise UnusableInputError(reason.replace(folder, "Your upload")) from error
 
 
 def _free_path(folder: Path, given: str) -> Path:

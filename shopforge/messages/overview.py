@@ -1,6 +1,7 @@
 """Packs as the dashboard lists them, a few at a time."""
 
 from datetime import datetime
+from decimal import Decimal
 
 from shopforge.messages.base import FileRef, Message
 from shopforge.messages.batches import PackRow
@@ -31,3 +32,10 @@ class Cover(Message):
     @property
     def pictures(self) -> tuple[FileRef, ...]:
         return (self.hero, *self.art) if self.hero else self.art
+
+
+class StepCost(Message):
+    step: str
+    model: str
+    calls: int
+    usd: Decimal

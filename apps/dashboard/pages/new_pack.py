@@ -23,7 +23,8 @@ from shopforge.settings import load_settings
 
 router = APIRouter(prefix="/new")
 
-PROMPTS_FILE = ".prompts.txt"
+# A refusal names it.
+PROMPTS_FILE = "Your list of prompts"
 
 
 class PackForm(BaseModel):
@@ -46,9 +47,9 @@ class PackForm(BaseModel):
 
     def as_request(self, folder: Path) -> PackRequest:
         asked = self.model_dump(include={"theme", "style", "budget", "count", "upscale"})
-        has_files = any(folder.iterdir())
+        files = sorted(folder.iterdir())
         if self.source == "own":
-            if not has_files:
+            if not files:
                 raise UnusableInputError("Choose the art first.")
             if self.ai is None:
                 raise UnusableInputError("Say whether AI was used. Etsy requires it.")
@@ -59,7 +60,7 @@ class PackForm(BaseModel):
             asked["patterns"] = True
         else:
             direction = self.model_dump(include={"palette", "occasion", "orientation", "notes"})
-            asked |= {"direction": direction, "references": (folder,) if has_files else ()}
+            asked |= {"direction": direction, "references": files}
             if self.prompts.strip():
                 asked["prompts"] = folder / PROMPTS_FILE
                 asked["prompts"].write_text(self.prompts, encoding="utf-8")
@@ -103,10 +104,7 @@ async def submit(
 ) -> Response:
     said: list[str] = []
     async with uploaded(form.files) as folder:
-        try:
-            path = await _start(shop, form.as_request(folder), said)
-        except UnusableInputError as error:
-            raise UnusableInputError(_without(folder, str(error))) from error
+        path = await _start(shop, form.as_request(folder), said)
     return done(request, path, "\n".join(reversed(said)))
 
 
@@ -121,9 +119,3 @@ async def _start(shop: Shop, asked: PackRequest, said: list[str]) -> str:
         await start_batch(shop, intake, said.append)
         return "/"
     return f"/packs/{await start(shop, intake, said.append)}"
-
-
-def _without(folder: Path, reason: str) -> str:
-    """The owner has never heard of the folder that their files were put in."""
-    reason = reason.replace(str(folder / PROMPTS_FILE), "Your list").replace(f"{folder}/", "")
-    return reason.replace(f" {folder}", " your upload").replace(str(folder), "Your upload")

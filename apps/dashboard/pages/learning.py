@@ -1,0 +1,48 @@
+"""Whether the shop is getting better, and how far it is trusted to act alone."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from apps.dashboard.replies import done, page
+from apps.dashboard.shop import CurrentShop
+from apps.operations.autonomy import autonomy_of
+from apps.operations.report import deliver_report, read_report
+from shopforge.errors import ShopForgeError
+from shopforge.learning.autonomy import REVIEWS
+from shopforge.settings import change_settings, load_settings
+
+router = APIRouter(prefix="/learning")
+
+
+@router.get("")
+async def show_progress(request: Request, shop: CurrentShop) -> Response:
+    can_ask = shop.environment.anthropic_api_key is not None
+    return page(request, "learning/progress.html", report=await read_report(shop), can_ask=can_ask)
+
+
+@router.post("/briefing")
+async def ask_for_briefing(request: Request, shop: CurrentShop) -> Response:
+    if awaited := (await deliver_report(shop, narrate=True)).narrative.awaits:
+        raise ShopForgeError(f"A briefing awaits {awaited}.")
+    return done(request, "/learning#briefing")
+
+
+@router.get("/autonomy")
+async def show_autonomy(request: Request, shop: CurrentShop) -> Response:
+    return page(
+        request,
+        "learning/autonomy.html",
+        standing=await autonomy_of(shop),
+        levels=REVIEWS.levels,
+        is_enabled=load_settings(shop.home).autonomy.enabled,
+    )
+
+
+@router.post("/autonomy")
+async def switch_autonomy(
+    request: Request, shop: CurrentShop, enabled: Annotated[bool, Form()]
+) -> Response:
+    change_settings(shop.home, {"autonomy": {"enabled": enabled}})
+    said = "Trust that is earned is acted on." if enabled else "New work all comes to you."
+    return done(request, "/learning/autonomy", said)

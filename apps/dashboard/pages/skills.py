@@ -1,0 +1,53 @@
+"""What each model is told, and the edits to that."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from apps.dashboard.replies import RowId, done, page
+from apps.dashboard.shop import CurrentShop
+from apps.operations import skills
+from shopforge.messages.skill_edits import Addition
+
+router = APIRouter(prefix="/learning")
+
+Words = Annotated[str, Form()]
+
+
+@router.get("/skills")
+async def show_all(request: Request, shop: CurrentShop) -> Response:
+    edits, listed = await skills.list_edits(shop), await skills.list_skills(shop)
+    return page(request, "learning/skills.html", edits=edits, skills=listed)
+
+
+@router.get("/skills/{name}")
+async def show(request: Request, shop: CurrentShop, name: str) -> Response:
+    return page(request, "learning/skill.html", skill=await skills.view_skill(shop, name))
+
+
+@router.post("/skills/{name}")
+async def add(request: Request, shop: CurrentShop, name: str, text: Words) -> Response:
+    edit = await skills.add_edit(shop, Addition(skill=name, text=text))
+    return done(request, f"/learning/skills/{edit.skill}", f"The line is {edit.state}.")
+
+
+@router.post("/edits/{edit_id}/approve")
+async def approve(request: Request, shop: CurrentShop, edit_id: RowId) -> Response:
+    edit = await skills.approve_edit(shop, edit_id)
+    return done(request, "/learning/skills", f"{edit.skill} now has the new line.")
+
+
+@router.post("/edits/{edit_id}/reject")
+async def reject(
+    request: Request, shop: CurrentShop, edit_id: RowId, reason: Words = ""
+) -> Response:
+    edit = await skills.reject_edit(shop, edit_id, reason)
+    return done(request, "/learning/skills", f"{edit.skill} stays as it was.")
+
+
+@router.post("/edits/{edit_id}/roll-back")
+async def roll_back(
+    request: Request, shop: CurrentShop, edit_id: RowId, reason: Words = ""
+) -> Response:
+    edit = await skills.roll_back_edit(shop, edit_id, reason)
+    return done(request, "/learning/skills", f"The line is out of {edit.skill} again.")
