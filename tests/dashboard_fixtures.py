@@ -1,6 +1,9 @@
 """The dashboard as its owner meets it: logged in, over HTTP or in a browser."""
 
-from concurrent.futures import ThreadPoolExecutor
+import asyncio
+import socket
+import threading
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -86,6 +89,37 @@ def assert_accessible(page):
         ]
         assert not serious, (page.url, size, serious)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], page.url
+
+
+@contextmanager
+def serving_alone(home, database_url, prepare=None):
+    """A dashboard in this process, on a database of its own, with no Temporal and no worker."""
+    import uvicorn
+
+    from apps.dashboard.app import create_app
+    from tests.shelf import shelf_shop
+
+    ready, stop = Future(), threading.Event()
+
+    async def serve(listener):
+        async with shelf_shop(home, database_url) as shop:
+            if prepare:
+                await prepare(shop)
+            config = uvicorn.Config(create_app(shop, stop.is_set), log_config=None)
+            serving = asyncio.create_task((server := uvicorn.Server(config)).serve([listener]))
+            ready.set_result(None)
+            await asyncio.to_thread(stop.wait)
+            server.should_exit = True
+            await serving
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        served = thread.submit(asyncio.run, serve(listener))
+        try:
+            next(as_completed([ready, served])).result()
+            yield Dashboard(home, address)
+        finally:
+            stop.set()
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ async def profit_of(shop: Shop, page: int = 1) -> Profit:
         report = await figures.report_of(reading, load_settings(shop.home).fees)
         last = max(1, -(-len(report.packs) // PAGE_SIZE))
         number = min(max(page, 1), last)
-        ranked = sorted(reversed(report.packs), key=lambda line: -line.units)
+        ranked = sorted(report.packs, key=lambda line: line.units)[::-1]
         lines = {str(x.pack_id): x for x in ranked[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]}
         themes = {pack.id: pack.theme for pack in await reading.overview.cards(lines)}
         return Profit(

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
-from shopforge.messages.consolidation import ConsolidationState
 
 from apps.dashboard.replies import RowId, done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations import memory
 from apps.operations.trials import list_trials
 from shopforge.listing.wording import counted
+from shopforge.messages.consolidation import ConsolidationState
 from shopforge.messages.episodes import Scope
 from shopforge.messages.memory import RuleState
 
