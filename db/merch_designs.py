@@ -1,13 +1,52 @@
+import re
+
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
-from db.tables_merch_drops import merch_products
+from db.tables_merch_drops import merch_designs, merch_products
+from shopforge.errors import UnusableInputError
 from shopforge.messages.base import FileRef
 from shopforge.messages.catalogue import Product
+from shopforge.messages.designs import Concept, Design, DesignState, Source
+
+_SIGNED_OFF = (DesignState.APPROVED, DesignState.ON_SALE, DesignState.RETIRED)
 
 
 class MerchDesigns(Repository):
+    async def lock(self) -> None:
+        """Every change to a drop, a design or a product takes this one lock."""
+        await self._take_lock("merch_designs")
+
+    async def add(self, drop: int, concept: Concept, source: Source) -> Design:
+        design = Design(number=0, drop=drop, concept=concept, source=source)
+        adding = sa.insert(merch_designs).values(_row_of(design)).returning(merch_designs.c.number)
+        return design.changed(number=await self._connection.scalar(adding))
+
+    async def save(self, design: Design) -> None:
+        row = merch_designs.c.number == design.number
+        await self._connection.execute(sa.update(merch_designs).where(row).values(_row_of(design)))
+
+    async def get(self, number: int) -> Design:
+        # As a numeric, so that a number too large for the column is merely not found.
+        found = await self._designs(merch_designs.c.number == sa.literal(number, sa.Numeric))
+        if not found:
+            raise UnusableInputError(f"There is no design {number}. `merch designs` lists them.")
+        return found[0]
+
+    async def all(self, *states: DesignState) -> list[Design]:
+        """The oldest first. With no state named, in any."""
+        return await self._designs(merch_designs.c.state.in_(states or list(DesignState)))
+
+    async def of_drop(self, drop: int) -> list[Design]:
+        return await self._designs(merch_designs.c.drop == drop)
+
+    async def products(self) -> list[Product]:
+        return await self._products(sa.true())
+
+    async def product_of(self, design: int) -> Product:
+        return (await self._products(merch_products.c.design == design))[0]
+
     async def on_sale(self) -> list[Product]:
         """The newest first."""
         return await self._products(merch_products.c.on_sale)
@@ -30,9 +69,23 @@ class MerchDesigns(Repository):
 
     async def print_file(self, sha256: str) -> FileRef | None:
         """The file that Printful may fetch, if it is one that the owner has signed off."""
-        return None
+        if not re.fullmatch("[0-9a-f]{64}", sha256):
+            return None
+        is_its_file = merch_designs.c.design["offer"]["print_file"]["sha256"].astext == sha256
+        found = await self._designs(sa.and_(is_its_file, merch_designs.c.state.in_(_SIGNED_OFF)))
+        return next((design.offer.print_file for design in found if design.offer), None)
+
+    async def _designs(self, condition: sa.ColumnElement[bool]) -> list[Design]:
+        query = sa.select(merch_designs).where(condition).order_by(merch_designs.c.number)
+        rows = (await self._connection.execute(query)).mappings()
+        return [Design.model_validate({**row["design"], **row}) for row in rows]
 
     async def _products(self, condition: sa.ColumnElement[bool]) -> list[Product]:
         query = sa.select(merch_products.c.product).where(condition)
         rows = await self._connection.scalars(query.order_by(merch_products.c.design.desc()))
         return [Product.model_validate(row) for row in rows]
+
+
+def _row_of(design: Design) -> dict[str, object]:
+    rest = design.model_dump(mode="json", exclude={"number", "drop", "state", "created_at"})
+    return {"drop": design.drop, "state": design.state, "design": rest}

@@ -5,6 +5,36 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables import metadata, stamp
 
+merch_drops = sa.Table(
+    "merch_drops",
+    metadata,
+    sa.Column("number", sa.Integer, sa.Identity(), primary_key=True),
+    sa.Column("started_by", sa.Text, nullable=False),
+    sa.Column("count", sa.Integer, nullable=False),
+    sa.Column("themes", JSONB, nullable=False),
+    sa.Column("is_mined", sa.Boolean, nullable=False),
+    sa.Column("note", sa.Text, nullable=False),
+    stamp("created_at"),
+)
+
+# It has a row while drops are parked. A Schedule's own pause would not outlast a worker's start.
+merch_parking = sa.Table(
+    "merch_parking",
+    metadata,
+    sa.Column("what", sa.Text, primary_key=True),
+    stamp("since"),
+)
+
+merch_designs = sa.Table(
+    "merch_designs",
+    metadata,
+    sa.Column("number", sa.Integer, sa.Identity(), primary_key=True),
+    sa.Column("drop", sa.ForeignKey("merch_drops.number"), nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("design", JSONB, nullable=False),
+    stamp("created_at"),
+)
+
 merch_products = sa.Table(
     "merch_products",
     metadata,

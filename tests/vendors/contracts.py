@@ -52,7 +52,7 @@ class Contract:
         return self._of_fields(schema, query_of(request))
 
     def _of_body(self, operation, request):
-        accepted = operation.get("requestBody", {}).get("content", {})
+        accepted = self._resolved(operation.get("requestBody", {})).get("content", {})
         kind = request.headers.get_content_type()
         if not request.body and not accepted:
             return []
@@ -67,7 +67,12 @@ class Contract:
         documented = operation["responses"].get(str(response.status))
         if documented is None:
             return [f"it never answers {response.status}"]
-        schema = documented.get("content", {}).get("application/json", {}).get("schema", {})
+        schema = (
+            self._resolved(documented)
+            .get("content", {})
+            .get("application/json", {})
+            .get("schema", {})
+        )
         return [f"reply: {breach}" for breach in self._of_value(schema, response.json)]
 
     def _of_fields(self, schema, fields):

@@ -1,3 +1,265 @@
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, Literal
+
 import typer
 
+from apps.cli.merch.shared import in_store
+from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.shared import NoWait, in_shop, validated
+
+if TYPE_CHECKING:
+    from apps.operations.merch_drops import Shown
+    from apps.operations.shop import Shop
+    from shopforge.messages.designs import Drop
+
 commands = typer.Typer()
+PANEL = "Designs"
+
+Number = Annotated[int, typer.Argument(metavar="N", help="The design's number.")]
+StyleName = Literal["bold", "terminal", "serif", "definition", "sunset"]
+
+
+@commands.command(rich_help_panel=PANEL)
+def drop(
+    theme: Annotated[
+        list[str] | None, typer.Option(metavar="NICHE", help="Who it is for. May be repeated.")
+    ] = None,
+    count: Annotated[int | None, typer.Option(metavar="N", help="How many designs.")] = None,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Think of new designs, screen them for IP and draw those that pass."""
+    from apps.operations import merch_drops as drops
+
+    request = validated(drops.DropRequest, count=count, themes=theme)
+    _report_drop(lambda shop: drops.start_drop(shop, request, wait=not no_wait), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def add(
+    lines: Annotated[
+        list[str], typer.Argument(metavar="LINE...", help="The words: each line in quotes.")
+    ],
+    style: Annotated[StyleName | None, typer.Option(help="Without it, bold or terminal.")] = None,
+    picture: Annotated[
+        str, typer.Option(metavar="TEXT", help="What Gemini should draw above the words.")
+    ] = "",
+    title: Annotated[str | None, typer.Option(help="Its name in the store.")] = None,
+    niche: Annotated[str | None, typer.Option(help="Who it is for.")] = None,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make a design of your own words. It passes the same IP gate."""
+    from apps.operations import merch_drops as drops
+    from shopforge.merch.concepts import own_concept
+    from shopforge.messages.designs import Concept
+
+    concept = validated(Concept, **own_concept("\n".join(lines), style, picture, title, niche))
+    _report_drop(lambda shop: drops.add_concept(shop, concept, wait=not no_wait), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def screen(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="Words for a shirt.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Put words through the IP gate. Exits with 1 unless they pass."""
+    from apps.stack.external import load_environment
+    from shopforge.home import Home
+    from shopforge.merch.blocklist import blocked
+    from shopforge.merch.ip_gate import closed
+    from shopforge.messages.designs import Asked
+    from shopforge.settings import load_settings
+
+    asked, home = validated(Asked, text=text), Home.locate()
+    # Only a paid call needs the stack, for the ledger.
+    screening = blocked(asked.text, load_settings(home))
+    if screening is None and not load_environment(home).anthropic_api_key:
+        screening = closed(f"Put ANTHROPIC_API_KEY in {home.keys_file}.")
+    if screening is None:
+        from apps.operations.merch_advice import screen_text
+
+        screening = in_shop(lambda shop: screen_text(shop, asked))
+    if as_json:
+        show_json(screening.model_dump(exclude={"answered"}))
+    else:
+        verdict, colour = ("Passed", "green") if screening.safe else ("Rejected", "red")
+        show(f"{verdict} by the {screening.layer}.", colour=colour)
+        for reason in screening.reasons:
+            show(f"  {reason}")
+    if not screening.safe:
+        raise typer.Exit(1)
+
+
+@commands.command(rich_help_panel=PANEL)
+def designs(as_json: JsonFlag = False) -> None:
+    """List every design, and where it stands."""
+    from apps.cli.merch.design_report import design_json, show_line
+    from apps.operations import merch_drops as drops
+
+    found = in_store(drops.designs)
+    if as_json:
+        show_json([design_json(shown, {}) for shown in found])
+        return
+    for shown in found:
+        show_line(shown)
+    if not found:
+        show("There are no designs yet. `shopforge merch drop` makes some.")
+
+
+@commands.command("show", rich_help_panel=PANEL)
+def show_one(number: Number, as_json: JsonFlag = False) -> None:
+    """Show a design, with its pictures."""
+    from apps.operations import merch_drops as drops
+
+    _report(lambda shop: drops.design(shop, number), as_json, fails_if_held=False)
+
+
+@commands.command(rich_help_panel=PANEL)
+def approve(
+    number: Number,
+    revision: Annotated[
+        str | None, typer.Option(metavar="R", help="Approve it only as you were shown it.")
+    ] = None,
+    no_wait: NoWait = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Sign a design off. It becomes a Printful product, and goes on sale."""
+    from apps.operations import merch_drops as drops
+
+    async def signing(shop: "Shop") -> "Shown":
+        shown = await drops.approve(shop, number, revision, wait=not no_wait)
+        say(f"Approved revision {shown.design.revision}.")
+        return shown
+
+    _report(signing, as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def reject(
+    number: Number,
+    reason: Annotated[
+        str, typer.Option(metavar="TEXT", help="The next drop learns from it.")
+    ] = "No reason given.",
+    ip: Annotated[
+        bool, typer.Option("--ip", help="It is someone else's: the gate missed.")
+    ] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """End a design for good, and take it off sale if it is on."""
+    from apps.operations import merch_drops as drops
+
+    why = validated(drops.Reason, reason=reason)
+    _report(lambda shop: drops.reject(shop, number, why, for_ip=ip), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def retry(number: Number, no_wait: NoWait = False, as_json: JsonFlag = False) -> None:
+    """Go on with a design that is held."""
+    from apps.operations import merch_drops as drops
+
+    _report(lambda shop: drops.retry(shop, number, wait=not no_wait), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def redo(number: Number, no_wait: NoWait = False, as_json: JsonFlag = False) -> None:
+    """Draw a design again by today's settings, with a new picture if it has one."""
+    from apps.operations import merch_drops as drops
+
+    _report(lambda shop: drops.redo(shop, number, wait=not no_wait), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def price(
+    number: Number,
+    amount: Annotated[str, typer.Argument(metavar="AMOUNT", help="Such as 29.50.")],
+    as_json: JsonFlag = False,
+) -> None:
+    """Change a design's price."""
+    from apps.operations import merch_drops as drops
+
+    new = validated(drops.NewPrice, price=amount)
+    _report(lambda shop: drops.set_price(shop, number, new, wait=True), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def retire(number: Number, as_json: JsonFlag = False) -> None:
+    """Take a design off sale. `restore` puts it back."""
+    from apps.operations import merch_drops as drops
+
+    _report(lambda shop: drops.retire(shop, number), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def restore(number: Number, as_json: JsonFlag = False) -> None:
+    """Put a retired design back on sale."""
+    from apps.operations import merch_drops as drops
+
+    _report(lambda shop: drops.restore(shop, number), as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def park(as_json: JsonFlag = False) -> None:
+    """Stop scheduled drops, and the operator's. Orders keep flowing."""
+    _park(
+        True, "Drops are parked. Orders go on as before. `shopforge merch unpark` ends it.", as_json
+    )
+
+
+@commands.command(rich_help_panel=PANEL)
+def unpark(as_json: JsonFlag = False) -> None:
+    """Let drops run on their schedule again."""
+    _park(False, "Drops run on their schedule again.", as_json)
+
+
+def _park(parked: bool, done: str, as_json: bool) -> None:
+    from apps.operations import merch_drops as drops
+
+    in_store(lambda shop: drops.park(shop, parked=parked))
+    if as_json:
+        show_json({"parked": parked})
+    else:
+        show(done)
+
+
+def _report(
+    work: Callable[["Shop"], Awaitable["Shown"]], as_json: bool, *, fails_if_held: bool = True
+) -> None:
+    from apps.cli.merch.design_report import design_json, show_design
+    from apps.operations.merch_drops import export_files
+
+    async def reporting(shop: "Shop") -> "Shown":
+        shown = await work(shop)
+        files = export_files(shop, shown.design)
+        if as_json:
+            show_json(design_json(shown, files))
+        else:
+            show_design(shown, files)
+        return shown
+
+    if in_store(reporting).design.trouble and fails_if_held:
+        raise typer.Exit(1)
+
+
+def _report_drop(work: Callable[["Shop"], Awaitable["Drop"]], as_json: bool) -> None:
+    from apps.cli.merch.design_report import design_json, show_design
+    from apps.operations import merch_drops as drops
+
+    async def reporting(shop: "Shop") -> bool:
+        say("Working on the drop…")
+        made = await work(shop)
+        found = await drops.designs(shop, made.number)
+        filed = [(shown, drops.export_files(shop, shown.design)) for shown in found]
+        if as_json:
+            listed = [design_json(*each) for each in filed]
+            show_json({"drop": made.number, "note": made.note or None, "designs": listed})
+        else:
+            show(f"Drop {made.number}. {made.note}" if made.is_mined else "The drop has begun.")
+            for each in filed:
+                show()
+                show_design(*each)
+        is_going = (not s.design.trouble and s.design.state != "blocked" for s in found)
+        return not made.is_mined or any(is_going)
+
+    if not in_store(reporting):
+        raise typer.Exit(1)

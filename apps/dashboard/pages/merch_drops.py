@@ -1,5 +1,136 @@
-"""The shirt store's drops."""
+"""The shirt store's drops, and the owner's sign-off of each design."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from apps.dashboard.live import live
+from apps.dashboard.replies import done, page
+from apps.dashboard.shop import CurrentShop
+from apps.operations import merch_drops as drops
+from shopforge.merch.concepts import own_concept
+from shopforge.merch.economics import thinnest_margin
+from shopforge.merch.standing import standing_of
+from shopforge.messages.base import NamedFile
+from shopforge.messages.designs import Concept, DesignState
+from shopforge.settings import load_settings
 
 router = APIRouter()
+
+Text = Annotated[str, Form()]
+
+
+@router.get("/shirts")
+async def show_designs(request: Request, shop: CurrentShop) -> Response:
+    return page(request, "merch/drops.html", **await _gallery(shop))
+
+
+@router.get("/shirts/live")
+async def follow_designs(request: Request, shop: CurrentShop) -> Response:
+    return live(request, "merch/gallery.html", lambda: _gallery(shop))
+
+
+@router.post("/shirts/drops")
+async def start_drop(request: Request, shop: CurrentShop, theme: Text = "") -> Response:
+    asked = drops.DropRequest(themes=(theme,) if theme.strip() else ())
+    drop = await drops.start_drop(shop, asked, wait=False)
+    return done(request, "/shirts", f"Drop {drop.number} has begun.")
+
+
+@router.post("/shirts/designs")
+async def add_design(
+    request: Request, shop: CurrentShop, lines: Text = "", style: Text = "", picture: Text = ""
+) -> Response:
+    picture = picture.strip()
+    fields = own_concept(lines, None if picture else style, picture, None, None)
+    drop = await drops.add_concept(shop, Concept.model_validate(fields), wait=False)
+    (shown,) = await drops.designs(shop, drop.number)
+    return done(request, _path_of(shown.design.number))
+
+
+@router.post("/shirts/parking")
+async def park(request: Request, shop: CurrentShop, parked: Annotated[bool, Form()]) -> Response:
+    await drops.park(shop, parked=parked)
+    said = "Drops are parked. Orders go on." if parked else "Drops run on their schedule again."
+    return done(request, "/shirts", said)
+
+
+@router.get("/shirts/designs/{number}")
+async def show_design(request: Request, shop: CurrentShop, number: int) -> Response:
+    shown = await drops.design(shop, number)
+    design, product = shown.design, shown.product
+    return page(
+        request,
+        "merch/design.html",
+        design=design,
+        product=product,
+        standing=standing_of(design),
+        margin=product and thinnest_margin(product, load_settings(shop.home)),
+        print_file=design.offer and NamedFile(name="print.png", file=design.offer.print_file),
+    )
+
+
+@router.get("/shirts/designs/{number}/live")
+async def follow_design(request: Request, shop: CurrentShop, number: int) -> Response:
+    async def look() -> dict[str, object] | None:
+        design = (await drops.design(shop, number)).design
+        is_busy = design.is_at_work and not design.trouble
+        return {"standing": standing_of(design)} if is_busy else None
+
+    return live(request, "merch/working.html", look)
+
+
+@router.post("/shirts/designs/{number}/approve")
+async def approve(request: Request, shop: CurrentShop, number: int, revision: Text) -> Response:
+    await drops.approve(shop, number, revision, wait=False)
+    following = (
+        s.design for s in await drops.designs(shop) if s.design.state is DesignState.WAITING
+    )
+    path = _path_of(next((design.number for design in following), number))
+    return done(request, path, f"You approved design {number}.")
+
+
+@router.post("/shirts/designs/{number}/reject")
+async def reject(
+    request: Request, shop: CurrentShop, number: int, reason: Text = "", ip: Text = ""
+) -> Response:
+    await drops.reject(shop, number, drops.Reason(reason=reason), for_ip=bool(ip))
+    return done(request, "/shirts", f"You rejected design {number}.")
+
+
+@router.post("/shirts/designs/{number}/price")
+async def set_price(request: Request, shop: CurrentShop, number: int, price: Text = "") -> Response:
+    await drops.set_price(shop, number, drops.NewPrice.model_validate({"price": price}), wait=False)
+    return done(request, _path_of(number), "The price is changed.")
+
+
+@router.post("/shirts/designs/{number}/retry")
+async def retry(request: Request, shop: CurrentShop, number: int) -> Response:
+    await drops.retry(shop, number, wait=False)
+    return done(request, _path_of(number))
+
+
+@router.post("/shirts/designs/{number}/redo")
+async def redo(request: Request, shop: CurrentShop, number: int) -> Response:
+    await drops.redo(shop, number, wait=False)
+    return done(request, _path_of(number))
+
+
+@router.post("/shirts/designs/{number}/retire")
+async def retire(request: Request, shop: CurrentShop, number: int) -> Response:
+    await drops.retire(shop, number)
+    return done(request, _path_of(number), "It is off sale.")
+
+
+@router.post("/shirts/designs/{number}/restore")
+async def restore(request: Request, shop: CurrentShop, number: int) -> Response:
+    await drops.restore(shop, number)
+    return done(request, _path_of(number), "It is on sale again.")
+
+
+async def _gallery(shop: CurrentShop) -> dict[str, object]:
+    return {"store": await drops.board(shop), "standing_of": standing_of}
+
+
+def _path_of(number: int) -> str:
+    return f"/shirts/designs/{number}"

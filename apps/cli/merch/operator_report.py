@@ -1,0 +1,99 @@
+"""How the store's standing and the operator's round are shown."""
+
+from collections.abc import Sequence
+
+from apps.cli.output import show
+from apps.operations.merch_operator import Desk
+from shopforge.merch.situation import Situation, describe
+from shopforge.merch.standing import fate_of, standing_of
+from shopforge.merch.walls import is_walled
+from shopforge.messages.autonomy import Trust
+from shopforge.messages.operator import Move, MoveState, Proposal
+
+
+def status_json(s: Situation) -> dict[str, object]:
+    return {
+        "enabled": True,
+        "parked": s.is_parked,
+        "checkout": s.checkout,
+        "on_sale": [product.design for product in s.on_sale],
+        "waiting": [design.number for design in s.waiting],
+        "held": [{"number": design.number, "trouble": design.trouble} for design in s.held],
+        "shirts_30_days": sum(sale.quantity for sale in s.month_sales),
+        "revenue_30_days": float(s.revenue),
+        "currency": s.settings.merch.currency,
+        "alarms": [alarm.model_dump(mode="json") for alarm in s.alarms],
+        "missing_keys": s.missing_keys,
+    }
+
+
+def show_status(s: Situation) -> None:
+    for line in describe(s):
+        show(line)
+    for alarm in s.alarms:
+        order = f"Order {alarm.order}: " if alarm.order else ""
+        show(f"  {order}{alarm.reason} {alarm.remedy}", colour="red")
+    for design in (*s.held, *s.waiting):
+        step = design.trouble or f"`shopforge merch show {design.number}`"
+        show(f"  Design {design.number} is {standing_of(design)}: {step}", colour="yellow")
+    if not s.designs:
+        show("Begin with `shopforge merch drop`.")
+
+
+def desk_json(desk: Desk) -> dict[str, object] | None:
+    if (briefing := desk.briefing) is None:
+        return None
+    listed = [(each.proposal, desk.moves.get(each.move or 0)) for each in briefing.ranked]
+    return {
+        **briefing.model_dump(mode="json", exclude={"ranked"}),
+        "decisions": [_decision_json(*each) for each in listed],
+        "told": [_decision_json(move.proposal, move) for move in desk.told],
+    }
+
+
+def show_desk(desk: Desk) -> None:
+    if (briefing := desk.briefing) is None:
+        show("The operator has not run yet. `shopforge merch operator` runs it.")
+        return
+    _section(f"Sensed, {briefing.at:%d %B %Y at %H:%M} UTC", briefing.sensed)
+    show("Decided", bold=True)
+    for rank, each in enumerate(briefing.ranked, start=1):
+        _show_decision(f"{rank}.", each.proposal, desk.moves.get(each.move or 0))
+    for move in desk.told:
+        _show_decision("Earlier:", move.proposal, move)
+    show("" if briefing.ranked else "  Nothing needs doing.\n")
+    _section("Not running", [f"{part}: {why}" for part, why in briefing.dormant.items()])
+    _section("Reviewed", briefing.reviewed)
+    _section("Themes for the next drop", [f"{t.niche}: {t.reason}" for t in briefing.themes])
+
+
+def ladder_json(ladder: Sequence[Trust]) -> list[dict[str, object]]:
+    fields = {"capability", "level", "streak", "to_next"}
+    return [t.model_dump(include=fields) | {"walled": is_walled(t.capability)} for t in ladder]
+
+
+def show_ladder(ladder: Sequence[Trust]) -> None:
+    show(f"{'Capability':<15}{'Level':<12}{'Streak':>6}  Next rung", bold=True)
+    for trust in ladder:
+        ahead = f"{trust.to_next} more clean" if trust.to_next else "at the top"
+        ahead = "never: a hard wall" if is_walled(trust.capability) else ahead
+        show(f"{trust.capability:<15}{trust.level:<12}{trust.streak:>6}  {ahead}")
+
+
+def _decision_json(proposal: Proposal, move: Move | None) -> dict[str, object]:
+    fields = proposal.model_dump(mode="json", exclude={"subject"})
+    return fields | {"move": move and move.number, "state": move and move.state}
+
+
+def _show_decision(label: str, proposal: Proposal, move: Move | None) -> None:
+    show(f"  {label} {proposal.title} ({fate_of(proposal, move)})")
+    show(f"     {proposal.reason}")
+    if move and move.state in (MoveState.ASKED, MoveState.TOLD):
+        number = move.number
+        show(f"     `shopforge merch agree {number}` or `shopforge merch overrule {number}`")
+
+
+def _section(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        show(heading, bold=True)
+        show("".join(f"  {line}\n" for line in lines))

@@ -1,0 +1,77 @@
+"""The two questions that go to Claude at once, with no workflow: is this safe, and what next."""
+
+import math
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from decimal import Decimal
+
+from apps.operations.shop import Shop
+from services.agents import Agents
+from services.merch_gate import screen
+from services.merch_operator import situation_of
+from services.purchases import Payer, Purchases
+from shopforge.agents.merch import merch_expert
+from shopforge.errors import HoldError, ShopForgeError, WaitError
+from shopforge.merch.expert import Counsel, numbers_of, search_notes
+from shopforge.merch.ip_gate import closed
+from shopforge.messages.designs import Asked, Screening
+from shopforge.messages.settings import Settings
+from shopforge.settings import load_settings
+from shopforge.vendors.clients import Clients
+
+# Each is one call that the owner asked for. The daily budget still holds.
+NO_BUDGET_OF_ITS_OWN = Decimal("Infinity")
+
+
+async def screen_text(shop: Shop, asked: Asked) -> Screening:
+    payer = _payer("merch.screen", load_settings(shop.home))
+    try:
+        async with _agents(shop) as agents:
+            return await screen(agents, payer, asked.text, uuid.uuid4().hex)
+    except ShopForgeError as error:
+        return closed(_cause_of(error))
+
+
+async def ask_expert(shop: Shop, asked: Asked) -> Counsel:
+    """It reads a snapshot and is given no tools. All that it leaves is its cost in the ledger."""
+    settings = load_settings(shop.home)
+    async with shop.database.snapshot() as reading:
+        situation = await situation_of(reading, settings, shop.environment)
+    found = Counsel(notes=search_notes(asked.text), numbers=numbers_of(situation))
+    if not shop.environment.anthropic_api_key:
+        return found.unanswered("There is no ANTHROPIC_API_KEY.")
+    texts = {note.name: note.text for note in found.notes}
+    task = merch_expert(asked.text, texts, found.numbers, uuid.uuid4().hex)
+    try:
+        async with _agents(shop) as agents:
+            advice = await agents.ask(_payer("merch.expert", settings), task)
+    except ShopForgeError as error:
+        return found.unanswered(_cause_of(error))
+    if advice is None:
+        return found.unanswered("It declined, or its reply was unusable.")
+    used = tuple(note for note in found.notes if note.name in advice.notes_used)
+    return Counsel(answer=advice.answer, notes=used, numbers=found.numbers)
+
+
+def _payer(account: str, settings: Settings) -> Payer:
+    return Payer(account, NO_BUDGET_OF_ITS_OWN, settings)
+
+
+def _cause_of(error: ShopForgeError) -> str:
+    if isinstance(error, HoldError):
+        return error.hold.reason
+    if isinstance(error, WaitError):
+        cause = error.wait.reason.removesuffix(".")
+        return f"Try again in {math.ceil(error.wait.seconds)} s, after waiting for: {cause}."
+    return str(error)
+
+
+@asynccontextmanager
+async def _agents(shop: Shop) -> AsyncIterator[Agents]:
+    clients, purchases = Clients(shop.environment), Purchases(shop.database)
+    try:
+        yield Agents(shop.database, shop.store, purchases, clients)
+    finally:
+        await purchases.drain()
+        await clients.close()

@@ -1,0 +1,145 @@
+"""What can be decided about a design. Each is ruled on whole, in the caller's transaction."""
+
+from decimal import Decimal
+
+from db.database import Transaction
+from shopforge.errors import UnusableInputError
+from shopforge.merch import episodes
+from shopforge.merch.blocklist import blocked
+from shopforge.merch.economics import margin_at, money, price_for
+from shopforge.merch.ip_gate import text_of
+from shopforge.merch.standing import standing_of
+from shopforge.messages.autonomy import Entry, Mark
+from shopforge.messages.designs import Design, DesignState
+from shopforge.messages.operator import Capability
+from shopforge.messages.settings import Settings
+
+SIGN_OFF = "ip_signoff"
+
+
+async def approve(
+    transaction: Transaction, settings: Settings, number: int, revision: str | None
+) -> Design:
+    """The owner's sign-off. With no revision, it is of the design as it stands."""
+    design = await _locked(transaction, number)
+    if revision is not None and revision != design.revision:
+        raise UnusableInputError(
+            f"Design {number} is not at the revision that you named, so nothing was approved. "
+            f"Look at it again with `merch show {number}`."
+        )
+    if design.state in (DesignState.APPROVED, DesignState.ON_SALE):
+        return design
+    _require(design, "approved", DesignState.WAITING)
+    _require_unlisted_words(design, settings)
+    design = design.changed(state=DesignState.APPROVED, signed=design.revision)
+    await transaction.merch_designs.save(design)
+    await transaction.episodes.add(episodes.of_approval(design))
+    entry = Entry(capability=SIGN_OFF, key=f"design {number}", mark=Mark.CLEAN)
+    await transaction.autonomy.record(entry)
+    return design
+
+
+async def reject(transaction: Transaction, number: int, reason: str, *, for_ip: bool) -> Design:
+    """For good, and off the store if it is there."""
+    design = await _locked(transaction, number)
+    _require(design, "rejected", *set(DesignState) - {DesignState.BLOCKED, DesignState.REJECTED})
+    if design.listed_at:
+        await _change_product(transaction, number, on_sale=False)
+    design = design.changed(state=DesignState.REJECTED, note=reason, trouble="")
+    await transaction.merch_designs.save(design)
+    await transaction.episodes.add(episodes.of_rejection(design, for_ip=for_ip))
+    if for_ip and design.screening and design.screening.safe:
+        # The gate passed it, so nothing that leads to a new design has earned its streak.
+        for capability in (SIGN_OFF, Capability.RUN_DROP, Capability.SCALE):
+            key = f"IP miss on design {number}"
+            miss = Entry(capability=capability, key=key, mark=Mark.OVERRIDE, detail=reason)
+            await transaction.autonomy.record(miss)
+    return design
+
+
+async def retry(transaction: Transaction, number: int) -> Design:
+    design = await _locked(transaction, number)
+    if not design.is_at_work:
+        _require(design, "tried again")
+    await transaction.merch_designs.save(design := design.changed(trouble=""))
+    return design
+
+
+async def redo(transaction: Transaction, number: int) -> Design:
+    """Draws it again by today's settings, for a new sign-off."""
+    design = await _locked(transaction, number)
+    _require(design, "drawn again", DesignState.WAITING, DesignState.APPROVED)
+    design = design.changed(
+        state=DesignState.SCREENED, offer=None, signed="", trouble="", take=design.take + 1
+    )
+    await transaction.merch_designs.save(design)
+    return design
+
+
+async def set_price(
+    transaction: Transaction, settings: Settings, number: int, price: Decimal
+) -> Design:
+    design = await _locked(transaction, number)
+    unlisted = (DesignState.WAITING, DesignState.APPROVED)
+    _require(design, "priced", *unlisted, DesignState.ON_SALE, DesignState.RETIRED)
+    if design.state in unlisted and design.offer:
+        design = design.changed(offer=design.offer.model_copy(update={"price": price}), trouble="")
+        # Only the owner prices a design that is not on sale, so their sign-off still stands.
+        design = design.changed(signed=design.revision if design.signed else "")
+        await transaction.merch_designs.save(design)
+        return design
+    product = await transaction.merch_designs.product_of(number)
+    cost = max(variant.cost for variant in product.variants)
+    if margin_at(price, cost, settings).profit < 0:
+        least = money(price_for(Decimal(0), cost, settings), product.currency)
+        raise UnusableInputError(f"Under {least}, design {number} would sell at a loss.")
+    await _change_product(transaction, number, price=price)
+    return design
+
+
+async def retire(transaction: Transaction, number: int, reason: str) -> Design:
+    """Its Printful product stays, for orders that are under way."""
+    design = await _locked(transaction, number)
+    _require(design, "retired", DesignState.ON_SALE)
+    design = design.changed(state=DesignState.RETIRED, note=reason)
+    await transaction.merch_designs.save(design)
+    await _change_product(transaction, number, on_sale=False)
+    await transaction.episodes.add(episodes.of_retirement(design))
+    return design
+
+
+async def restore(transaction: Transaction, settings: Settings, number: int) -> Design:
+    design = await _locked(transaction, number)
+    _require(design, "put back on sale", DesignState.RETIRED)
+    _require_unlisted_words(design, settings)
+    now = await transaction.merch_designs.now()
+    design = design.changed(state=DesignState.ON_SALE, note="", listed_at=now)
+    await transaction.merch_designs.save(design)
+    await _change_product(transaction, number, on_sale=True)
+    return design
+
+
+async def _locked(transaction: Transaction, number: int) -> Design:
+    await transaction.merch_designs.lock()
+    return await transaction.merch_designs.get(number)
+
+
+async def _change_product(transaction: Transaction, number: int, **changes: object) -> None:
+    product = await transaction.merch_designs.product_of(number)
+    await transaction.merch_designs.save_product(product.model_copy(update=changes))
+
+
+def _require(design: Design, done: str, *states: DesignState) -> None:
+    if design.state not in states:
+        raise UnusableInputError(
+            f"Design {design.number} is {standing_of(design)}, so it cannot be {done}. "
+            f"`merch show {design.number}` says more."
+        )
+
+
+def _require_unlisted_words(design: Design, settings: Settings) -> None:
+    """The blocklist may have grown since the design was screened."""
+    if rejection := blocked(text_of(design.concept), settings):
+        raise UnusableInputError(
+            f"Design {design.number} cannot go on sale: {' '.join(rejection.reasons)} Reject it."
+        )

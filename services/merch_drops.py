@@ -1,0 +1,177 @@
+"""Opens drops, and fills them with concepts that have not been tried."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from db.database import Database, Transaction
+from services.agents import Agents
+from services.purchases import Payer
+from services.recall import recall_once
+from shopforge.agents.merch import mine_concepts
+from shopforge.environment import Environment
+from shopforge.errors import UnusableInputError
+from shopforge.learning.recall import briefing
+from shopforge.listing.wording import counted
+from shopforge.merch.concepts import (
+    evergreen_concepts,
+    evergreen_themes,
+    freshest_niches,
+    without_repeats,
+    words_of,
+)
+from shopforge.merch.typography import setting_faults
+from shopforge.messages.designs import (
+    Concept,
+    Design,
+    DesignState,
+    Drop,
+    DueWork,
+    Setback,
+    Source,
+    Theme,
+)
+from shopforge.messages.episodes import Product, Scope
+from shopforge.messages.memory import Topic
+from shopforge.messages.settings import Settings
+
+# Asked for beyond a drop's count, to stand in for repeats.
+SPARE_CONCEPTS = 2
+
+
+def payer_of(drop: int, settings: Settings) -> Payer:
+    # No pack's id has a dot.
+    return Payer(f"merch.drop-{drop}", settings.merch.per_drop_usd, settings)
+
+
+async def add_own_concept(transaction: Transaction, concept: Concept) -> Drop:
+    """As a drop of one. The owner may try the words of a design that they rejected again."""
+    if fault := next(setting_faults(concept), None):
+        raise UnusableInputError(f"Those words cannot be printed. {fault}")
+    await transaction.merch_designs.lock()
+    for design in await transaction.merch_designs.all():
+        # A text that the classifier has blocked gets no second throw of the dice.
+        by_list = design.screening is not None and design.screening.layer == "blocklist"
+        is_free = design.state is DesignState.REJECTED or by_list
+        if words_of(design.concept) == words_of(concept) and not is_free:
+            raise UnusableInputError(
+                f"Design {design.number} has those words already. "
+                f"`merch show {design.number}` says what became of it."
+            )
+    drop = await transaction.merch_drops.add("owner", 1)
+    await transaction.merch_designs.add(drop.number, concept, Source.OWNER)
+    await transaction.merch_drops.mark_mined(drop.number, "")
+    return drop
+
+
+class DropService:
+    def __init__(
+        self,
+        database: Database,
+        agents: Agents,
+        environment: Environment,
+        settings: Callable[[], Settings],
+    ) -> None:
+        self._database = database
+        self._agents = agents
+        self._environment = environment
+        self._settings = settings
+
+    async def due_work(self) -> DueWork:
+        settings = self._settings()
+        if not settings.merch.enabled:
+            return DueWork()
+        async with self._database.transaction() as transaction:
+            await transaction.merch_designs.lock()
+            if await self._is_drop_due(transaction, settings):
+                await transaction.merch_drops.add("schedule", settings.merch.designs_per_drop)
+            drops = await transaction.merch_drops.all()
+            undrawn = await transaction.merch_designs.all(
+                DesignState.PROPOSED, DesignState.SCREENED
+            )
+            approved = await transaction.merch_designs.all(DesignState.APPROVED)
+        return DueWork(
+            drops=tuple(drop.number for drop in drops if not drop.is_mined),
+            to_draw=tuple(design.number for design in undrawn if not design.trouble),
+            # Trying Printful again costs nothing, so these need not wait for the owner.
+            to_list=tuple(design.number for design in approved),
+        )
+
+    async def mine(self, number: int) -> tuple[int, ...]:
+        """The numbers of the drop's designs."""
+        settings = self._settings()
+        async with self._database.snapshot() as reading:
+            drop = await reading.merch_drops.get(number)
+            earlier = await reading.merch_designs.all()
+            themes = await _themes_of(reading, drop, earlier)
+        if drop.is_mined:
+            return await self._fill(number, (), "")
+        if not self._environment.anthropic_api_key:
+            return await self._fill(number, (), "There is no ANTHROPIC_API_KEY.")
+        payer = payer_of(number, settings)
+        topic = Topic(product=Product.SHIRTS, theme=themes[0].niche)
+        recalled = await recall_once(self._database, payer.account, topic, settings.memory)
+        task = mine_concepts(
+            drop.count + SPARE_CONCEPTS,
+            themes,
+            earlier,
+            briefing(recalled, Scope.PLANNING, Scope.SEASONAL, Scope.COMPLIANCE),
+            settings.merch.illustrate and self._environment.gemini_api_key is not None,
+        )
+        if mined := await self._agents.ask(payer, task):
+            return await self._fill(number, mined.concepts, "")
+        return await self._fill(number, (), "Claude gave no usable concepts.")
+
+    async def do_without_claude(self, setback: Setback) -> tuple[int, ...]:
+        reason = setback.hold.reason.replace("The pack is", "The drop is")
+        return await self._fill(setback.number, (), f"Claude gave no concepts: {reason}")
+
+    async def _fill(self, number: int, mined: Sequence[Concept], note: str) -> tuple[int, ...]:
+        async with self._database.transaction() as transaction:
+            designs = transaction.merch_designs
+            await designs.lock()
+            drop = await transaction.merch_drops.get(number)
+            if not drop.is_mined:
+                earlier = await designs.all()
+                themes = await _themes_of(transaction, drop, earlier)
+                chosen = await asyncio.to_thread(_choose, drop, mined, themes, earlier)
+                for concept in chosen:
+                    source = Source.CLAUDE if concept in mined else Source.EVERGREEN
+                    await designs.add(number, concept, source)
+                if len(chosen) < drop.count:
+                    note += f" It found {counted(len(chosen), 'new concept')} of {drop.count}."
+                await transaction.merch_drops.mark_mined(number, note.strip())
+            return tuple(design.number for design in await designs.of_drop(number))
+
+    async def _is_drop_due(self, transaction: Transaction, settings: Settings) -> bool:
+        # With no key nothing could pass the gate.
+        if await transaction.merch_drops.is_parked() or not self._environment.anthropic_api_key:
+            return False
+        undecided = await transaction.merch_designs.all(
+            DesignState.PROPOSED, DesignState.SCREENED, DesignState.WAITING
+        )
+        if len(undecided) >= settings.merch.designs_per_drop:
+            return False
+        since = await transaction.merch_drops.now() - timedelta(settings.merch.drop_every_days)
+        return all(drop.created_at <= since for drop in await transaction.merch_drops.all())
+
+
+async def _themes_of(reading: Transaction, drop: Drop, earlier: Sequence[Design]) -> list[Theme]:
+    if drop.themes:
+        return [
+            Theme(niche=each, reason=f"The {drop.started_by} chose it.") for each in drop.themes
+        ]
+    written = await reading.merch_operator.themes()
+    return list(written) or evergreen_themes([design.concept for design in earlier])
+
+
+def _choose(
+    drop: Drop, mined: Sequence[Concept], themes: Sequence[Theme], earlier: Sequence[Design]
+) -> list[Concept]:
+    used = [design.concept for design in earlier]
+    chosen = without_repeats(mined, used)
+    # Themes that were named for this drop are not made up for with others.
+    for niches in ([theme.niche for theme in themes], [] if drop.themes else freshest_niches(used)):
+        if len(chosen) < drop.count:
+            chosen += evergreen_concepts(niches, [*used, *chosen])
+    return chosen[: drop.count]

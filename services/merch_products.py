@@ -1,0 +1,205 @@
+"""Makes a signed-off design a Printful product and a card in the store; rereads its costs."""
+
+import asyncio
+import hashlib
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from db.database import Database
+from shopforge.environment import Environment
+from shopforge.errors import HoldError, WaitError
+from shopforge.listing.wording import series
+from shopforge.merch import episodes
+from shopforge.merch.economics import margin_at, money
+from shopforge.messages.catalogue import Product, Variant
+from shopforge.messages.designs import Design, DesignState, Offer
+from shopforge.messages.holds import Hold, Wait
+from shopforge.messages.settings import Settings
+from shopforge.names import slug
+from shopforge.public_bucket import PublicBucket
+from shopforge.store import FileStore
+from shopforge.vendors.clients import Clients
+from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
+from shopforge.vendors.printful.gateway import PrintfulRefusedError
+from shopforge.vendors.printful.products import BlankVariant, PrintfulProducts, SyncVariant
+
+RETRY = "Then run `retry`."
+
+
+class ProductService:
+    def __init__(
+        self,
+        database: Database,
+        store: FileStore,
+        clients: Clients,
+        environment: Environment,
+        settings: Callable[[], Settings],
+    ) -> None:
+        self._database = database
+        self._store = store
+        self._clients = clients
+        self._environment = environment
+        self._settings = settings
+
+    async def put_on_sale(self, number: int) -> None:
+        async with self._database.snapshot() as reading:
+            design = await reading.merch_designs.get(number)
+        # Read here, so that starting this workflow by hand signs nothing off.
+        if design.state is not DesignState.APPROVED or not design.is_signed_off or not design.offer:
+            return
+        offer, settings = design.offer, self._settings()
+        async with self._printful(settings) as printful:
+            blanks = await _blanks_for(printful, design, offer, settings)
+            external_id = _external_id(design, offer)
+            if (made := await printful.variants_of(external_id)) is None:
+                url = await self._upload(printful, design, offer, settings)
+                ids = [blank.id for blank in blanks.values()]
+                await printful.create(external_id, design.concept.title, ids, offer.price, url)
+                made = await printful.variants_of(external_id)
+        variants = _variants(blanks, made or [])
+        async with self._database.transaction() as transaction:
+            await transaction.merch_designs.lock()
+            now = await transaction.merch_designs.get(number)
+            if now.state is DesignState.APPROVED and now.signed == design.signed:
+                at = await transaction.merch_designs.now()
+                listed = now.changed(state=DesignState.ON_SALE, trouble="", listed_at=at)
+                await transaction.merch_designs.save(listed)
+                await transaction.merch_designs.save_product(_product(design, offer, variants))
+                await transaction.episodes.add(episodes.of_listing(listed))
+
+    async def refresh_stock(self) -> None:
+        """Reads what each size on sale costs today, and whether Printful has it."""
+        settings = self._settings()
+        async with self._database.snapshot() as reading:
+            designs = await reading.merch_designs.all(DesignState.ON_SALE)
+        shirts = {design.number: design.offer.shirt for design in designs if design.offer}
+        if not (settings.merch.enabled and shirts):
+            return
+        async with self._printful(settings) as printful:
+            ids = {shirt.product_id for shirt in shirts.values()}
+            blanks = {each: await printful.blank(each) for each in ids}
+        async with self._database.transaction() as transaction:
+            await transaction.merch_designs.lock()
+            for number, shirt in shirts.items():
+                product = await transaction.merch_designs.product_of(number)
+                blank = blanks[shirt.product_id]
+                sizes = blank.sizes_in(shirt.colour) if blank else {}
+                variants = tuple(_restocked(v, sizes.get(v.size)) for v in product.variants)
+                if variants != product.variants:
+                    changed = product.model_copy(update={"variants": variants})
+                    await transaction.merch_designs.save_product(changed)
+
+    async def _upload(
+        self, printful: PrintfulProducts, design: Design, offer: Offer, settings: Settings
+    ) -> str:
+        """Before the product is made: a file that fails later would fail a paid order."""
+        key = f"prints/{offer.print_file.sha256}.png"
+        if bucket := PublicBucket.open(self._environment):
+            data = await asyncio.to_thread(self._store.get, offer.print_file)
+            await asyncio.to_thread(bucket.put, key, data, "image/png")
+        address = bucket.address if bucket else settings.storefront.address
+        if not address:
+            raise _held(
+                "Printful has no address to fetch the print file from.",
+                f"Set `address` under [storefront] in shop.toml, or a public bucket. {RETRY}",
+            )
+        url = f"{address}/{key}?try={design.failed_uploads + 1}"
+        status = (await printful.fetch_file(url)).status
+        if status == "ok":
+            return url
+        if status != "failed":
+            seconds = settings.vendors.pause_seconds
+            raise WaitError(Wait(seconds=seconds, reason="Printful to fetch the print file"))
+        async with self._database.transaction() as transaction:
+            await transaction.merch_designs.lock()
+            now = await transaction.merch_designs.get(design.number)
+            await transaction.merch_designs.save(now.changed(failed_uploads=now.failed_uploads + 1))
+        raise _held(
+            f"Printful could not fetch the print file from {address}.",
+            f"See that the address can be reached from the internet. {RETRY}",
+        )
+
+    @asynccontextmanager
+    async def _printful(self, settings: Settings) -> AsyncIterator[PrintfulProducts]:
+        pause = settings.vendors.pause_seconds
+        try:
+            yield PrintfulProducts(self._clients.printful())
+        except SetupError as error:
+            raise _held(str(error), f"{error.remedy} {RETRY}") from None
+        except PrintfulRefusedError as error:
+            remedy = f'Products can be made only in a "Manual orders / API" store. {RETRY}'
+            raise _held(str(error), remedy) from None
+        except VendorError as error:
+            # Safe after a lost reply too, as the product is looked for first and its id is unique.
+            asked = error.seconds if isinstance(error, RateLimitedError) else None
+            raise WaitError(Wait(seconds=asked or pause, reason="Printful to answer")) from None
+
+
+async def _blanks_for(
+    printful: PrintfulProducts, design: Design, offer: Offer, settings: Settings
+) -> dict[str, BlankVariant]:
+    shirt, number = offer.shirt, design.number
+    redo = f"Mend [merch] in shop.toml, and run `merch redo {number}`."
+    if (blank := await printful.blank(shirt.product_id)) is None:
+        raise _held(f"Printful has no product {shirt.product_id}.", redo)
+    if blank.product.currency != offer.currency:
+        raise _held(f"Printful bills in {blank.product.currency}, not {offer.currency}.", redo)
+    if not (sizes := blank.sizes_in(shirt.colour)):
+        colours = series(dict.fromkeys(v.color for v in blank.variants if v.color), 12)
+        raise _held(f"Printful has that shirt in {colours}, but not in {shirt.colour}.", redo)
+    if missing := [size for size in offer.sizes if size not in sizes]:
+        raise _held(f"Printful has that shirt in {series(sizes)}, not {series(missing)}.", redo)
+    margin = margin_at(offer.price, max(sizes[size].price for size in offer.sizes), settings)
+    if margin.profit < 0:
+        raise _held(
+            f"At {money(offer.price, offer.currency)} its dearest size would lose "
+            f"{money(-margin.profit, offer.currency)} on each sale.",
+            f"Run `merch price {number} AMOUNT`.",
+        )
+    return {size: sizes[size] for size in offer.sizes}
+
+
+def _variants(blanks: dict[str, BlankVariant], made: list[SyncVariant]) -> tuple[Variant, ...]:
+    printed = {each.variant_id: each.id for each in made if each.files}
+    if missing := [size for size, blank in blanks.items() if blank.id not in printed]:
+        raise _held(
+            f"The product at Printful has no artwork for {series(missing)}.",
+            f"Delete it in your Printful store. {RETRY}",
+        )
+    return tuple(
+        Variant(size=size, sync_variant_id=printed[b.id], cost=b.price, in_stock=b.in_stock)
+        for size, b in blanks.items()
+    )
+
+
+def _restocked(variant: Variant, blank: BlankVariant | None) -> Variant:
+    facts = {"cost": blank.price, "in_stock": blank.in_stock} if blank else {"in_stock": False}
+    return variant.model_copy(update=facts)
+
+
+def _external_id(design: Design, offer: Offer) -> str:
+    """Printful allows 32 characters. A new price is the same product, and new art is not."""
+    made_of = offer.model_dump_json(include={"print_file", "shirt", "sizes"})
+    return f"sf-{design.number}-{hashlib.sha256(made_of.encode()).hexdigest()}"[:32]
+
+
+def _product(design: Design, offer: Offer, variants: tuple[Variant, ...]) -> Product:
+    concept, shirt = design.concept, offer.shirt
+    description = f"Printed to order on the front of a {shirt.name} in {shirt.colour}."
+    return Product(
+        slug=f"{slug(concept.title) or 'shirt'}-{design.number}",
+        design=design.number,
+        title=concept.title,
+        words="\n".join(concept.lines),
+        description=description + " The picture was made with AI." * bool(concept.picture),
+        shirt=shirt.name,
+        colour=shirt.colour,
+        mockup=offer.mockup,
+        price=offer.price,
+        currency=offer.currency,
+        variants=variants,
+    )
+
+
+def _held(reason: str, remedy: str) -> HoldError:
+    return HoldError(Hold(reason=reason, remedy=remedy))

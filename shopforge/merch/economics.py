@@ -1,0 +1,52 @@
+"""What one shirt earns, sold in an order of its own."""
+
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
+
+from shopforge.messages.catalogue import Product
+from shopforge.messages.settings import Settings
+
+CENT = Decimal("0.01")
+
+
+@dataclass(frozen=True)
+class Margin:
+    price: Decimal
+    cost: Decimal
+    card_fee: Decimal
+    profit: Decimal
+
+    @property
+    def share(self) -> Decimal:
+        return self.profit / self.price
+
+
+def card_fee(paid: Decimal, settings: Settings) -> Decimal:
+    fee = paid * settings.merch.card_fee_percent / 100 + settings.merch.card_fee_fixed
+    return fee.quantize(CENT, ROUND_HALF_UP)
+
+
+def margin_at(price: Decimal, cost: Decimal, settings: Settings) -> Margin:
+    paid = price + settings.storefront.shipping
+    fee = card_fee(paid, settings)
+    return Margin(price, cost, fee, paid - fee - cost - settings.merch.shipping_cost)
+
+
+def thinnest_margin(product: Product, settings: Settings) -> Margin:
+    """Every size has one price, so this is the margin of the dearest."""
+    return margin_at(product.price, max(each.cost for each in product.variants), settings)
+
+
+def price_for(share: Decimal, cost: Decimal, settings: Settings) -> Decimal:
+    """The lowest price, to the cent, that leaves that share of itself."""
+    merch, kept = settings.merch, 1 - settings.merch.card_fee_percent / 100
+    owed = cost + merch.shipping_cost + merch.card_fee_fixed - settings.storefront.shipping * kept
+    price = max(CENT, (owed / (kept - share)).quantize(CENT, ROUND_CEILING))
+    # The fee is rounded, which can cost a cent more.
+    while margin_at(price, cost, settings).share < share:
+        price += CENT
+    return price
+
+
+def money(amount: Decimal, currency: str) -> str:
+    return f"{amount:,.2f} {currency}"

@@ -1,0 +1,142 @@
+"""What the expert answers from: the notes that a search finds, and numbers that code works out."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from decimal import ROUND_FLOOR, Decimal
+from functools import cache
+from importlib.resources import files
+from typing import Self
+
+from shopforge.listing.folding import Folded
+from shopforge.listing.wording import counted, quoted
+from shopforge.merch.economics import CENT, Margin, margin_at, money, price_for, thinnest_margin
+from shopforge.merch.situation import DORMANT, MONTH, Situation, describe
+from shopforge.messages.base import Message
+from shopforge.messages.settings import Settings
+
+NOTES_FOUND = 3
+# A heading or keyword counts as this many words of the text.
+HEADING_WEIGHT = 3
+# A note that scores under this share of the best one only shares a stray word with the question.
+LEAST_SHARE = 0.45
+DESIGNS_SHOWN = 5
+# Only for a store with nothing on sale, and then named as an assumption.
+ASSUMED_COST = Decimal(14)
+CONVERSIONS = (Decimal("0.01"), Decimal("0.02"))
+_COMMON = re.compile(
+    "about|an|and|any|are|as|at|be|by|can|could|did|do|does|for|from|get|have|how|if|in|is|it|many|"
+    "me|more|much|my|no|not|of|on|one|or|our|run|shirts?|should|so|store|than|that|the|their|them|"
+    "they|this|to|up|was|we|what|when|where|which|who|why|will|with|would|you|your"
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es?)$|(?<=\w[^s])s$")
+
+
+class Note(Message):
+    name: str
+    text: str
+
+
+class Counsel(Message):
+    answer: str | None = None
+    # Why there is no answer.
+    not_run: str | None = None
+    notes: tuple[Note, ...]
+    numbers: tuple[str, ...]
+
+    def unanswered(self, cause: str) -> Self:
+        return self.model_copy(update={"not_run": cause})
+
+
+def counsel_without_a_store(question: str, settings: Settings) -> Counsel:
+    numbers = tuple(_economics(Situation(datetime.now(UTC), settings)))
+    return Counsel(notes=search_notes(question), numbers=numbers).unanswered("The store is off.")
+
+
+def search_notes(question: str) -> tuple[Note, ...]:
+    """Ranked by BM25."""
+    index = _index()
+    usual = sum(counts.total() for counts in index.values()) / len(index)
+    scores = dict.fromkeys(index, 0.0)
+    for term in set(_terms(question)):
+        holding = {note: counts for note, counts in index.items() if term in counts}
+        rarity = math.log(1 + (len(index) - len(holding) + 0.5) / (len(holding) + 0.5))
+        for note, counts in holding.items():
+            damping = 1.5 * (0.25 + 0.75 * counts.total() / usual)
+            scores[note] += rarity * counts[term] / (counts[term] + damping)
+    best = sorted(scores, key=lambda note: -scores[note])[:NOTES_FOUND]
+    return tuple(note for note in best if scores[note] > LEAST_SHARE * scores[best[0]])
+
+
+def numbers_of(situation: Situation) -> tuple[str, ...]:
+    return (*describe(situation), *_results(situation), *_economics(situation))
+
+
+def _results(s: Situation) -> Iterator[str]:
+    if not s.sales:
+        yield f"Best sellers and real profit: {DORMANT}."
+        return
+    sold = s.sold_within(MONTH)
+    for product in sorted(s.products, key=lambda each: -sold[each.slug])[:DESIGNS_SHOWN]:
+        price, niche = money(product.price, product.currency), s.design_of(product).concept.niche
+        yield f"{quoted(product.title)}, for {niche}, at {price}: {sold[product.slug]} sold."
+    billed = [profit for sale in s.month_sales if (profit := s.profit_of(sale)) is not None]
+    if billed:
+        total = s.money(sum(billed, Decimal(0)))
+        yield f"Real profit: {total} on the {counted(len(billed), 'order')} billed so far."
+
+
+def _economics(s: Situation) -> Iterator[str]:
+    margin, basis = _typical_margin(s)
+    merch, shipping = s.settings.merch, s.settings.storefront.shipping
+    yield (
+        f"One shirt ({basis}): the buyer pays {s.money(margin.price)} and {s.money(shipping)} for "
+        f"shipping. Printful takes {s.money(margin.cost)} and {s.money(merch.shipping_cost)}, and "
+        f"Stripe {s.money(margin.card_fee)}. That leaves {s.money(margin.profit)}, "
+        f"or {margin.share:.1%} of the price."
+    )
+    even, floor = (price_for(x, margin.cost, s.settings) for x in (Decimal(0), merch.margin_floor))
+    yield f"Break-even price: {s.money(even)}. Your floor needs {s.money(floor)}."
+    if margin.profit <= 0:
+        yield "Break-even on ads: none, as a sale earns nothing to pay for them with."
+        return
+    paid = margin.price + shipping
+    yield (
+        f"Break-even on ads: an order may cost {s.money(margin.profit)}, which is a return on ad "
+        f"spend of {paid / margin.profit:.2f}."
+    )
+    for rate in CONVERSIONS:
+        click = s.money((margin.profit * rate).quantize(CENT, ROUND_FLOOR))
+        yield f"If {rate:.0%} of visitors buy (an assumption), a click may cost {click}."
+    if goal := s.settings.operator.monthly_revenue_goal:
+        yield f"Your goal takes {counted(math.ceil(goal / paid), 'order')} in {MONTH} days."
+
+
+def _typical_margin(s: Situation) -> tuple[Margin, str]:
+    if not s.on_sale:
+        basis = "with an assumed cost, as nothing is on sale"
+        return margin_at(s.settings.merch.price, ASSUMED_COST, s.settings), basis
+    sold = s.sold_within(MONTH)
+    best = max(s.on_sale, key=lambda product: sold[product.slug])
+    return thinnest_margin(best, s.settings), f"design {best.design}, in its dearest size"
+
+
+@cache
+def _index() -> dict[Note, Counter[str]]:
+    """Each section of a topic file is a note. Its first line lists its keywords."""
+    index = {}
+    for file in sorted((files("shopforge.merch") / "topics").iterdir(), key=lambda f: f.name):
+        title, *sections = re.split(r"(?m)^## ", file.read_text(encoding="utf-8"))
+        for section in sections:
+            heading, keywords, text = re.split(r"\n+", section.strip(), maxsplit=2)
+            note = Note(name=f"{title.strip('# ').strip()}: {heading}", text=text)
+            stressed = _terms(f"{note.name} {keywords.removeprefix('Keywords:')}")
+            index[note] = Counter(stressed * HEADING_WEIGHT + _terms(text))
+    return index
+
+
+def _terms(text: str) -> list[str]:
+    words = re.findall(r"[a-z]{2,}", Folded(text).text)
+    return [_ENDING.sub("", word) for word in words if not _COMMON.fullmatch(word)]

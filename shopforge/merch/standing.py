@@ -1,0 +1,34 @@
+"""Where a design or a proposal stands, in the owner's words."""
+
+from shopforge.merch.walls import Mode
+from shopforge.messages.designs import Design, DesignState
+from shopforge.messages.operator import Move, MoveState, Proposal
+
+_WORDS = {
+    DesignState.PROPOSED: "being screened",
+    DesignState.BLOCKED: "blocked by the IP gate",
+    DesignState.SCREENED: "being drawn",
+    DesignState.WAITING: "waiting for you",
+    DesignState.REJECTED: "rejected",
+    DesignState.APPROVED: "on its way to Printful",
+    DesignState.ON_SALE: "on sale",
+    DesignState.RETIRED: "retired",
+}
+_FATES: dict[str, str] = {
+    Mode.REQUEST: "only you can",
+    Mode.DRAFT: "a draft, for you to weigh",
+    Mode.NO_OP: "nothing to do",
+    MoveState.ASKED: "asks you",
+    MoveState.TOLD: "done, and tells you",
+    MoveState.DONE: "done",
+    MoveState.OVERRULED: "overruled",
+    MoveState.LAPSED: "no longer called for",
+}
+
+
+def standing_of(design: Design) -> str:
+    return "held" if design.trouble else _WORDS[design.state]
+
+
+def fate_of(proposal: Proposal, move: Move | None) -> str:
+    return _FATES[move.state if move else proposal.mode]

@@ -1,0 +1,82 @@
+"""Printful's catalogue of blanks, its file library and the products in the owner's store."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from pydantic import BaseModel
+
+from shopforge.messages.catalogue import CatalogVariantId, SyncVariantId
+from shopforge.vendors.printful.gateway import PrintfulGateway, Reply
+
+
+class BlankVariant(BaseModel):
+    id: CatalogVariantId
+    size: str | None
+    color: str | None
+    price: Decimal
+    in_stock: bool
+
+
+class _BlankSummary(BaseModel):
+    currency: str
+
+
+class Blank(BaseModel):
+    product: _BlankSummary
+    variants: list[BlankVariant]
+
+    def sizes_in(self, colour: str) -> dict[str, BlankVariant]:
+        matching = (v for v in self.variants if (v.color or "").casefold() == colour.casefold())
+        return {variant.size: variant for variant in matching if variant.size}
+
+
+class LibraryFile(BaseModel):
+    id: int
+    # waiting, ok or failed
+    status: str
+
+
+class SyncVariant(BaseModel):
+    id: SyncVariantId
+    variant_id: CatalogVariantId
+    files: list[LibraryFile]
+
+
+class _StoreProduct(BaseModel):
+    sync_variants: list[SyncVariant]
+
+
+class PrintfulProducts:
+    def __init__(self, gateway: PrintfulGateway) -> None:
+        self._gateway = gateway
+
+    async def blank(self, product_id: int) -> Blank | None:
+        return await self._gateway.find(f"/products/{product_id}", Reply[Blank])
+
+    async def fetch_file(self, url: str) -> LibraryFile:
+        """An address that Printful has seen gives the same file, which is not fetched again."""
+        added = await self._gateway.call("POST", "/files", Reply[LibraryFile], body={"url": url})
+        return await self._gateway.call("GET", f"/files/{added.id}", Reply[LibraryFile])
+
+    async def variants_of(self, external_id: str) -> list[SyncVariant] | None:
+        found = await self._gateway.find(f"/store/products/@{external_id}", Reply[_StoreProduct])
+        return found.sync_variants if found else None
+
+    async def create(
+        self,
+        external_id: str,
+        name: str,
+        blanks: Sequence[CatalogVariantId],
+        price: Decimal,
+        url: str,
+    ) -> None:
+        """The reply names no variants: `variants_of` does."""
+        files = [{"type": "default", "url": url}]
+        body = {
+            "sync_product": {"external_id": external_id, "name": name},
+            "sync_variants": [
+                {"variant_id": blank, "retail_price": f"{price:.2f}", "files": files}
+                for blank in blanks
+            ],
+        }
+        await self._gateway.call("POST", "/store/products", Reply[object], body=body)

@@ -1,0 +1,58 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.dashboard_fixtures import Dashboard, assert_accessible
+from tests.owner import eventually
+
+PATIENCE = 180_000
+
+
+def test_with_the_store_off_its_pages_say_so_and_start_nothing(web):
+    for path in ("/shirts", "/shirts/operator"):
+        assert "The shirt store is off" in web.get(path).text
+    assert (
+        "`enabled = true`" in web.post("/shirts/drops", headers={"Accept": "application/json"}).text
+    )
+
+
+@pytest.mark.slow
+def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
+    def check(name):
+        page.screenshot(path=f"drops-{name}.png", full_page=True)
+        assert_accessible(page)
+
+    shirt_maker.json("merch", "add", "Nike fan", status=1)
+    with Dashboard.of(shirt_maker).page(browser) as page:
+        page.goto("/shirts")
+        page.get_by_label("Words", exact=True).fill("$ echo <b>hi</b>\nit only says hi")
+        page.get_by_label("Style").select_option("terminal")
+        page.get_by_role("button", name="Screen and draw it").click()
+        approve = page.get_by_role("button", name="Approve")
+        expect(approve).to_be_visible(timeout=PATIENCE)
+        expect(page.locator(".words")).to_contain_text("<b>hi</b>")
+        check("design")
+        number = page.url.rpartition("/")[2]
+        assert f"/shirts/designs/{number}" in page.request.get("/").text()
+
+        shirt_maker.json("merch", "price", number, "17")
+        approve.click()
+        expect(page.get_by_role("alert")).to_contain_text("nothing was approved", timeout=PATIENCE)
+        page.reload()
+        approve.click()
+        eventually(lambda: shirt_maker.json("merch", "show", number)["state"] == "on_sale")
+        page.goto("/shirts")
+        check("gallery")
+
+        page.goto("/shirts/operator")
+        page.get_by_role("button", name="Run it now").click()
+        move = page.get_by_role("listitem").filter(has_text=f"Raise design {number}")
+        expect(move).to_be_visible(timeout=PATIENCE)
+        check("operator")
+        move.get_by_role("button", name="Agree").click()
+        expect(page.locator(".confirmation")).to_contain_text("Agreed", timeout=PATIENCE)
+        assert shirt_maker.json("merch", "show", number)["price"] == 20
+
+        page.get_by_label("Your question").fill("Should I run ads?")
+        page.get_by_role("button", name="Ask").click()
+        expect(page.get_by_text("Not yet.")).to_be_visible(timeout=PATIENCE)
+        check("counsel")

@@ -1,0 +1,119 @@
+from decimal import Decimal
+
+import pytest
+
+from services import merch_decisions as decisions
+from shopforge.errors import HoldError, UnusableInputError, WaitError
+from shopforge.merch.trust import SHIRTS
+from shopforge.messages.designs import DesignState
+from shopforge.messages.merch_settings import Shirt
+from tests.shirts import ADDRESS, FILE, settings_with
+from tests.vendors.printful import DOWN, RATE_LIMIT
+from tests.vendors.server import LOSE_REPLY
+
+
+@pytest.mark.parametrize("fault", [None, LOSE_REPLY, DOWN, RATE_LIMIT])
+async def test_an_approval_makes_one_product_with_each_sizes_own_id(workshop, printful, fault):
+    printful.faults_at["POST /store/products"].append(fault)
+    number = await workshop.on_sale()
+    (product,) = await workshop.put_on_sale(number)
+    assert len(printful.products.made) == 1
+    assert [variant.size for variant in product.variants] == ["S", "M", "L", "XL", "2XL"]
+    for variant in product.variants:
+        synced = printful.sync_variants[variant.sync_variant_id]
+        blank = printful.products.blanks[synced["variant_id"]]
+        assert (blank["size"], blank["color"]) == (variant.size, "Black")
+        assert Decimal(blank["price"]) == variant.cost
+        assert synced["files"][0]["url"].startswith(f"{ADDRESS}/prints/{FILE.sha256}.png")
+
+
+async def test_nothing_reaches_printful_or_the_public_without_the_sign_off(workshop, printful):
+    number = await workshop.waiting()
+    assert await workshop.put_on_sale(number) == []
+    assert await workshop.do(lambda t: t.merch_designs.print_file(FILE.sha256)) is None
+    unsigned = (await workshop.get(number)).changed(state=DesignState.APPROVED)
+    await workshop.do(lambda t: t.merch_designs.save(unsigned))
+    assert await workshop.put_on_sale(number) == []
+    assert printful.requests == []
+
+
+async def test_an_approval_names_exactly_what_was_shown(workshop):
+    number = await workshop.waiting()
+    shown = (await workshop.get(number)).revision
+    await workshop.do(lambda t: decisions.set_price(t, workshop.settings, number, Decimal(19)))
+    for stale in (shown, ""):
+        with pytest.raises(UnusableInputError, match="nothing was approved"):
+            await workshop.approve(number, stale)
+    await workshop.approve(number, (await workshop.get(number)).revision)
+    assert await workshop.do(lambda t: t.merch_designs.print_file(FILE.sha256)) == FILE
+
+
+async def test_a_name_listed_since_the_screening_stops_the_approval(workshop):
+    number = await workshop.waiting()
+    workshop.settings = settings_with(blocklist=["more butter"])
+    with pytest.raises(UnusableInputError, match="on the blocklist"):
+        await workshop.approve(number)
+
+
+async def test_a_file_that_printful_could_not_fetch_gets_a_new_address(workshop, printful):
+    printful.products.can_fetch = lambda _: False
+    with pytest.raises(HoldError, match="could not fetch"):
+        await workshop.on_sale()
+    assert printful.products.made == {}
+    printful.products.can_fetch = lambda _: True
+    assert len(await workshop.put_on_sale(1)) == 1
+    assert {each["files"][0]["status"] for each in printful.sync_variants.values()} == {"ok"}
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"shirt": Shirt(colour="Plaid")}, "in White and Black, but not in Plaid"),
+        ({"shirt": Shirt(product_id=5)}, "no product 5"),
+        ({"sizes": ["M", "9XL"]}, "not 9XL"),
+        ({"currency": "EUR"}, "bills in USD"),
+        ({"price": 12}, "would lose 2.28 USD"),
+    ],
+)
+async def test_a_shirt_that_cannot_be_sold_is_held_with_its_cause(workshop, printful, terms, cause):
+    with pytest.raises(HoldError, match=cause):
+        await workshop.on_sale(**terms)
+    assert printful.products.made == {}
+
+
+async def test_with_no_public_address_it_says_which_to_set(workshop):
+    workshop.settings = settings_with(address="")
+    with pytest.raises(HoldError, match="`address` under"):
+        await workshop.on_sale()
+
+
+async def test_a_rejection_on_the_way_to_printful_wins(workshop):
+    await workshop.approve(number := await workshop.waiting())
+    with pytest.raises(WaitError):
+        await workshop.products.put_on_sale(number)
+    await workshop.do(lambda t: decisions.reject(t, number, "No.", for_ip=False))
+    assert await workshop.put_on_sale(number) == []
+
+
+async def test_an_ip_miss_takes_it_off_sale_for_good_and_resets_the_streak(workshop):
+    async def streak():
+        return (await workshop.do(lambda t: t.autonomy.trust_in("ip_signoff", SHIRTS))).streak
+
+    number = await workshop.on_sale()
+    assert await streak() == 1
+    await workshop.do(lambda t: decisions.reject(t, number, "A lyric.", for_ip=True))
+    assert (await workshop.do(lambda t: t.merch_designs.on_sale()), await streak()) == ([], 0)
+    with pytest.raises(UnusableInputError, match="is rejected"):
+        await workshop.do(lambda t: decisions.restore(t, workshop.settings, number))
+
+
+async def test_costs_and_stock_follow_printfuls(workshop, printful):
+    number = await workshop.on_sale()
+    printful.products.blanks[4021] |= {"price": "12.50", "in_stock": False}
+    del printful.products.blanks[4022]
+    await workshop.products.refresh_stock()
+    variants = (await workshop.do(lambda t: t.merch_designs.product_of(number))).variants
+    assert [each.in_stock for each in variants] == [False, False, True, True, True]
+    assert variants[0].cost == Decimal("12.50")
+    with pytest.raises(UnusableInputError, match=r"Under 14\.35 USD"):
+        await workshop.do(lambda t: decisions.set_price(t, workshop.settings, number, Decimal(14)))

@@ -1,0 +1,180 @@
+"""Designs, products and sales for tests, and the services that make them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+
+from services import merch_decisions
+from services.agents import Agents
+from services.merch_designs import DesignService
+from services.merch_drops import DropService
+from services.merch_operator import OperatorService
+from services.merch_products import ProductService
+from services.painter import Painter
+from services.purchases import Purchases
+from services.steps import Steps
+from shopforge.environment import Environment
+from shopforge.errors import WaitError
+from shopforge.messages.base import FileRef
+from shopforge.messages.catalogue import Product, Variant
+from shopforge.messages.designs import Concept, Design, DesignState, Offer, Screening, Source
+from shopforge.messages.merch_orders import Sale
+from shopforge.messages.settings import Settings
+from shopforge.vendors.clients import Clients
+from tests.owner import Owner
+from tests.vendors import claude as claude_api
+from tests.vendors import gemini as gemini_api
+from tests.vendors.printful import TOKEN
+
+NOW = datetime(2027, 3, 1, tzinfo=UTC)
+FILE = FileRef(sha256="a" * 64, size=1)
+PASSED = Screening(safe=True, layer="classifier", reasons=("Nothing.",))
+# Nothing fetches it: the stand-in for Printful only keeps the address.
+ADDRESS = "https://shirts.example.com"
+
+
+def settings_with(operator=None, address=ADDRESS, **merch):
+    small = {"id": "gemini-nano-banana-2.1", "size": "2K", "image_usd": 0.05}
+    return Settings(
+        merch={"enabled": True, **merch},
+        storefront={"address": address},
+        operator=operator or {},
+        vendors={"pause_seconds": 0.001},
+        models={"image": small},
+    )
+
+
+def concept(*lines, niche="bakers", style="bold", **more):
+    lines = lines or ("MORE BUTTER",)
+    return Concept(**{"title": "A Shirt", **more}, niche=niche, style=style, lines=lines)
+
+
+def offer(file=FILE, **changes):
+    terms = settings_with().merch.model_dump(include={"shirt", "sizes", "price", "currency"})
+    return Offer(print_file=file, mockup=file, close_up=file, **terms | changes)
+
+
+def listed(number, niche="bakers", days=100):
+    return Design(
+        number=number,
+        drop=1,
+        concept=concept(niche=niche),
+        source=Source.OWNER,
+        state=DesignState.ON_SALE,
+        listed_at=NOW - timedelta(days),
+    )
+
+
+def product(number, price=28, cost="13.69"):
+    return Product(
+        slug=f"shirt-{number}",
+        design=number,
+        title=f"Shirt {number}",
+        words="MORE BUTTER",
+        description="",
+        shirt="Tee",
+        colour="Black",
+        mockup=FILE,
+        price=price,
+        currency="USD",
+        variants=[
+            Variant(size="M", sync_variant_id=1, cost=10),
+            Variant(size="2XL", sync_variant_id=2, cost=cost),
+        ],
+    )
+
+
+def sales(number, count, days_ago=1, cost="16.44", now=NOW):
+    terms = {"quantity": 1, "revenue": Decimal("32.95"), "cost": cost, "currency": "USD"}
+    return [Sale(slug=f"shirt-{number}", paid_at=now - timedelta(days_ago), **terms)] * count
+
+
+class Workshop:
+    """The worker's services, on a database of their own."""
+
+    def __init__(self, database, store, environment, clients, threads):
+        self.database = database
+        self.settings = settings_with()
+        purchases = Purchases(database)
+        agents = Agents(database, store, purchases, clients)
+        painter, steps = Painter(store, purchases, clients), Steps(database, store, threads)
+
+        def settings():
+            return self.settings
+
+        self.drops = DropService(database, agents, environment, settings)
+        self.designs = DesignService(database, steps, agents, painter, settings)
+        self.products = ProductService(database, store, clients, environment, settings)
+        self.operator = OperatorService(database, environment, settings)
+
+    async def do(self, work):
+        async with self.database.transaction() as transaction:
+            return await work(transaction)
+
+    async def get(self, number):
+        return await self.do(lambda t: t.merch_designs.get(number))
+
+    async def drop(self, count, *themes):
+        drop = await self.do(lambda t: t.merch_drops.add("owner", count, themes))
+        return [await self.get(number) for number in await self.drops.mine(drop.number)]
+
+    async def add(self, idea=None, **changes):
+        async with self.database.transaction() as transaction:
+            drop = await transaction.merch_drops.add("owner", 1)
+            await transaction.merch_drops.mark_mined(drop.number, "")
+            design = await transaction.merch_designs.add(drop.number, idea or concept(), "owner")
+            await transaction.merch_designs.save(design.changed(**changes))
+        return design.number
+
+    async def waiting(self, **terms):
+        return await self.add(state=DesignState.WAITING, screening=PASSED, offer=offer(**terms))
+
+    async def approve(self, number, revision=None):
+        return await self.do(lambda t: merch_decisions.approve(t, self.settings, number, revision))
+
+    async def put_on_sale(self, number):
+        for _ in range(8):
+            with suppress(WaitError):
+                await self.products.put_on_sale(number)
+                return await self.do(lambda t: t.merch_designs.on_sale())
+        raise AssertionError("it waits for ever")
+
+    async def on_sale(self, **terms):
+        number = await self.waiting(**terms)
+        await self.approve(number)
+        await self.put_on_sale(number)
+        return number
+
+
+@asynccontextmanager
+async def workshop_for(database, store, claude, gemini, printful, **keys):
+    usual = {
+        "anthropic_api_key": claude_api.KEY,
+        "shopforge_anthropic_url": claude.url,
+        "gemini_api_key": gemini_api.KEY,
+        "shopforge_gemini_url": gemini.url,
+        "printful_api_key": TOKEN,
+        "shopforge_printful_url": printful.url,
+    }
+    environment = Environment(**usual | keys)
+    clients = Clients(environment)
+    with ThreadPoolExecutor(1) as threads:
+        yield Workshop(database, store, environment, clients, threads)
+    await clients.close()
+
+
+@pytest.fixture
+async def workshop(database, store, claude, gemini, printful):
+    async with workshop_for(database, store, claude, gemini, printful) as opened:
+        yield opened
+
+
+@pytest.fixture
+def shirt_maker(studio, printful):
+    """The shop with keys, with its shirt store on."""
+    with studio.home.settings_file.open("a", encoding="utf-8") as settings:
+        settings.write(f'\n[merch]\nenabled = true\n[storefront]\naddress = "{ADDRESS}"\n')
+    return Owner(studio.home, **studio.environment, **printful.keys())

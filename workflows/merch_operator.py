@@ -1,0 +1,17 @@
+"""The shirt store's daily round."""
+
+from temporalio import workflow
+
+from workflows.calls import call
+from workflows.merch_drops import start_runs
+
+with workflow.unsafe.imports_passed_through():
+    from activities.merch_operator import OperatorActivities
+    from workflows.merch_drops_names import OPERATOR_WORKFLOW
+
+
+@workflow.defn(name=OPERATOR_WORKFLOW)
+class OperatorWorkflow:
+    @workflow.run
+    async def run(self) -> None:
+        await start_runs(await call(OperatorActivities.operate_store, None, "Make the day's round"))
