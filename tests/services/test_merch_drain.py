@@ -1,0 +1,101 @@
+from datetime import timedelta
+
+import asyncpg
+
+from shopforge.messages.merch_orders import Move, Stage, StripeEvent
+from shopforge.vendors.stripe import client as stripe_client
+from tests.vendors import stripe as stripe_api
+
+
+async def run_sql(counter, statement):
+    connection = await asyncpg.connect(counter.shop.endpoints.database_url)
+    await connection.execute(statement)
+    await connection.close()
+
+
+async def test_a_shop_with_no_store_calls_nobody(counter):
+    counter.shop.home.settings_file.write_text("")
+    assert not (await counter.drain()).is_configured
+    assert counter.stripe.requests == counter.printful.requests == []
+
+
+async def test_it_wakes_just_the_orders_whose_news_was_lost(counter, monkeypatch):
+    monkeypatch.setattr(stripe_client, "PAGE_SIZE", 2)
+    account, prints = counter.stripe.account, counter.printful.orders
+    quiet, shipped, refunded, disputed = known = [await counter.buy() for _ in range(4)]
+    delayed = await counter.buy(delayed=True)
+    for session in (*known, delayed):
+        await counter.go_round(session)
+    await counter.check_out()
+    assert await counter.woken() == []
+
+    unheard = await counter.buy()
+    prints.advance(prints.all[1])
+    refund = account.refund(refunded)
+    account.dispute(disputed)
+    account.settle(delayed)
+    behind = [unheard, shipped, refunded, disputed, delayed]
+    # Even once the store is turned off.
+    counter.shop.home.settings_file.write_text("")
+    assert sorted(await counter.woken()) == sorted(session["id"] for session in behind)
+    for session in behind:
+        await counter.go_round(session)
+    assert await counter.woken() == []
+    assert (await counter.order(quiet)).stage is Stage.ACCEPTED
+
+    account.conclude(refund, "failed")
+    assert await counter.woken() == [refunded["id"]]
+
+
+async def test_it_wakes_an_order_whose_workflow_is_gone(counter):
+    await counter.make(Move.READ_PAYMENT, session := await counter.buy())
+    assert await counter.woken() == [session["id"]]
+    await counter.go_round(session)
+    await run_sql(counter, "UPDATE merch_orders SET saved_at = now() - interval '3 hours'")
+    assert await counter.woken() == [session["id"]]
+
+
+async def test_an_event_that_no_worker_acts_on_is_woken_and_then_an_alarm(counter):
+    counter.stripe.account.expire(session := await counter.check_out())
+    async with counter.shop.database.transaction() as transaction:
+        await transaction.merch_events.add(StripeEvent(id="e", type="t", session_id=session["id"]))
+    assert (await counter.woken(), await counter.alarms()) == ([session["id"]], [])
+    await run_sql(counter, "UPDATE merch_events SET received_at = now() - interval '2 hours'")
+    assert await counter.alarm_kinds() == ["unread"]
+    await counter.go_round(session)
+    assert (await counter.woken(), await counter.alarms()) == ([], [])
+
+
+async def test_orders_that_the_database_lost_are_found_and_none_is_printed_twice(counter):
+    printed, unprinted, foreign = [await counter.buy() for _ in range(3)]
+    foreign["metadata"] = {}
+    await counter.go_round(printed)
+    token = (await counter.order(printed)).token
+    await run_sql(counter, "DELETE FROM merch_orders")
+
+    assert set(await counter.woken()) == {printed["id"], unprinted["id"]}
+    assert (await counter.go_round(printed)).stage is Stage.ACCEPTED
+    assert (await counter.go_round(unprinted)).stage is Stage.PAID
+    assert (await counter.order(printed)).token == token
+    assert len(counter.printful.orders.all) == 1
+    assert await counter.alarm_kinds() == ["doubt"]
+
+
+async def test_an_old_checkout_is_abandoned_unless_it_was_paid(counter):
+    left, paid = await counter.check_out(), await counter.buy()
+    await run_sql(counter, "UPDATE merch_orders SET opened_at = now() - interval '3 hours'")
+    assert await counter.woken() == [paid["id"]]
+    assert (await counter.order(left)).stage is Stage.ABANDONED
+
+
+async def test_a_drain_that_fails_reads_the_same_days_again(counter):
+    session = await counter.buy()
+    session["created"] -= int(timedelta(days=20).total_seconds())
+    counter.stripe.faults.append(stripe_api.DOWN)
+    assert (await counter.drain()).troubles == ("Stripe answered 503.",)
+    assert await counter.alarms() == []
+    assert await counter.woken() == [session["id"]]
+
+    await counter.use_keys(stripe_secret_key="sk_live_revoked")
+    await counter.drain()
+    assert await counter.alarm_kinds() == ["drain"]

@@ -1,0 +1,353 @@
+"""From a payment to a parcel, and each way that Stripe or Printful can upset that."""
+
+import asyncio
+import logging
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+
+from shopforge.errors import ShopForgeError
+from shopforge.merch.order_acts import with_refund, with_reorder
+from shopforge.merch.order_alarms import alarm_of
+from shopforge.merch.order_status import status_of
+from shopforge.messages.merch_orders import Move, Stage
+from shopforge.vendors.printful.orders import PrintfulOrders
+from tests.shirt_store import SIZES
+from tests.vendors import printful as printful_api
+from tests.vendors import stripe as stripe_api
+from tests.vendors.printful_orders import NOWHERE
+from tests.vendors.server import LOSE_REPLY
+from tests.vendors.stripe_account import Buyer, leaks_in
+
+
+def refund_of(amount=None):
+    return lambda order, now: with_refund(order, amount and Decimal(amount), now)
+
+
+async def accepted(counter):
+    session = await counter.buy()
+    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+    return session, counter.printful.orders.all[-1]
+
+
+async def test_a_paid_order_is_printed_once_and_sent_to_the_shipping_address(counter, caplog):
+    caplog.set_level(logging.DEBUG)
+    session = await counter.check_out(quantity=2)
+    assert session["amount_total"] == 2 * 2800 + 495
+    counter.stripe.account.pay(session, tax=300)
+    stages = [(await counter.go_round(session)).stage]
+    (made,) = counter.printful.orders.all
+    for _ in range(2):
+        counter.printful.orders.advance(made)
+        stages.append((standing := await counter.go_round(session)).stage)
+
+    assert stages == [Stage.ACCEPTED, Stage.IN_PRODUCTION, Stage.SHIPPED]
+    assert standing.rest_seconds is None
+    assert counter.printful.orders.confirmed == {made["id"]: 1}
+    assert made["recipient"] == {
+        "name": "Zébulon Quillfeather",
+        "address1": "4417 Marrowbone Lane",
+        "address2": "Flat 9Q",
+        "city": "Yachatsville",
+        "state_code": "OR",
+        "country_code": "US",
+        "zip": "97498-7731",
+        "email": "zq@pelicanpost.test",
+    }
+    assert [(i["sync_variant_id"], i["quantity"]) for i in made["items"]] == [(SIZES["M"], 2)]
+    async with counter.shop.database.snapshot() as reading:
+        (sale,) = await reading.merch_orders.sales()
+    assert (sale.quantity, sale.revenue, sale.cost) == (2, Decimal("60.95"), Decimal("30.65"))
+    assert leaks_in(caplog.text) == []
+
+
+async def test_a_county_is_not_sent_as_a_state_code(counter):
+    session = await counter.buy(Buyer(country="GB", state="Kent", line2=None))
+    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+
+
+@pytest.mark.parametrize(("succeeds", "stage"), [(True, Stage.ACCEPTED), (False, Stage.DECLINED)])
+async def test_a_delayed_payment_is_waited_for(counter, succeeds, stage):
+    session = await counter.buy(delayed=True)
+    waiting = await counter.go_round(session)
+    assert (waiting.stage, counter.printful.requests) == (Stage.PAYING, [])
+    assert waiting.rest_seconds
+    counter.stripe.account.settle(session, succeeds)
+    assert (await counter.go_round(session)).stage is stage
+    assert len(counter.printful.orders.all) == succeeds
+
+
+async def test_a_checkout_that_needed_no_payment_prints_nothing(counter):
+    session = await counter.buy()
+    session["payment_status"] = "no_payment_required"
+    assert (await counter.go_round(session)).stage is Stage.DECLINED
+    assert counter.printful.requests == []
+
+
+async def test_a_test_payment_goes_no_further_than_a_draft(counter):
+    await counter.use_keys(stripe_secret_key=stripe_api.TEST_KEY)
+    await counter.checkout().turn_on()
+    session = await counter.buy()
+    assert (await counter.go_round(session)).rest_seconds is None
+    await counter.make(Move.CONFIRM, session)
+    with pytest.raises(ShopForgeError, match="test mode"):
+        await counter.change(session, with_reorder)
+    assert status_of(await counter.order(session)) == "test passed"
+
+    await counter.use_keys(stripe_secret_key=stripe_api.LIVE_KEY)
+    assert (await counter.go_round(session)).rest_seconds is None
+    assert [each["status"] for each in counter.printful.orders.all] == ["draft"]
+    async with counter.shop.database.snapshot() as reading:
+        assert await reading.merch_orders.sales() == []
+
+
+@pytest.mark.parametrize("route", ["POST /orders", "POST /orders/{id}/confirm"])
+@pytest.mark.parametrize("fault", [LOSE_REPLY, printful_api.DOWN], ids=["lost", "down"])
+async def test_a_failed_call_is_tried_again_and_prints_once(counter, route, fault):
+    session = await counter.buy()
+    counter.printful.faults_at[route].append(fault)
+    assert (await counter.go_round(session)).rest_seconds == 0.1
+    assert await counter.alarms() == []
+    standing = await counter.go_round(session)
+    assert (standing.stage, standing.rest_seconds) == (Stage.ACCEPTED, 3600)
+    assert list(counter.printful.orders.confirmed.values()) == [1]
+
+
+async def test_workers_that_race_print_once(counter):
+    session = await counter.buy()
+    await asyncio.gather(*(counter.go_round(session) for _ in range(4)))
+    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+    assert len(counter.printful.orders.all) == counter.printful.orders.confirmed.total() == 1
+    assert await counter.alarms() == []
+
+
+async def test_a_rate_limit_pauses_every_order(counter):
+    first, second = await counter.buy(), await counter.buy()
+    counter.printful.faults.append(printful_api.error(429, "Too many requests."))
+    await counter.go_round(first)
+    assert (await counter.go_round(second)).rest_seconds
+    assert len(counter.printful.requests) == 1
+
+
+async def test_a_draft_is_confirmed_only_once_its_cost_is_known(counter):
+    orders = counter.printful.orders
+    orders.is_slow_to_price = True
+    session = await counter.buy()
+    assert (await counter.go_round(session)).rest_seconds < 60
+    assert not any("confirm" in request.path for request in counter.printful.requests)
+    orders.price(orders.all[0])
+    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+
+
+async def test_an_order_that_returns_to_draft_is_confirmed_again_but_not_for_ever(counter):
+    session, made = await accepted(counter)
+    for _ in range(5):
+        made["status"] = "draft"
+        assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+    assert counter.printful.orders.confirmed == {made["id"]: 4}
+    assert await counter.alarm_kinds() == ["bounced"]
+
+
+async def test_an_order_that_fails_after_acceptance_waits_for_the_owner(counter):
+    session, made = await accepted(counter)
+    made["status"] = "failed"
+    await counter.go_round(session)
+    assert (made["status"], await counter.alarm_kinds()) == ("failed", ["failed"])
+
+    counter.printful.orders.confirms_as = "failed"
+    await counter.change(session, with_reorder)
+    await counter.go_round(session)
+    await counter.go_round(session)
+    assert counter.printful.orders.confirmed == {made["id"]: 2}
+
+    counter.printful.orders.confirms_as = "pending"
+    await counter.change(session, with_reorder)
+    await counter.go_round(session)
+    assert (counter.printful.orders.all, made["status"]) == ([made], "pending")
+    assert await counter.alarms() == []
+
+
+@pytest.mark.parametrize("is_forgotten", [False, True])
+async def test_only_the_owner_replaces_an_order_cancelled_at_printful(counter, is_forgotten):
+    orders = counter.printful.orders
+    session, made = await accepted(counter)
+    with pytest.raises(ShopForgeError, match="on its way"):
+        await counter.change(session, with_reorder)
+    made["status"] = "canceled"
+    if is_forgotten:
+        orders.all.clear()
+    await counter.go_round(session)
+    await counter.go_round(session)
+    assert (orders.confirmed.total(), await counter.alarm_kinds()) == (1, ["cancelled"])
+    await counter.change(session, with_reorder)
+    await counter.go_round(session)
+    assert orders.confirmed == {made["id"]: 1, orders.all[-1]["id"]: 1}
+
+
+@pytest.mark.parametrize(
+    ("upset", "words"),
+    [
+        (lambda c, _: c.configure("cost_ceiling = 17.69"), "17.70 USD, which is over the ceiling"),
+        (lambda c, _: setattr(c.printful.orders, "shirt_cost", 30), "more than the buyer paid"),
+        (lambda c, _: setattr(c.printful.orders, "currency", "EUR"), "the store sells in USD"),
+        (lambda _, session: session.update(amount_total=3000), "Stripe took 30.00 USD"),
+        (lambda _, session: session.update(currency="eur"), "Stripe took 32.95 EUR"),
+        (lambda c, session: c.stripe.account.refund(session, 495), "A refund of 4.95 USD"),
+    ],
+)
+async def test_doubtful_money_is_held_until_the_owner_lets_it_go(counter, upset, words):
+    session = await counter.buy()
+    upset(counter, session)
+    assert (await counter.go_round(session)).stage is Stage.PAID
+    (alarm,) = await counter.alarms()
+    assert words in alarm.reason
+    assert not counter.printful.orders.confirmed
+    await counter.change(session, with_reorder)
+    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+    assert len(counter.printful.orders.all) == 1
+
+
+async def test_the_owners_word_covers_only_the_bill_that_they_saw(counter):
+    counter.configure("cost_ceiling = 10")
+    await counter.go_round(session := await counter.buy())
+    await counter.change(session, with_reorder)
+    counter.printful.orders.all[0]["costs"]["total"] = "17.71"
+    assert (await counter.go_round(session)).stage is Stage.PAID
+
+
+async def test_a_design_taken_down_during_the_checkout_is_held(counter):
+    session = await counter.buy()
+    await counter.stock(on_sale=False)
+    await counter.go_round(session)
+    assert (counter.printful.orders.all, await counter.alarm_kinds()) == ([], ["doubt"])
+
+
+async def test_a_shirt_with_no_artwork_is_never_confirmed(counter):
+    session = await counter.buy()
+    counter.printful.sync_variants[SIZES["M"]]["files"] = []
+    await counter.go_round(session)
+    assert await counter.alarm_kinds() == ["wrong_items"]
+    with pytest.raises(ShopForgeError, match="artwork"):
+        await counter.change(session, with_reorder)
+
+
+async def test_a_refused_address_is_reported_unquoted_and_can_be_sent_by_hand(counter):
+    orders = counter.printful.orders
+    await counter.go_round(session := await counter.buy(Buyer(postal_code=NOWHERE)))
+    (alarm,) = await counter.alarms()
+    assert alarm.reason.endswith("Recipient: … does not match its ZIP code. Try ….")
+    assert leaks_in((await counter.order(session)).model_dump_json()) == []
+
+    made = orders.place({"name": "Mended"}, [{"sync_variant_id": SIZES["M"], "quantity": 1}])
+    reading = await PrintfulOrders(counter.clients.printful()).find(made["id"])
+    await counter.change(session, lambda order, now: with_reorder(order, now, reading))
+    await counter.go_round(session)
+    made["status"] = "inprocess"
+    assert (await counter.go_round(session)).stage is Stage.IN_PRODUCTION
+    assert (orders.all, orders.confirmed, await counter.alarms()) == ([made], {}, [])
+
+
+async def test_paid_but_not_in_production_in_time_is_an_alarm(counter):
+    session, made = await accepted(counter)
+
+    async def alarm_after(**span):
+        order = await counter.order(session)
+        alarm = alarm_of(order, order.paid_at + timedelta(**span))
+        return alarm and alarm.kind
+
+    assert [await alarm_after(hours=47), await alarm_after(hours=49)] == [None, "overdue"]
+    counter.printful.orders.advance(made)
+    await counter.go_round(session)
+    assert [await alarm_after(hours=49), await alarm_after(days=15)] == [None, "not_shipped"]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        {"printful_api_key": "revoked"},
+        {"stripe_secret_key": "sk_live_revoked"},
+        {"stripe_secret_key": stripe_api.TEST_KEY},
+    ],
+)
+async def test_a_wrong_key_is_an_alarm_at_once_and_loses_no_order(counter, key):
+    session, good = await counter.buy(), dict(counter.shop.environment)
+    await counter.use_keys(**key)
+    await counter.go_round(session)
+    (alarm,) = await counter.alarms()
+    assert ".env" in alarm.remedy
+    assert "revoked" not in alarm.reason
+    await counter.use_keys(**good)
+    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
+    assert await counter.alarms() == []
+
+
+@pytest.mark.parametrize("take_back", ["refund", "dispute"])
+@pytest.mark.parametrize(
+    ("status", "becomes"),
+    [(None, None), ("draft", "canceled"), ("pending", "canceled"), ("inprocess", "inprocess")],
+)
+async def test_money_taken_back_stops_what_can_be_stopped(counter, take_back, status, becomes):
+    session, orders = await counter.buy(), counter.printful.orders
+    if status:
+        await counter.make(Move.DRAFT, session)
+        orders.all[0]["status"] = status
+    getattr(counter.stripe.account, take_back)(session)
+    # As a worker would that had read the payment just before.
+    await counter.make(Move.CONFIRM, session)
+    await counter.go_round(session)
+    assert [each["status"] for each in orders.all] == [becomes] * bool(becomes)
+    assert not orders.confirmed
+    too_late = ["too_late"] * (status == "inprocess")
+    assert await counter.alarm_kinds() == (["dispute"] if take_back == "dispute" else too_late)
+
+
+async def test_an_order_in_review_is_cancelled_as_soon_as_it_can_be(counter):
+    session, made = await accepted(counter)
+    made["status"] = "inreview"
+    counter.stripe.account.refund(session)
+    assert (await counter.go_round(session)).rest_seconds
+    made["status"] = "pending"
+    assert (await counter.go_round(session)).rest_seconds is None
+    assert made["status"] == "canceled"
+
+
+@pytest.mark.parametrize(("take_back", "outcome"), [("refund", "failed"), ("dispute", "won")])
+async def test_money_that_comes_back_to_the_shop_starts_no_print(counter, take_back, outcome):
+    session, account = await counter.buy(), counter.stripe.account
+    taken = getattr(account, take_back)(session)
+    await counter.go_round(session)
+    account.conclude(taken, outcome)
+    await counter.go_round(session)
+    assert counter.printful.orders.all == []
+    assert await counter.alarm_kinds() == ["refund_failed" if take_back == "refund" else "doubt"]
+
+
+async def test_a_refund_whose_reply_is_lost_is_made_once_even_a_day_later(counter):
+    session, made = await accepted(counter)
+    await counter.change(session, refund_of("4.95"))
+    counter.stripe.faults_at["POST /v1/refunds"].append(LOSE_REPLY)
+    await counter.go_round(session)
+    with pytest.raises(ShopForgeError, match="under way"):
+        await counter.change(session, refund_of("4.95"))
+    counter.stripe.remembered.clear()
+    await counter.make(Move.REFUND, session)
+    assert [each["amount"] for each in counter.stripe.account.refunds] == [495]
+    await counter.go_round(session)
+    assert made["status"] == "pending"
+
+    with pytest.raises(ShopForgeError, match=r"0\.01 to 28\.00 USD"):
+        await counter.change(session, refund_of("28.01"))
+    await counter.change(session, refund_of())
+    assert (await counter.go_round(session)).rest_seconds is None
+    assert (counter.stripe.account.unrefunded(session), made["status"]) == (0, "canceled")
+
+
+async def test_a_refund_that_stripe_refuses_is_reported_and_not_repeated(counter):
+    session, _ = await accepted(counter)
+    await counter.change(session, refund_of())
+    counter.stripe.account.refund(session, 100)
+    await counter.go_round(session)
+    order = await counter.order(session)
+    assert order.refund_request is None
+    assert "greater than" in order.refund_refusal
