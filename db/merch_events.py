@@ -44,7 +44,7 @@ class MerchEvents(Repository):
             .where(~events.is_handled)
             .group_by(orders.session_id)
         )
-        return dict((await self._connection.execute(query)).tuples().all())
+        return dict((await self._connection.execute(query)).all())
 
     async def forget_before(self, moment: datetime) -> None:
         await self._connection.execute(sa.delete(merch_events).where(events.received_at < moment))

@@ -57,6 +57,7 @@ class Storm:
     def rage(self, seconds):
         self.store.stripe.mishap = lambda _: self._mishap(stripe_api)
         self.store.printful.mishap = self._at_printful
+        self.store.printful.checks_contract = False
         try:
             fates = [fate for fate, (many, _) in FATES.items() for _ in range(many)]
             for _ in range(self.count // WAVE):

@@ -1,5 +1,6 @@
 """A Printful that checks the token and the contract, and leaves each call to one of its desks."""
 
+import copy
 import itertools
 import re
 import threading
@@ -53,6 +54,8 @@ class PrintfulStandIn(StandIn):
         self.token_is_for_account = False
         # Where a request or a reply departed from Printful's OpenAPI file.
         self.breaches = []
+        # Checking takes longer than the rest of a call, which tells in a long run.
+        self.checks_contract = True
         for name, desk in self._desks.items():
             setattr(self, name, desk(self))
 
@@ -72,8 +75,9 @@ class PrintfulStandIn(StandIn):
             fault = self.fault_for(route)
             if isinstance(fault, Response):
                 return fault
-            response = serve(request, *values)
-        self.breaches += contract_of("printful").breaches(request, response)
+            response = copy.deepcopy(serve(request, *values))
+        if self.checks_contract:
+            self.breaches += contract_of("printful").breaches(request, response)
         return None if fault is LOSE_REPLY else response
 
     def _desk_for(self, request):

@@ -16,12 +16,13 @@ if TYPE_CHECKING:
     from shopforge.messages.merch_orders import Order
 
 commands = typer.Typer()
+PANEL = "Orders"
 
 Number = Annotated[int, typer.Argument(metavar="ORDER", help="The order's number.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8481,
@@ -32,7 +33,7 @@ def serve(
     serve_storefront(host, port)
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def checkout(
     switch: Annotated[
         Literal["on", "off"] | None, typer.Argument(help="With neither, say which it is.")
@@ -54,7 +55,7 @@ def checkout(
     _report(as_json, checkout_json(book), checkout_lines(book))
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def orders(
     number: Annotated[
         int | None, typer.Argument(metavar="[ORDER]", help="Show this one in full.")
@@ -73,7 +74,7 @@ def orders(
         _report_order(in_shop(lambda shop: operations.find_order(shop, number)), as_json)
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def refund(
     number: Number,
     amount: Annotated[str | None, typer.Option(help="Refund only this much.")] = None,
@@ -92,7 +93,7 @@ def refund(
     )
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def reorder(
     number: Number,
     printful_order: Annotated[
@@ -112,7 +113,7 @@ def reorder(
     _report_act(found, as_json)
 
 
-@commands.command()
+@commands.command(rich_help_panel=PANEL)
 def drain(as_json: JsonFlag = False) -> None:
     """Compare Stripe, the orders and Printful now. It also happens every ten minutes."""
     from apps.cli.merch.order_report import drained_json

@@ -32,7 +32,8 @@ def read_event(body: bytes, signature: str | None, secret: str) -> StripeEvent |
     """None for a true event of a kind that says nothing about orders."""
     try:
         stripe.WebhookSignature.verify_header(body, signature, secret, OLDEST_SECONDS)
-    except (stripe.SignatureVerificationError, ValueError):
+    # The last two come of a body that is not UTF-8, and a signature that is not ASCII.
+    except (stripe.SignatureVerificationError, ValueError, TypeError):
         raise UnusableInputError("The signature is wrong or too old.") from None
     try:
         event = _Event.model_validate_json(body)
