@@ -1,10 +1,82 @@
-"""Printful's catalogue, store products and mockups."""
+"""Printful's catalogue, file library and store products."""
 
 from typing import ClassVar
 
+from tests.vendors.printful import EXTERNAL_ID, ok, refuse
+
+TEE = 71
+COSTS = {"S": "11.69", "M": "11.69", "L": "11.69", "XL": "11.69", "2XL": "13.69", "3XL": "15.69"}
+
 
 class ProductDesk:
-    ROUTES: ClassVar = {}
+    ROUTES: ClassVar = {
+        "GET /products/{id}": "blank",
+        "POST /files": "add_file",
+        "GET /files/{id}": "file",
+        "POST /store/products": "create",
+        "GET /store/products/{id}": "product",
+    }
 
     def __init__(self, printful):
         self._printful = printful
+        self.blanks = {
+            first + at: {"id": first + at, "size": size, "color": colour, "price": cost}
+            | {"product_id": TEE, "in_stock": True}
+            for colour, first in (("White", 4011), ("Black", 4021))
+            for at, (size, cost) in enumerate(COSTS.items())
+        }
+        # By address. One that has been seen is never fetched again.
+        self.files = {}
+        # Whether an address gives a print file. A test may really fetch it.
+        self.can_fetch = lambda url: True
+        # By external id.
+        self.made = {}
+
+    def blank(self, _, product_id):
+        if product_id != str(TEE):
+            refuse(404, "Product not found")
+        summary = {"id": TEE, "title": "Unisex T-Shirt", "currency": "USD"}
+        return ok({"product": summary, "variants": list(self.blanks.values())})
+
+    def add_file(self, request):
+        return ok(self._file_at(request.json["url"]))
+
+    def file(self, _, file_id):
+        found = next((each for each in self.files.values() if str(each["id"]) == file_id), None)
+        if found is None:
+            refuse(404, "File not found")
+        answer = ok(dict(found))
+        # The download takes until the next look.
+        if found["status"] == "waiting":
+            found["status"] = "ok" if self.can_fetch(found["url"]) else "failed"
+        return answer
+
+    def create(self, request):
+        product, variants = request.json["sync_product"], request.json["sync_variants"]
+        if not EXTERNAL_ID.fullmatch(product["external_id"]):
+            refuse(400, "Invalid External ID specified")
+        if product["external_id"] in self.made:
+            refuse(400, "Product with this External ID already exists")
+        if not all(each["variant_id"] in self.blanks and each["files"] for each in variants):
+            refuse(400, "A variant needs a catalog variant id and a print file")
+        summary = {"id": next(self._printful.ids), **product, "variants": len(variants)}
+        synced = [
+            each
+            | {"id": next(self._printful.ids), "sync_product_id": summary["id"], "synced": True}
+            | {"files": [self._file_at(file["url"]) for file in each["files"]]}
+            for each in variants
+        ]
+        self._printful.sync_variants |= {each["id"]: each for each in synced}
+        # In no promised order.
+        self.made[product["external_id"]] = {"sync_product": summary, "sync_variants": synced[::-1]}
+        return ok(summary)
+
+    def product(self, _, reference):
+        found = self.made.get(reference[1:]) if reference.startswith("@") else None
+        return ok(found) if found else refuse(404, "Not found")
+
+    def _file_at(self, url):
+        if not url.startswith(("http://", "https://")):
+            refuse(400, "Invalid file URL")
+        new = {"id": next(self._printful.ids), "type": "default", "url": url, "status": "waiting"}
+        return self.files.setdefault(url, new)
