@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from apps.operations.pin_notices import pin_notices
 from apps.operations.shop import Shop
 from db.database import Transaction
 from services.kit_folder import KitFolder
@@ -67,7 +68,8 @@ async def pins_status(shop: Shop, pack_id: str) -> PinsStatus:
 
 async def pin_calendar(shop: Shop) -> PinCalendar:
     async with shop.database.snapshot() as reading:
-        statuses = [await _status(reading, each) for each in await reading.pins.all_sets()]
+        sets = [await reading.pins.get_set(each) for each in sorted(await pin_notices(reading))]
+        statuses = [await _status(reading, each) for each in sets]
         waiting = [
             each
             for each in statuses
