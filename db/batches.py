@@ -1,7 +1,7 @@
 import sqlalchemy as sa
 
 from db.repository import Repository
-from db.tables import packs, reviews
+from db.tables import heroes, packs, reviews
 from db.tables_batches import batch_packs, batches
 from shopforge.messages.batches import Batch
 from shopforge.messages.pack import Naming, PackState
@@ -48,13 +48,19 @@ class Batches(Repository):
         return {pack_id: Naming.model_validate(naming) for pack_id, naming in rows}
 
     async def places_behind(self, pack_id: str) -> int:
-        """How many earlier packs of any batch must reach a review before this one is built."""
-        own_turn = sa.select(batch_packs.c.turn).filter_by(pack_id=pack_id).correlate(None)
-        query = (
-            sa.select(sa.func.count())
+        """How many earlier packs of any batch have to move on before this one is built."""
+        turn = await self._connection.scalar(
+            sa.select(batch_packs.c.turn).filter_by(pack_id=pack_id)
+        )
+        if turn is None:
+            return 0
+        rows = await self._connection.execute(
+            sa.select(batch_packs.c.turn, sa.exists().where(heroes.c.pack_id == packs.c.id))
             .select_from(batch_packs.join(packs))
-            .where(batch_packs.c.turn < own_turn.scalar_subquery())
-            .where(packs.c.state == PackState.WORKING)
+            .where(batch_packs.c.turn < turn, packs.c.state == PackState.WORKING)
             .where(~sa.exists().where(reviews.c.pack_id == packs.c.id))
         )
-        return max(0, (await self._connection.scalar(query) or 0) + 1 - BUILT_AT_ONCE)
+        has_hero = {row[0]: row[1] for row in rows}
+        # It must not overtake the one before it, or their rooms would rotate out of order.
+        least = 0 if has_hero.get(turn - 1, True) else 1
+        return max(least, len(has_hero) + 1 - BUILT_AT_ONCE)

@@ -233,7 +233,9 @@ def _tags(
         fitting = (tag for tag in tags if 0 < len(tag) <= etsy.MAX_TAG)
         return [tag for tag in fitting if _is_safe(tag, ai_used)][:most]
 
-    hues = zip(colours, ("wall art", "decor"), strict=False)
+    # Its colours may be all that tells a single from the others of its theme.
+    hued = ("wall art", "decor", "print") if promise.artworks == 1 else ("wall art", "decor")
+    hues = zip(colours, hued, strict=False)
     candidates = (
         *best(4, _subject_tags(_SERIES_NUMBER.sub("", subject))),
         *best(2, (f"{style} {goods}" for goods in ("wall art", "print", "") if style)),
