@@ -18,6 +18,7 @@ pytest_plugins = [
     "tests.browser",
     "tests.dashboard_fixtures",
     "tests.merch_fixtures",
+    "tests.shirts",
 ]
 
 SHARED_SHOPS = ("studio", "stack")
