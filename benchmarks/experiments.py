@@ -28,7 +28,7 @@ APPEAL_SIGMA = 0.5
 # For each view of a listing of middling appeal.
 FAVOURITE_RATE, SALE_RATE = 0.05, 0.01
 VARIANTS = ("usual", "new")
-RULES = ("ShopForge", "the lead alone", "views as the unit")
+RULES = ("ShopForge", "The lead alone", "Views as the unit")
 
 
 def looks(

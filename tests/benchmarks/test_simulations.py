@@ -16,5 +16,5 @@ def test_trials_beat_no_memory_and_the_formula_alone():
 
 def test_experiments_find_a_doubling_and_not_what_is_not_there():
     identical, doubled = (experiments.shares(effect, range(30)) for effect in (1, 2))
-    assert identical["ShopForge"] <= 0.1 < 0.6 < identical["the lead alone"]
+    assert identical["ShopForge"] <= 0.1 < 0.6 < identical["The lead alone"]
     assert doubled["ShopForge"] >= 0.85

@@ -5,7 +5,7 @@ import pytest
 from services.photos import take_hero_scene
 from shopforge.messages.gates import Verdict
 from shopforge.messages.pack import Choices
-from tests.packs import a_pack
+from tests.packs import a_kit, a_pack, a_proposal, a_review
 
 SCENES = ("a", "b", "c", "d", "e", "f")
 
@@ -32,3 +32,19 @@ async def test_the_owners_choice_of_a_recent_hero_is_blocked(database, packs):
     insisting = packs[1].model_copy(update={"choices": Choices(hero=first)})
     scene, answer = await take_hero_scene(database, insisting, SCENES)
     assert (scene, answer.verdict, answer.waivable) == (first, Verdict.BLOCK, True)
+
+
+async def test_a_pass_that_was_shown_outlasts_another_packs_change_of_hero(database):
+    packs = [a_pack(f"p{number}") for number in range(6)]
+    async with database.transaction() as transaction:
+        for pack in packs:
+            await transaction.packs.add(pack)
+    *_, (scene, answer) = [await take_hero_scene(database, pack, SCENES[:5]) for pack in packs]
+    kit = a_kit().model_copy(update={"hero_scene": scene})
+    async with database.transaction() as transaction:
+        await transaction.reviews.add("p5", a_review(a_proposal(answer, kit=kit)))
+    await take_hero_scene(
+        database, packs[1].model_copy(update={"choices": Choices(hero="f")}), SCENES
+    )
+    assert await take_hero_scene(database, packs[5], SCENES) == (scene, answer)
+    assert answer.verdict is Verdict.PASS
