@@ -29,7 +29,7 @@ async def lay_down(database):
         takes += [[(Cause.PLAN, 3), (Cause.REDO, 4)]] * ((PACKS - number) // 2)
         scores = BuyerScores(**dict.fromkeys(BuyerScores.model_fields, 1 + number // 2))
         opinions = (Opinion(persona="Ana", scores=scores, reaction="", change=""),)
-        usd = Decimal("0.15") * len(takes)
+        usd = Decimal("0.15") * sum(map(len, takes))
         await make_pack(database, f"ink-{number}", *takes, usd=usd, opinions=opinions)
     async with database.transaction() as transaction:
         await _sell(transaction, chance, now)

@@ -79,9 +79,13 @@ def test_what_was_learned_is_shown_and_the_owner_rules_on_it(seasoned):
 @pytest.mark.slow
 def test_every_learning_page_is_accessible(seasoned, browser):
     with seasoned.page(browser) as page:
-        for path in [*PAGES, "/rules/1", "/skills/write-prompts"]:
+        for path in [*PAGES, "/skills/write-prompts"]:
             assert page.goto(f"/learning{path}").ok
             assert_accessible(page)
+        page.goto("/learning/rules")
+        page.get_by_role("link", name=MARKUP).click()
+        page.get_by_text("Retire this rule…").click()
+        assert_accessible(page)
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=1))
