@@ -42,7 +42,7 @@ def test_a_shop_is_set_up_and_connected_without_a_terminal(newcomer, browser, et
         page.get_by_label("Price (row 1)").fill("5.25")
         page.get_by_label("Price (row 5)").fill("30")
         page.get_by_role("button", name="Save and go on").click()
-        expect(page.get_by_role("alert")).to_contain_text("needs a number of artworks")
+        page.get_by_role("alert").get_by_text("needs a number of artworks").wait_for()
         assert_accessible(page)
         page.get_by_label("Artworks, from (row 5)").fill("40")
         page.get_by_role("button", name="Save and go on").click()
@@ -75,7 +75,8 @@ def test_the_inbox_follows_a_pack_through_a_restart_and_the_webhook_tells_of_it(
         page.get_by_label("Webhook address").fill(webhook.url + TOPIC)
         page.get_by_role("button", name="Save Notifications").click()
         page.get_by_role("button", name="Send a test message").click()
-        eventually(lambda: webhook.messages)
+        page.get_by_text("A test message was sent.").wait_for()
+        assert webhook.messages == ["ShopForge can reach you here."]
 
         page.goto("/new")
         page.get_by_label("Drop images here").set_input_files(list(newcomer.art.iterdir()))

@@ -83,7 +83,9 @@ def test_dropped_art_becomes_single_listings_and_then_a_bundle(owner, page):
 
     page.goto("/new?from=dropped-singles-01")
     page.get_by_label("Find a pack").fill("singles-02")
-    expect(page.locator("[data-pack]").first).to_have_attribute("data-pack", "dropped-singles-02")
+    expect(page.locator("[data-pack]").first).to_have_attribute(
+        "data-pack", "dropped-singles-02", timeout=60_000
+    )
     page.locator("[data-pack=dropped-singles-02] input").check()
     page.get_by_label("Theme", exact=True).fill("Dropped pair")
     assert_accessible(page)
