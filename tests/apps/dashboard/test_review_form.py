@@ -1,0 +1,85 @@
+"""From a review's form to the smallest edit, with no stack."""
+
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+from starlette.datastructures import FormData
+
+from apps.dashboard.review_form import read_review
+from apps.operations.review import changes_in
+from shopforge.listing.photo_order import in_owners_order, photo_keys
+from shopforge.messages.listing import PhotoKind
+from shopforge.messages.pack import Choices
+from shopforge.messages.prints import Fit, Framing
+from tests.packs import REVISION, a_kit, a_pack, a_proposal
+
+KEYS = ("hero-1", "room-1", "detail-1")
+FRAMED = Choices(dropped=(3,), framings={1: Framing(focus=(0.25, 0.125), fit=Fit.CROP)})
+UNTOUCHED = {
+    "revision": REVISION,
+    "theme": "Quiet circles",
+    "title": "T",
+    "description": "One line.\r\n\r\nAnother.",
+    "tags": "ink, wall art",
+    "price": "5.00",
+    "hero": "hall",
+    "lead": "",
+    "mark-1": "keep", "mark-2": "keep", "mark-3": "drop", "reason-1": "", "name-1": "",
+    "focus-1": "0.25,0.125", "fit-1": "crop", "focus-2": "", "fit-2": "",
+}
+
+
+def changes(photos=KEYS, **typed):
+    fields = UNTOUCHED | {name.replace("_", "-"): value for name, value in typed.items()}
+    form = FormData([*fields.items(), *(("photo", key) for key in photos)])
+    words = {"description": "One line.\n\nAnother.", "tags": ("ink", "wall art")}
+    listing = a_kit().listing.model_copy(update=words)
+    kit = a_kit().model_copy(update={"listing": listing, "hero_scene": "hall", "photo_keys": KEYS})
+    edit = changes_in(read_review(form), a_pack(choices=FRAMED), a_proposal(kept=(1, 2), kit=kit))
+    return edit and edit.model_dump(exclude_defaults=True, exclude={"revision"})
+
+
+def test_a_form_as_a_browser_sends_it_back_changes_nothing():
+    assert changes() is None
+    assert changes(title="  T \r\n", tags="ink,wall  art,", reason_1="Lovely") is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ({"title": "New"}, {"title": "New"}),
+        ({"title": ""}, {"title": ""}),
+        ({"tags": "ink\r\nmoon"}, {"tags": ("ink", "moon")}),
+        ({"price": "7.5"}, {"price": Decimal("7.5")}),
+        ({"hero": "study", "lead": "2"}, {"hero": "study", "leads": (2,)}),
+        ({"mark_2": "drop", "reason_2": "Muddy"}, {"drop": (2,), "reasons": {2: "Muddy"}}),
+        ({"mark_3": "keep", "mark_1": "redo"}, {"keep": (3,), "redo": (1,)}),
+        ({"mark_2": "drop", "prompt_2": "A fern", "take_2": "1"}, {"drop": (2,)}),
+        ({"focus_2": "0.5,0.1"}, {"framings": {2: {"focus": (0.5, 0.1)}}}),
+        ({"focus_1": "", "fit_1": ""}, {"framings": {1: {}}}),
+        ({"photos": KEYS[::-1]}, {"photo_order": KEYS[::-1]}),
+    ],
+)
+def test_only_what_was_touched_is_sent(typed, expected):
+    assert changes(**typed) == expected
+
+
+@pytest.mark.parametrize(
+    "typed", [{"price": "free"}, {"focus_1": "2,0"}, {"link": "javascript:go()"}, {"take_1": "x"}]
+)
+def test_a_field_that_cannot_be_used_is_refused(typed):
+    with pytest.raises(ValidationError):
+        changes(**typed)
+
+
+@given(st.lists(st.sampled_from(PhotoKind), max_size=19), st.data())
+def test_no_order_loses_a_photo_or_moves_the_hero(kinds, data):
+    keys = photo_keys([PhotoKind.HERO, *kinds])
+    order = data.draw(st.lists(st.sampled_from([*keys, "room-99"])))
+    places = in_owners_order(keys, order)
+    assert (places[0], sorted(places)) == (0, list(range(len(keys))))
+    named = [key for key in dict.fromkeys(order) if key in keys[1:]]
+    assert [keys[place] for place in places[1 : len(named) + 1]] == named

@@ -1,0 +1,39 @@
+"""What the owner does on a pack's page, and what they wait to see."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.dashboard_fixtures import PATIENCE_SECONDS
+
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def wait_for_stage(page, stage, sequence=None):
+    """No test reloads for this: the page has to get there by itself."""
+    if sequence:
+        expect(page.locator(".heading .lead")).to_contain_text(f"revision {sequence}-")
+    expect(page.locator(".heading .eyebrow")).to_have_text(stage)
+    page.wait_for_load_state()
+
+
+def pack_on(page):
+    return re.search(r"/packs/([\w-]+)", page.url)[1]
+
+
+def drag(page, handle, across, down):
+    handle.hover()
+    box = handle.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] / 2 + across, box["y"] + box["height"] / 2 + down)
+    page.mouse.up()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name).click()
+    return download.value.path()
