@@ -220,8 +220,8 @@ def test_a_done_pack_is_corrected_and_printed_at_another_size(owner, page):
 
 @pytest.mark.slow
 def test_a_batch_is_approved_one_listing_after_another(owner, page):
-    owner.json("start", "Singles", "--art", owner.art, "--each", "--no-ai", "--id", "stepped")
-    first, second, third = (row["pack_id"] for row in owner.sql(BATCH))
+    batch = owner.json("start", "Singles", "--art", owner.art, "--each", "--no-ai")
+    first, second, third = (pack["id"] for pack in batch["packs"])
     page.goto(f"/packs/{first}")
     page.get_by_role("link", name="Next →").click()
     expect(page.get_by_text("listing 2 of 3")).to_be_visible()
