@@ -1,12 +1,23 @@
 """What the owner does on a pack's page, and what they wait to see."""
 
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
-from tests.dashboard_fixtures import PATIENCE_SECONDS
+from tests.dashboard_fixtures import PATIENCE_SECONDS, aside
+from tests.owner import Owner
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+class OwnerWithBrowser(Owner):
+    """Has a terminal open beside the browser."""
+
+    def __init__(self, owner):
+        super().__init__(owner.home, owner.art, **owner.environment)
+        for name in ("run", "sql", "workflow"):
+            setattr(self, name, partial(aside, getattr(owner, name)))
 
 
 def press(page, name):

@@ -32,7 +32,13 @@ def read_review(form: FormData) -> Edit:
             choice: [number for number, mark in each["mark"].items() if mark == choice]
             for choice in ("keep", "drop", "redo")
         },
-        **{f"{name}s": filled(name) for name in ("reason", "prompt", "name", "take")},
+        **{f"{name}s": filled(name) for name in ("reason", "name", "take")},
+        # A prompt that is sent orders a new image, so each comes with its words as shown.
+        "prompts": {
+            number: text
+            for number, text in filled("prompt").items()
+            if text.split() != each["shown"].get(number, text).split()
+        },
         "framings": {
             number: {"fit": fit or None, "focus": _point(each["focus"].get(number, ""))}
             for number, fit in each["fit"].items()

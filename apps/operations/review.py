@@ -21,7 +21,10 @@ class StaleError(RefusedError):
 
 
 async def submit_review(shop: Shop, pack_id: str, wanted: Edit, *, approve: bool) -> Ruling:
-    """`wanted` holds every field as it should be. Changes are made, and never approved unseen."""
+    """`wanted` holds every field as it should be, but only the prompts that were rewritten.
+
+    Changes are made, and never approved unseen.
+    """
     status = await state_of(shop, pack_id)
     is_correction = status.pack.state is PackState.DONE and not approve
     review = _as_seen(
@@ -38,7 +41,6 @@ def changes_in(wanted: Edit, pack: Pack, proposal: Proposal) -> Edit | None:
     """Leaves out what is already so. Sent, an untouched title would stop following the art."""
     kept = {artwork.number for artwork in proposal.artworks if artwork.kept}
     kept |= {prompt.number for prompt in proposal.prompts}
-    prompts = {prompt.number: " ".join(prompt.text.split()) for prompt in proposal.prompts}
     titles = {picture.number: picture.title for picture in proposal.pictures}
     # What was typed for an artwork no longer counts once it is marked to go.
     gone = set(wanted.drop)
@@ -47,9 +49,7 @@ def changes_in(wanted: Edit, pack: Pack, proposal: Proposal) -> Edit | None:
         "drop": tuple(n for n in wanted.drop if n in kept),
         "redo": wanted.redo,
         "takes": {n: take for n, take in wanted.takes.items() if n not in gone},
-        "prompts": {
-            n: t for n, t in wanted.prompts.items() if n not in gone and t != prompts.get(n)
-        },
+        "prompts": {n: text for n, text in wanted.prompts.items() if n not in gone},
         "names": {n: name for n, name in wanted.names.items() if name != titles.get(n)},
         "framings": {
             number: framing
@@ -70,8 +70,8 @@ def _as_shown(pack: Pack, proposal: Proposal) -> dict[str, object]:
     shown: dict[str, object] = {"budget": pack.budget, "theme": pack.theme}
     if kit := proposal.kit:
         shown |= {
-            "title": " ".join(kit.listing.title.split()),
-            "description": kit.listing.description.strip(),
+            "title": kit.listing.title,
+            "description": kit.listing.description,
             "tags": kit.listing.tags,
             "price": Decimal(str(kit.listing.price)),
             "link": pack.choices.link,
@@ -79,7 +79,8 @@ def _as_shown(pack: Pack, proposal: Proposal) -> dict[str, object]:
             "leads": pack.choices.leads[:1],
             "photo_order": kit.photo_keys,
         }
-    return shown
+    # Tidied as typed text is: a name from a Mac's file, say, spells its accents another way.
+    return Edit.model_validate({"revision": "", **shown}).model_dump(include=set(shown))
 
 
 def _as_seen(review: Review | None, revision: str) -> Review:

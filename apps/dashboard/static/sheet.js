@@ -65,7 +65,15 @@ export function enableSheet(sheet) {
     event.preventDefault();
     action();
   });
-  section.addEventListener("input", ({ target }) => reflect(cardAt(target)));
+  section.addEventListener("input", ({ target }) => {
+    const card = cardAt(target);
+    // A new prompt is a redo, and the bar should count its cost.
+    if (target.name.startsWith("prompt-")) {
+      const mark = target.value === target.defaultValue ? "[checked]" : '[value="redo"]';
+      card.controls.querySelector(`[name^="mark-"]${mark}`).checked = true;
+    }
+    reflect(card);
+  });
   for (const card of cards) {
     card.opener.addEventListener("click", () => viewer.show(card, "fit"));
     reflect(card);

@@ -5,11 +5,16 @@ import json
 import pytest
 
 from tests.dashboard_fixtures import Dashboard, assert_accessible
-from tests.reviewing import expect, pack_on, press, wait_for_stage
+from tests.reviewing import OwnerWithBrowser, expect, pack_on, press, wait_for_stage
 from tests.vendors import claude as claude_api
 from tests.vendors.fixtures import KEYS
 
 pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def studio(studio):
+    return OwnerWithBrowser(studio)
 
 
 @pytest.fixture

@@ -14,9 +14,22 @@ from PIL import Image
 
 from tests.dashboard_fixtures import assert_accessible
 from tests.owner import eventually, gates_of, hashes_in
-from tests.reviewing import downloaded, drag, expect, pack_on, press, wait_for_stage
+from tests.reviewing import (
+    OwnerWithBrowser,
+    downloaded,
+    drag,
+    expect,
+    pack_on,
+    press,
+    wait_for_stage,
+)
 
 MARKUP = "Circles <img src=x> & <b>rings</b>"
+
+
+@pytest.fixture
+def owner(owner, stack):
+    return OwnerWithBrowser(owner)
 
 
 @contextmanager

@@ -22,20 +22,27 @@ UNTOUCHED = {
     "revision": REVISION,
     "theme": "Quiet circles",
     "title": "T",
-    "description": "One line.\r\n\r\nAnother.",
+    "description": "Été.\r\n\r\nAnother.",
     "tags": "ink, wall art",
     "price": "5.00",
     "hero": "hall",
     "lead": "",
-    "mark-1": "keep", "mark-2": "keep", "mark-3": "drop", "reason-1": "", "name-1": "",
-    "focus-1": "0.25,0.125", "fit-1": "crop", "focus-2": "", "fit-2": "",
+    "mark-1": "keep",
+    "mark-2": "keep",
+    "mark-3": "drop",
+    "reason-1": "",
+    "name-1": "",
+    "focus-1": "0.25,0.125",
+    "fit-1": "crop",
+    "focus-2": "",
+    "fit-2": "",
 }
 
 
 def changes(photos=KEYS, **typed):
     fields = UNTOUCHED | {name.replace("_", "-"): value for name, value in typed.items()}
     form = FormData([*fields.items(), *(("photo", key) for key in photos)])
-    words = {"description": "One line.\n\nAnother.", "tags": ("ink", "wall art")}
+    words = {"description": "E\u0301te\u0301.\n\nAnother.", "tags": ("ink", "wall art")}
     listing = a_kit().listing.model_copy(update=words)
     kit = a_kit().model_copy(update={"listing": listing, "hero_scene": "hall", "photo_keys": KEYS})
     edit = changes_in(read_review(form), a_pack(choices=FRAMED), a_proposal(kept=(1, 2), kit=kit))

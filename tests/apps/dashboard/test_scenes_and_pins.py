@@ -9,7 +9,7 @@ from apps.operations.pin_board import in_weeks
 from shopforge.messages.pins import PickedPin, PinState
 from tests.dashboard_fixtures import assert_accessible
 from tests.pins import LISTING, a_pin
-from tests.reviewing import downloaded, drag, expect, press, wait_for_stage
+from tests.reviewing import OwnerWithBrowser, downloaded, drag, expect, press, wait_for_stage
 
 OPENING = (700, 550, 1300, 1450)
 
@@ -28,8 +28,9 @@ def in_library(owner):
 
 
 @pytest.fixture
-def owner(owner):
+def owner(owner, stack):
     """Other tests' packs expect the built-in rooms."""
+    owner = OwnerWithBrowser(owner)
     yield owner
     owner.sql("DELETE FROM scenes")
 
