@@ -31,6 +31,9 @@ _HOMES = {
     (Product.WALL_ART, Scope.MARKETING): ("write-pins", "write-listing"),
     (Product.WALL_ART, Scope.PRICING): ("design-experiment",),
     (Product.WALL_ART, Scope.CONSOLIDATION): ("consolidate",),
+    (Product.SHIRTS, Scope.PLANNING): ("mine-concepts",),
+    (Product.SHIRTS, Scope.SEASONAL): ("mine-concepts",),
+    (Product.SHIRTS, Scope.COMPLIANCE): ("mine-concepts", "screen-ip"),
 }
 # What these make is checked by gates and then seen by the owner. The rest judge, or learn.
 _MAKERS = frozenset(
