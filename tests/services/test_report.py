@@ -4,8 +4,12 @@ import hashlib
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from services.report import figures_of, has_anything_to_tell
+from services.agents import Agents
+from services.purchases import Purchases
+from services.report import NarrativeService, figures_of, has_anything_to_tell
+from services.steps import Steps
 from shopforge import episodes
+from shopforge.environment import Environment
 from shopforge.messages.advice import ArtScores, BuyerScores, Opinion
 from shopforge.messages.art import Artwork, Picture
 from shopforge.messages.base import FileRef
@@ -17,8 +21,10 @@ from shopforge.messages.plan import Author, Cause, Generated, Prompt, Take
 from shopforge.messages.report import Part
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review, ReviewKind
 from shopforge.messages.sales import SoldItem, SoldOrder
-from shopforge.messages.settings import FeeSettings
+from shopforge.messages.settings import FeeSettings, Settings
+from shopforge.vendors.clients import Clients
 from tests.packs import a_kit, a_pack
+from tests.vendors.claude import KEY
 
 NOW = datetime.now(UTC)
 
@@ -150,3 +156,16 @@ async def test_changes_are_counted_from_the_last_report_that_was_delivered(datab
     assert (await read(database)).changes == expected
     assert (await read(database, remember=True)).changes == expected
     assert (await read(database)).changes == ()
+
+
+async def test_reading_the_report_again_is_no_change_and_costs_nothing(database, store, claude):
+    clients = Clients(Environment(anthropic_api_key=KEY, shopforge_anthropic_url=claude.url))
+    steps = Steps(database, store, image_threads=None)
+    agents = Agents(database, store, Purchases(database), clients)
+    await make_pack(database, "ferns", GOOD)
+    for _ in range(3):
+        figures = await read(database, remember=True)
+        await NarrativeService(steps, agents, Settings).write_narrative(await steps.keep(figures))
+        assert figures.changes == ()
+    await clients.close()
+    assert [asked.skill for asked in claude.asked] == ["reflect", "brief-owner"]

@@ -53,41 +53,42 @@ def test_with_no_key_the_report_has_figures_and_no_narrative(owner):
     assert owner.json("skills", "evolve")["held"] == ""
 
 
-def test_a_narrative_is_paid_for_once_and_the_figures_stand_without_one(studio, claude):
-    studio.json("report", "--no-narrative")
-    studio.sql(
+def vouch_for(shop, kind, count):
+    """As if the owner had approved that many unchanged, and nothing else."""
+    shop.json("skills", "list")
+    shop.sql("DELETE FROM autonomy_entries WHERE capability = $1", kind)
+    shop.sql(
         "INSERT INTO autonomy_entries (capability, key, mark, detail) "
-        "VALUES ('pins', 'k', 'clean', '')"
+        "SELECT $1, n::text, 'clean', '' FROM generate_series(1, $2) AS n",
+        kind,
+        count,
     )
-    assert studio.json("report", "--no-narrative")["narrative"]["state"] == "dormant"
-    assert not claude.asked_of("reflect")
-    invented = {"observations": ["Sales rose 987654%."], "actions": []}
-    claude.scripted["reflect"].append(invented)
-    first = studio.json("report")["narrative"]
+
+
+def test_with_a_key_the_report_ends_in_a_narrative_that_invents_no_number(studio, claude):
+    vouch_for(studio, "pins", 1)
+    claude.scripted["reflect"].append({"observations": ["Sales rose 987654%."], "actions": []})
+    text = studio.run("report").out
     assert "987654% is not in the data" in claude.asked_of("reflect")[1].data["rejection"]
-    assert first["actions"][0]["action"] == "Make another pack."
-    assert first["briefing"] in " ".join(studio.run("report").out.split())
-    assert len(claude.asked_of("reflect")) == 2
+    assert "1. Make another pack." in text
+    assert "987654" not in text
 
 
 @pytest.mark.slow
 def test_a_trusted_plan_goes_straight_to_the_art_review(studio):
-    studio.home.settings_file.write_text(STUDIO_TOML.replace("enabled = false", "enabled = true"))
-    studio.json("skills", "list")
-    studio.sql("DELETE FROM autonomy_entries")
-    studio.sql("UPDATE rules SET state = 'retired' WHERE state = 'on_trial'")
+    studio.home.settings_file.write_text(
+        STUDIO_TOML.replace("enabled = false", "enabled = true") + "\n[trials]\nat_once = 0\n"
+    )
+    vouch_for(studio, "plan", 5)
 
     def start():
         return studio.json("start", "Ferns", "--count", 1, "--id", f"a{uuid.uuid4().hex[:8]}")
 
-    for _ in range(5):
-        pack = start()
-        assert pack["review"]["kind"] == "plan"
-        studio.json("approve", pack["id"])
     pack = start()
     assert pack["review"]["kind"] == "art"
     assert any("approved automatically" in note for note in pack["notes"])
     report = studio.json("report", "--no-narrative")
     assert pack["id"] in report["autonomy"]["automatic"][0]["detail"]
+    assert report["narrative"]["state"] == "dormant"
     studio.json("reject", pack["id"], "--reason", "Not what I meant.")
     assert start()["review"]["kind"] == "plan"
