@@ -79,7 +79,7 @@ async def _curated(
             pack, takes[pack.id], kept, judged[pack.id], costs.get(pack.id, Decimal(0))
         )
         for pack in approved
-        if (kept := shown[pack.id].kept)
+        if pack.id in shown and (kept := shown[pack.id].kept)
     ]
 
 

@@ -44,7 +44,7 @@ async def _figures(shop: Shop) -> tuple[Figures, Bookmark]:
 
 
 def _todo(waiting: Waiting) -> Todo:
-    what = f"{waiting.kind}: {waiting.title}. {waiting.detail}".strip()
+    what = f"{waiting.kind}: {waiting.title.rstrip('.')}. {waiting.detail}".strip()
     match waiting.path.partition("#")[0].strip("/").split("/"):
         case ["packs", pack_id]:
             return Todo(what=what, command=f"status {pack_id}")

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import regex
 
-from shopforge.agents.skills import Skill, skill_names
+from shopforge.agents.skills import Skill
 from shopforge.listing.denylist import find_names
 from shopforge.listing.folding import Folded
 from shopforge.listing.wording import clipped
@@ -54,8 +54,8 @@ def is_ripe(rule: Rule, now: datetime, min_age: timedelta) -> bool:
     return is_believed and rule.state is needed and now - rule.created_at >= min_age
 
 
-def homes_of(rule: Rule) -> list[str]:
-    return [name for name in _HOMES.get((rule.product, rule.scope), ()) if name in skill_names()]
+def homes_of(rule: Rule) -> tuple[str, ...]:
+    return _HOMES.get((rule.product, rule.scope), ())
 
 
 def line_for(rule: Rule, wording: str = "") -> str:

@@ -15,11 +15,13 @@ from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.pack import ArtSource, PackState
+from shopforge.messages.pin_runs import PinsStage
 from shopforge.messages.plan import Author, Prompt, Use, UsedRule
 from shopforge.messages.reviews import ReviewKind
 from shopforge.messages.runs import Order, Signal, Stage
 from shopforge.messages.settings import Settings
 from tests.packs import a_pack, a_proposal, an_answer
+from tests.pins import PinShop
 
 PROMPTS = tuple(
     Prompt(number=n, title=f"Fern {n}", text=f"A fern with {n} fronds.", author=Author.MODEL)
@@ -119,6 +121,17 @@ async def test_art_and_listing_wait_for_the_owner_whatever_their_record(desk, st
     assert (await desk.show(pack_id, stage=stage)).stage is Stage.IN_REVIEW
     assert (await desk.trust(stage)).level == "recommending"
     assert (await desk.notes(pack_id))[-1].startswith("Recommended: approve")
+
+
+async def test_pins_wait_for_the_owner_whatever_their_record(desk, database, store, pinterest):
+    shop = PinShop(database, store, pinterest.keys())
+    await desk.earn("pins", 60)
+    for name, picked in (("whole", {}), ("part", {"pick": [1]})):
+        revision = await shop.at_review(name)
+        assert (await shop.post(name)).stage is PinsStage.IN_REVIEW
+        await shop.signal("approve", {"revision": revision, **picked}, pack_id=name)
+    trust = await desk.trust("pins")
+    assert (trust.clean, trust.overrides, pinterest.requests) == (61, 1, [])
 
 
 async def test_a_new_trial_is_disclosed_to_the_owner_before_any_plan_passes_alone(desk):

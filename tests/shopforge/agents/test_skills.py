@@ -3,7 +3,11 @@ import re
 import pytest
 import yaml
 
+from shopforge.agents.screen import WALL
 from shopforge.agents.skills import DATA_RULE, load_skill
+from shopforge.learning.evolution import homes_of
+from shopforge.messages.episodes import Product, Scope
+from shopforge.messages.memory import Rule
 from tests.owner import ROOT
 from tests.vendors.claude import SKILLS
 
@@ -21,7 +25,7 @@ def test_a_skill_is_well_formed(name):
     headings = re.findall(r"(?m)^## (.*)", skill.instructions)
     assert headings[:5] == ["Purpose", "Inputs", "Rubric", "Gates", "Output"]
     assert skill.instructions.endswith(DATA_RULE)
-    restates_the_wall = "drafts only; the owner publishes" in skill.instructions
+    restates_the_wall = WALL in " ".join(skill.instructions.split())
     assert restates_the_wall == (name not in FAR_FROM_PUBLISHING)
 
 
@@ -29,3 +33,8 @@ def test_every_skill_is_used_and_every_used_skill_exists():
     paths = (path for layer in ("shopforge", "services") for path in (ROOT / layer).rglob("*.py"))
     source = "".join(path.read_text(encoding="utf-8") for path in paths)
     assert sorted(set(re.findall(r'Task(?:\[\w+\])?\(\s*"([a-z-]+)"', source))) == SKILLS
+
+
+def test_rules_evolve_only_into_skills_that_exist():
+    rules = [Rule.model_construct(product=p, scope=scope) for p in Product for scope in Scope]
+    assert {name for rule in rules for name in homes_of(rule)} < set(SKILLS)
