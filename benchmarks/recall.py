@@ -52,8 +52,9 @@ async def _compare(small_url: str, large_url: str, sizes: tuple[int, int]) -> li
             for pack in range(size // EPISODES_A_PACK):
                 async with database.transaction() as transaction:
                     await _add_pack(transaction, pack)
-        draw = random.Random("topics")
-        topics = [_topic(draw) for _ in range(WARM_UP + RECALLS)]
+        # Those of packs that both shops have made.
+        packs = sizes[0] // EPISODES_A_PACK
+        topics = [_topic(random.Random(turn % packs)) for turn in range(WARM_UP + RECALLS)]
         pairs = [(await _timed(small, topic), await _timed(large, topic)) for topic in topics]
     return [statistics.median(times) for times in zip(*pairs[WARM_UP:], strict=True)]
 

@@ -15,6 +15,7 @@ from shopforge.messages.memory import Topic
 # For each word of a topic and each kind, so that many scores or keeps do not hide one drop.
 CANDIDATES = 10
 
+_NEWEST_FIRST = episodes.c.created_at.desc(), episodes.c.id
 _WAITING = sa.and_(
     episodes.c.teaches, episodes.c.consolidated_at.is_(None), episodes.c.archived_at.is_(None)
 )
@@ -102,15 +103,22 @@ class Episodes(Repository):
             query = query.where(episodes.c.product == product)
         if pack_id:
             query = query.where(episodes.c.pack_id == pack_id)
-        newest_first = query.order_by(episodes.c.created_at.desc(), episodes.c.id)
-        return await self._read(newest_first.limit(limit))
+        return await self._read(query.order_by(*_NEWEST_FIRST).limit(limit))
 
     async def waiting(self, limit: int) -> list[StoredEpisode]:
         """The newest that have yet to be consolidated."""
         query = sa.select(episodes).where(_WAITING)
-        return await self._read(
-            query.order_by(episodes.c.created_at.desc(), episodes.c.id).limit(limit)
+        return await self._read(query.order_by(*_NEWEST_FIRST).limit(limit))
+
+    async def unexplained(self, limit: int) -> list[StoredEpisode]:
+        """The newest failures that were consolidated, and that no rule is linked to."""
+        query = sa.select(episodes).where(
+            episodes.c.valence == Valence.BAD,
+            episodes.c.consolidated_at.is_not(None),
+            episodes.c.archived_at.is_(None),
+            ~sa.exists().where(evidence.c.episode_id == episodes.c.id),
         )
+        return await self._read(query.order_by(*_NEWEST_FIRST).limit(limit))
 
     async def count(self) -> tuple[int, int, int]:
         """All of them, those that wait for consolidation, and those that are archived."""
@@ -141,7 +149,7 @@ class Episodes(Repository):
     async def linked_to(self, rule_id: int, *, supports: bool) -> list[StoredEpisode]:
         query = sa.select(episodes).join(evidence)
         query = query.where(evidence.c.rule_id == rule_id, evidence.c.supports == supports)
-        return await self._read(query.order_by(episodes.c.created_at.desc(), episodes.c.id))
+        return await self._read(query.order_by(*_NEWEST_FIRST))
 
     async def _read(self, query: sa.Executable) -> list[StoredEpisode]:
         rows = await self._connection.execute(query)

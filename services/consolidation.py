@@ -11,7 +11,7 @@ from shopforge.agents import consolidating
 from shopforge.agents.task import Reply, Task
 from shopforge.episodes import of_failed_consolidation
 from shopforge.errors import HoldError
-from shopforge.learning.clusters import SMALLEST_CLUSTER, clusters_of, is_due
+from shopforge.learning.clusters import SMALLEST_CLUSTER, clusters_of, is_due, with_earlier
 from shopforge.learning.lessons import placed, survivor_of
 from shopforge.listing.wording import counted
 from shopforge.messages.base import Receipt
@@ -36,6 +36,7 @@ from shopforge.messages.settings import Settings
 # A longer backlog is left for the next run.
 EPISODES_PER_RUN = 2000
 CLUSTERS_PER_RUN = 50
+UNEXPLAINED_PER_RUN = 300
 LEAST_SUPPORT = 2
 
 
@@ -81,6 +82,7 @@ class ConsolidationService:
                 return _no_work(ConsolidationState.NOT_DUE, "")
             await transaction.episodes.archive(timedelta(days=settings.archive_after_days))
             waiting = await transaction.episodes.waiting(EPISODES_PER_RUN)
+            unexplained = await transaction.episodes.unexplained(UNEXPLAINED_PER_RUN)
             rules, now = await transaction.rules.all(), await transaction.rules.now()
         if not (clusters := clusters_of(waiting)[:CLUSTERS_PER_RUN]):
             few = f"Of {counted(len(waiting), 'new episode')}, no {SMALLEST_CLUSTER} are alike."
@@ -93,6 +95,7 @@ class ConsolidationService:
                 f"Writing rules needs ANTHROPIC_API_KEY. {len(waiting)} episodes wait for it, "
                 "and are recalled meanwhile.",
             )
+        clusters = [with_earlier(cluster, unexplained) for cluster in clusters]
         agenda = Agenda(account=account_at(now), clusters=tuple(clusters), rules=tuple(rules))
         return Work(agenda=await self._steps.keep(agenda), clusters=len(clusters))
 
@@ -101,7 +104,7 @@ class ConsolidationService:
         agenda, settings = await self._steps.result(Agenda, order.agenda), self._settings()
         cluster = agenda.clusters[order.number]
         async with self._database.snapshot() as reading:
-            episodes = await reading.episodes.named(cluster.episode_ids)
+            episodes = await reading.episodes.named(cluster.episode_ids + cluster.earlier_ids)
         task = consolidating.consolidate(cluster, episodes, agenda.rules, settings.denylists)
         reply = await ask_for_memory(self._agents, agenda.account, settings, task)
         if reply is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from apps.cli.invocation import command_name
-from apps.operations.memory import Explanation, Holdings, Overview
+from apps.operations.memory import ALWAYS, Explanation, Holdings, Overview
 from shopforge.listing.wording import counted, series
 from shopforge.messages.consolidation import Consolidation, ConsolidationState
 from shopforge.messages.episodes import Product, StoredEpisode
@@ -14,7 +14,7 @@ _ORIGINS = {Origin.SHIPPED: "shipped axiom", Origin.OWNER: "your axiom", Origin.
 
 
 def of_overview(overview: Overview) -> Iterator[str]:
-    yield from _section("Rules", [line for rule in overview.rules for line in of_rule(rule)])
+    yield from _rules(overview.rules)
     yield from _section("Templates", [of_template_briefly(each) for each in overview.templates])
     yield (
         f"{counted(overview.episodes, 'episode')}: {overview.episodes_waiting} to consolidate, "
@@ -26,7 +26,7 @@ def of_overview(overview: Overview) -> Iterator[str]:
 
 
 def of_search(found: Holdings) -> Iterator[str]:
-    yield from _section("Rules", [line for rule in found.rules for line in of_rule(rule)])
+    yield from _rules(found.rules)
     yield from _section("Templates", [of_template_briefly(each) for each in found.templates])
     yield from _section("Episodes, newest first", [of_episode(each) for each in found.episodes])
     if not (found.rules or found.templates or found.episodes):
@@ -37,7 +37,8 @@ def of_rule(rule: Rule) -> Iterator[str]:
     evidence = f"{rule.supporting} for, {rule.contradicting} against"
     facts = [rule.scope, *_reach(rule), _ORIGINS[rule.origin], rule.state.replace("_", " ")]
     yield f"{rule.id:>4}  {rule.confidence:.2f} ({evidence})  {', '.join(facts)}"
-    yield f"      {rule.condition.rstrip('.:')}: {rule.insight}"
+    if rule.insight != rule.words or rule.condition != ALWAYS:
+        yield f"      {rule.condition.rstrip('.:')}: {rule.insight}"
     if rule.words:
         yield f"      Added to prompts: {rule.words}"
     if rule.reason:
@@ -103,7 +104,7 @@ def of_template(template: Template) -> Iterator[str]:
 def of_recalled(recalled: Recalled) -> Iterator[str]:
     templates = [of_template_briefly(recalled.template)] if recalled.template else []
     yield from _section("Template", templates)
-    yield from _section("Rules", [line for rule in recalled.rules for line in of_rule(rule)])
+    yield from _rules(recalled.rules)
     yield from _section("Episodes", [f"  {each.summary}" for each in recalled.episodes])
     yield f"Readiness: {recalled.readiness}"
 
@@ -133,6 +134,10 @@ def _reach(topic: Topic) -> list[str]:
     product = [] if topic.product is Product.WALL_ART else [str(topic.product)]
     named = {"style": topic.style, "theme": topic.theme}
     return product + [f'{kind} "{text}"' for kind, text in named.items() if text]
+
+
+def _rules(rules: Sequence[Rule]) -> Iterator[str]:
+    return _section("Rules, by confidence", [line for rule in rules for line in of_rule(rule)])
 
 
 def _section(heading: str, lines: Sequence[str]) -> Iterator[str]:

@@ -34,6 +34,7 @@ from workflows.learning_names import LEARNING_WORKFLOW
 from workflows.names import MAIN_QUEUE
 
 EPISODES_SHOWN = 20
+ALWAYS = "Always"
 Name = Annotated[Line, Field(max_length=200)]
 
 
@@ -166,7 +167,7 @@ async def add_rule(shop: Shop, axiom: Axiom) -> Rule:
             f"{quoted(vague[0])} has no word that tells one pack from another. Leave it out."
         )
     words = axiom.words or (axiom.insight if axiom.scope is Scope.PROMPTING else "")
-    lesson = Lesson(**dict(axiom) | {"condition": axiom.condition or "Always", "words": words})
+    lesson = Lesson(**dict(axiom) | {"condition": axiom.condition or ALWAYS, "words": words})
     if faults := list(lesson_faults(lesson, load_settings(shop.home).denylists)):
         raise UnusableInputError(" ".join(faults))
     async with shop.database.transaction() as transaction:

@@ -79,7 +79,7 @@ def consolidate(
     # How to consolidate is learned once, for every product.
     guidance = believed((rule for rule in rules if rule.scope is Scope.CONSOLIDATION), Topic())
     data = {
-        "cluster": cluster.model_dump(mode="json", exclude={"episode_ids"}),
+        "cluster": cluster.model_dump(mode="json", exclude={"episode_ids", "earlier_ids"}),
         "episodes": [_told(number, each) for number, each in enumerate(episodes, start=1)],
         "known_rules": [
             rule.model_dump(mode="json", include={"id", "condition", "insight", "words", "state"})

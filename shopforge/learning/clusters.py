@@ -13,6 +13,7 @@ LARGEST_CLUSTER = 40
 # With this share on the lesser side, good or bad, the episodes do not tell one story.
 CONTRADICTORY_SHARE = 0.25
 MATURE_INTERVAL = 5
+MOST_EARLIER = 10
 
 
 def is_due(packs_ended: int, since_last_time: int, mature_after: int) -> bool:
@@ -38,6 +39,18 @@ def clusters_of(episodes: Iterable[Episode]) -> list[Cluster]:
             else:
                 clusters += map(_cluster, _evenly(group))
     return clusters
+
+
+def with_earlier(cluster: Cluster, unexplained: Iterable[Episode]) -> Cluster:
+    """One failure makes no rule, so a fault that comes once a pack has to be read again."""
+    kind = cluster.product, cluster.scope, cluster.category
+    alike = [
+        each.id
+        for each in unexplained
+        if (each.product, each.scope, each.category) == kind
+        and key_of(each.style) == key_of(cluster.style)
+    ]
+    return cluster.model_copy(update={"earlier_ids": tuple(alike[:MOST_EARLIER])})
 
 
 def _evenly(group: Sequence[Episode]) -> Iterator[Sequence[Episode]]:

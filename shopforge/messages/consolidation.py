@@ -14,6 +14,8 @@ class Cluster(Topic):
     scope: Scope
     episode_ids: tuple[str, ...]
     is_contradictory: bool
+    # Like failures of earlier runs, which no rule has explained.
+    earlier_ids: tuple[str, ...] = ()
 
 
 class Agenda(Message):

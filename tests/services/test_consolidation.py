@@ -93,6 +93,17 @@ async def test_failures_become_one_rule_on_trial_and_nothing_is_read_twice(memor
     assert [known["id"] for known in claude.asked[1].data["known_rules"]] == [rule.id]
 
 
+async def test_a_fault_that_comes_once_a_pack_becomes_a_rule(memory):
+    async def pack(name, style):
+        good = several(name, style=style, theme=name, valence="good")
+        return await memory.consolidate(*good, an_episode(name, style, name))
+
+    assert (await pack("ferns", "ink")).new_rules == ()
+    assert (await pack("lakes", "oil")).new_rules == ()
+    report = await pack("birds", "ink")
+    assert (report.episodes, (await memory.rule(*report.new_rules)).supporting) == (4, 2)
+
+
 async def test_a_model_cannot_claim_more_than_the_episodes_show(memory, claude):
     async with memory.database.transaction() as transaction:
         old = await transaction.rules.add(a_lesson("Lead with the motif."), Origin.LEARNED)
