@@ -107,7 +107,7 @@ def test_only_the_owners_command_refunds_or_reorders(running_store):
     assert owner.json("merch", "refund", number, "--amount", "4.95")["refunded"] == "4.95"
 
     made["status"] = "canceled"
-    assert owner.json("merch", "drain")["woken"] == 1
+    assert owner.json("merch", "drain")["troubles"] == []
     eventually(lambda: "cancelled at Printful" in owner.run("merch", "orders").out)
     again = owner.json("merch", "reorder", number)
     assert [each["status"] for each in again["prints"]] == ["cancelled", "pending"]

@@ -16,6 +16,7 @@ from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.merch.order_acts import with_refund, with_reorder
 from shopforge.merch.order_alarms import alarm_of
 from shopforge.merch.order_moves import has_work
+from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.merch_orders import (
     Alarm,
     Drained,
@@ -116,7 +117,11 @@ async def refund(shop: Shop, number: int, amount: Decimal | None, revision: int)
 
 async def reorder(shop: Shop, number: int, printful_id: int | None, revision: int) -> Found:
     by_hand = None if printful_id is None else await _placed_by_hand(shop, printful_id)
-    return await _act(shop, number, revision, lambda order, now: with_reorder(order, now, by_hand))
+    found = await _act(shop, number, revision, lambda order, now: with_reorder(order, now, by_hand))
+    entry = Entry(capability="money_reorder", key=f"order-{number}-{revision}", mark=Mark.CLEAN)
+    async with shop.database.transaction() as transaction:
+        await transaction.autonomy.record(entry)
+    return found
 
 
 async def drain(shop: Shop) -> Drained:
@@ -146,8 +151,10 @@ def outcome_of(drained: Drained) -> str:
     return " ".join(said) or "Stripe, the orders and Printful agree."
 
 
-async def wake_order(shop: Shop, session_id: str) -> None:
-    """Starts the Session's workflow if it is not running."""
+async def wake_order(shop: Shop, session_id: str, *, is_news: bool) -> None:
+    """Starts the Session's workflow if it is not running. Only news disturbs one that is."""
+    from temporalio.common import WorkflowIDConflictPolicy
+
     client = await shop.temporal()
     with explaining_temporal():
         await client.start_workflow(
@@ -155,7 +162,8 @@ async def wake_order(shop: Shop, session_id: str) -> None:
             OrderKey(session_id=session_id),
             id=order_workflow_id(session_id),
             task_queue=MAIN_QUEUE,
-            start_signal=WAKE_SIGNAL,
+            id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+            start_signal=WAKE_SIGNAL if is_news else None,
             rpc_timeout=RPC_TIMEOUT,
         )
 
@@ -175,7 +183,7 @@ async def _act(
         await orders.save(change(order, await orders.now()))
     # The drain wakes it if this cannot, and an error here would have the owner ask twice.
     with suppress(ShopForgeError):
-        await wake_order(shop, order.session_id or "")
+        await wake_order(shop, order.session_id or "", is_news=True)
 
     async def outcome() -> Found | None:
         found = await find_order(shop, number)

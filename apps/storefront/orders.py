@@ -63,14 +63,14 @@ async def order_page(
     response.headers.update({"Cache-Control": "no-store", "X-Robots-Tag": "noindex"})
     if order.stage is Stage.OPEN:
         # A buyer who is back from Stripe need not wait for the webhook.
-        later.add_task(nudge, shop, order.session_id)
+        later.add_task(nudge, shop, order.session_id, is_news=False)
         response.headers["Refresh"] = str(REFRESH_SECONDS)
     return response
 
 
-async def nudge(shop: Shop, session_id: str) -> None:
+async def nudge(shop: Shop, session_id: str, *, is_news: bool) -> None:
     try:
-        await wake_order(shop, session_id)
+        await wake_order(shop, session_id, is_news=is_news)
     except OutageError as error:
         log.warning("An order is left for the drain. %s", error)
 
@@ -86,7 +86,7 @@ def _news_of(order: Order) -> tuple[str, str]:
     if job and job.status in (PrintStatus.CANCELLED, PrintStatus.FAILED, PrintStatus.ON_HOLD):
         return (
             "Your order is delayed",
-            "There was a snag at the printer. It needs nothing from you.",
+            "The printer met a snag. We will write if we need anything from you.",
         )
     if job and len(order.prints) > 1 and not job.is_over:
         return "Your order is being printed again", "Tracking appears here when it ships."

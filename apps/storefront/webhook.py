@@ -30,5 +30,5 @@ async def receive(request: Request, shop: CurrentShop, later: BackgroundTasks) -
         async with shop.database.transaction() as transaction:
             session_id = await transaction.merch_events.add(event)
         if session_id:
-            later.add_task(nudge, shop, session_id)
+            later.add_task(nudge, shop, session_id, is_news=True)
     return PlainTextResponse("ok")

@@ -163,7 +163,7 @@ class PrintfulOrders:
         except PrintfulRefusedError as refusal:
             status = refusal.status
         # Printful's words may quote the address, which is not at hand here to be hidden.
-        raise PrintfulRefusedError(status, f"the order cannot be {outcome} as it stands.")
+        raise PrintfulRefusedError(status, f"it cannot be {outcome}. Its dashboard says why.")
 
     async def _find(self, name: str) -> PrintReading | None:
         order = await self._gateway.find(f"/orders/{name}", Reply[_Order])
