@@ -155,7 +155,7 @@ def test_a_storm_gives_one_print_for_each_paid_order_and_no_other(running_store,
     assert "Traceback" not in store.log.read_text()
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def owners_dashboard(running_store):
     return Dashboard(running_store.owner.home, running_store.start_site("dashboard"))
 
