@@ -15,10 +15,9 @@ from workflows.names import MAIN_QUEUE, VENDOR_QUEUE
 def _activities(tools: Tools) -> Activities:
     trials = TrialActivities(TrialService(tools.shop.database))
     experiments = ExperimentActivities(ExperimentService(tools.shop.database, tools.agents))
-    return {
-        MAIN_QUEUE: [trials.settle_trials, experiments.look_at_experiments],
-        VENDOR_QUEUE: [experiments.design_experiment],
-    }
+    activities: Activities = {VENDOR_QUEUE: [experiments.design_experiment]}
+    activities[MAIN_QUEUE] = [trials.settle_trials, experiments.look_at_experiments]
+    return activities
 
 
 PART = Part(

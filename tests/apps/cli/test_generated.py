@@ -89,6 +89,9 @@ def test_from_a_theme_to_an_approved_kit(studio, gemini, claude, tmp_path):
     _, after_gates, after_checker = (asked.data for asked in claude.asked_of("write-listing"))
     assert "Hand-Painted" in after_gates["rejection"]
     assert "Set of 9" in after_gates["rejection"]
+    used = {rule["text"] for rule in pack["memory"]["rules"]}
+    for told in (after_gates, claude.asked_of("direct-photos")[0].data):
+        assert {rule["insight"] for rule in told["memory"]["rules"]} <= used
     assert after_checker["objections_to_last_draft"][0]["quote"] == "my sketchbook"
     assert AI_DISCLOSURE in listing["description"]
     assert [gate["subject"] for gate in gates_of(pack, "PHOTO_LAYOUT", "flag")] == [
