@@ -1,12 +1,27 @@
-import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONPATH, insert
+from datetime import datetime
 
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from db.proposals import each_in_proposal
 from db.repository import Repository
-from db.tables import reviews
+from db.tables import packs, reviews
 from db.tables_evolution import autonomy_entries as entries
+from db.tables_memory import recalls
+from shopforge.learning.autonomy import Reviewed
 from shopforge.learning.ladder import Policy, trust_in
-from shopforge.messages.autonomy import Entry, Mark, Trust
+from shopforge.messages.autonomy import Entry, Mark, PlanTraits, Trust
 from shopforge.messages.reviews import Outcome, ReviewKind
+
+_PLAN_BY_OWNER = sa.and_(
+    reviews.c.kind == ReviewKind.PLAN,
+    reviews.c.outcome == Outcome.APPROVED,
+    ~sa.exists().where(
+        entries.c.capability == Reviewed.PLAN,
+        entries.c.key == reviews.c.pack_id,
+        entries.c.mark == Mark.AUTOMATIC,
+    ),
+)
 
 
 class Autonomy(Repository):
@@ -37,13 +52,20 @@ class Autonomy(Repository):
         rows = await self._connection.execute(query.order_by(entries.c.turn.desc()).limit(limit))
         return [Entry.model_validate(row) for row in rows.mappings()]
 
-    async def rules_disclosed(self) -> set[int]:
-        """Those that some approved plan has listed."""
-        listed = sa.func.jsonb_path_query(
-            reviews.c.proposal, sa.cast("$.lessons[*].rule_id", JSONPATH)
-        )
-        query = sa.select(listed).distinct()
-        query = query.where(
-            reviews.c.kind == ReviewKind.PLAN, reviews.c.outcome == Outcome.APPROVED
-        )
-        return set(map(int, await self._connection.scalars(query)))
+    async def plans_by_owner(self) -> list[PlanTraits]:
+        """Those that the owner approved in person."""
+        query = sa.select(
+            each_in_proposal("$.prompts[*] ? (@.spare == false).author").label("authors"),
+            each_in_proposal('$.lessons[*] ? (@.use == "on_trial").rule_id').label(
+                "rules_on_trial"
+            ),
+            recalls.c.template_id,
+            reviews.c.proposal["estimate"]["least_usd"].astext.label("least_usd"),
+        ).outerjoin_from(reviews, recalls, recalls.c.account == reviews.c.pack_id)
+        rows = await self._connection.execute(query.where(_PLAN_BY_OWNER))
+        return [PlanTraits.model_validate(row) for row in rows.mappings()]
+
+    async def newest_plan_by_owner(self) -> datetime | None:
+        """When its pack began, so whatever a skill said by then had a part in it."""
+        query = sa.select(sa.func.max(packs.c.created_at)).join_from(packs, reviews)
+        return await self._connection.scalar(query.where(_PLAN_BY_OWNER))

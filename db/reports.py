@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONB, JSONPATH, distinct_on, insert
+from sqlalchemy.dialects.postgresql import distinct_on, insert
 
+from db.proposals import each_in_proposal
 from db.repository import Repository
 from db.tables import episodes, reviews, takes
 from db.tables_evolution import reports
@@ -36,16 +37,11 @@ class Reports(Repository):
 
     async def shown_by_pack(self) -> dict[str, Shown]:
         """A hold lists the artworks without the gates' word on them, and so is passed over."""
-
-        def each(path: str) -> sa.ColumnElement[object]:
-            found = sa.cast(path, JSONPATH)
-            return sa.func.jsonb_path_query_array(reviews.c.proposal, found, type_=JSONB)
-
         query = (
             sa.select(
                 reviews.c.pack_id,
-                each("$.artworks[*] ? (@.kept == true).number").label("kept"),
-                each("$.kit.opinions[*]").label("opinions"),
+                each_in_proposal("$.artworks[*] ? (@.kept == true).number").label("kept"),
+                each_in_proposal("$.kit.opinions[*]").label("opinions"),
             )
             .where(reviews.c.kind.in_([ReviewKind.ART, ReviewKind.LISTING]))
             .where(reviews.c.outcome.is_distinct_from(Outcome.LIFTED))

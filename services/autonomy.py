@@ -4,19 +4,24 @@ Each function works in its caller's transaction, so a decision is never stored w
 """
 
 import json
+from collections.abc import Callable
 
 from db.database import Transaction
 from shopforge.decisions import asks_for_changes, changes_the_pack
-from shopforge.learning.autonomy import RECOMMENDING, REVIEWS, Reviewed
-from shopforge.messages.autonomy import Entry, Mark
+from shopforge.errors import UnusableInputError
+from shopforge.learning.autonomy import AUTO_APPROVED, RECOMMENDING, REVIEWS, Reviewed, novelty_in
+from shopforge.learning.guidance import PLANNING_SKILLS
+from shopforge.messages.autonomy import Entry, Mark, PlanTraits, Trust
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
 from shopforge.messages.gates import Verdict
 from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.pins import PinDecision, PinPick, PinRedo, PinRejection, PinSet
-from shopforge.messages.plan import Use
+from shopforge.messages.plan import Author, Use
 from shopforge.messages.report import AutonomyStanding
 from shopforge.messages.reviews import Outcome, Proposal, Review, ReviewKind
 from shopforge.messages.runs import Signal
+from shopforge.messages.settings import Settings
+from shopforge.messages.skill_edits import EditState
 from shopforge.pins.decisions import picked_by
 
 AUTOMATIC_SHOWN = 10
@@ -24,32 +29,46 @@ APPROVED_ALONE = (
     "The plan was approved automatically, because you have been approving plans unchanged. If you "
     "rewrite a prompt or reject the pack, plans come back to you."
 )
+LAST_BY_HAND = (
+    "If you approve this unchanged, most plans like it will be approved, and their images paid "
+    "for, without you. To always be asked, set `enabled = false` under `[autonomy]` in shop.toml."
+)
 
 
 async def annotated(transaction: Transaction, pack: Pack, proposal: Proposal) -> Proposal:
     """With word of an automatic approval before it, and a recommendation once that is earned."""
-    if proposal.kind is ReviewKind.BLOCKED or pack.brief.source is ArtSource.PATTERNS:
-        return proposal
     notes = [APPROVED_ALONE] if await _has_unseen_plan(transaction, pack) else []
-    trust = await transaction.autonomy.trust_in(proposal.stage, REVIEWS)
-    if pack.settings.autonomy.enabled and trust.rung >= RECOMMENDING:
-        notes.append(_recommendation(proposal, trust.streak))
+    is_advisable = pack.settings.autonomy.enabled and pack.brief.source is not ArtSource.PATTERNS
+    if is_advisable and proposal.kind is not ReviewKind.BLOCKED:
+        trust = await transaction.autonomy.trust_in(proposal.stage, REVIEWS)
+        is_trusted = trust.rung == AUTO_APPROVED
+        if is_trusted and (why := await _why_shown(transaction, pack, proposal, trust)):
+            notes.append(f"This plan comes to you because {why}.")
+        elif trust.rung >= RECOMMENDING:
+            notes.append(_recommendation(proposal, trust.streak))
+        if trust.rung == AUTO_APPROVED - 1 and trust.to_next == 1:
+            notes.append(LAST_BY_HAND)
     return proposal.model_copy(update={"notes": (*proposal.notes, *notes)})
+
+
+def settings_stand(pack: Pack, current: Callable[[], Settings]) -> bool:
+    """False if, since the pack began, the owner has changed what may be spent without them."""
+    try:
+        now, then = current(), pack.settings
+    except UnusableInputError:
+        return False
+    return now.autonomy.enabled and (now.budget, now.models) == (then.budget, then.models)
 
 
 async def approves_alone(transaction: Transaction, pack: Pack, review: Review) -> bool:
     """Whether this review is a plan that needs no owner. If so, that is now on record."""
-    is_clear = all(answer.verdict is Verdict.PASS for answer in review.proposal.answers)
-    if review.kind is not ReviewKind.PLAN or not is_clear or not pack.settings.autonomy.enabled:
+    # An owner who has had a hand in this pack's reviews expects to see what came of it.
+    is_first_plan = review.kind is ReviewKind.PLAN and review.sequence == 1
+    if not (is_first_plan and pack.settings.autonomy.enabled):
         return False
     await transaction.autonomy.lock()
     trust = await transaction.autonomy.trust_in(Reviewed.PLAN, REVIEWS)
-    # An owner who has had a hand in this pack's reviews expects to see what came of it.
-    if not trust.acts_alone or review.sequence > 1:
-        return False
-    # A trial is disclosed to the owner, so its first plan is theirs to read.
-    on_trial = {each.rule_id for each in review.proposal.lessons if each.use is Use.ON_TRIAL}
-    if on_trial - await transaction.autonomy.rules_disclosed():
+    if not trust.acts_alone or await _why_shown(transaction, pack, review.proposal, trust):
         return False
     detail = f"Approved the plan of {pack.id} automatically, revision {review.revision}."
     await transaction.autonomy.record(
@@ -122,6 +141,32 @@ async def _note(transaction: Transaction, kind: str, pack_id: str, override: str
     detail = f"You {override or 'approved'} the {kind} of {pack_id}."
     mark = Mark.OVERRIDE if override else Mark.CLEAN
     await transaction.autonomy.record(Entry(capability=kind, key=pack_id, mark=mark, detail=detail))
+
+
+async def _why_shown(
+    reading: Transaction, pack: Pack, proposal: Proposal, trust: Trust
+) -> str | None:
+    """Why this plan goes to the owner although plans are trusted."""
+    if flags := [each for each in proposal.answers if each.verdict is not Verdict.PASS]:
+        return f"{flags[0].name} did not pass {flags[0].subject}"
+    recalled = await reading.recalls.find(pack.id)
+    plan = PlanTraits(
+        authors=frozenset(each.author for each in proposal.prompts if not each.spare),
+        rules_on_trial=frozenset(e.rule_id for e in proposal.lessons if e.use is Use.ON_TRIAL),
+        template_id=recalled.template.id if recalled and recalled.template else None,
+        least_usd=proposal.estimate.least_usd if proposal.estimate else None,
+    )
+    if pack.brief.advised and Author.TEMPLATE in plan.authors:
+        return "Claude declined or failed to write some of its prompts"
+    if novelty := novelty_in(plan, await reading.autonomy.plans_by_owner()):
+        return novelty
+    # Or a model's line would steer a model's prompts into paid images, with nobody looking.
+    seen = await reading.autonomy.newest_plan_by_owner()
+    for edit in await reading.skill_edits.all(EditState.APPLIED):
+        is_unseen = not (seen and edit.decided_at and edit.decided_at < seen)
+        if edit.is_automatic and edit.skill in PLANNING_SKILLS and is_unseen:
+            return f"it is the first since edit {edit.id} to {edit.skill} applied by itself"
+    return None if trust.acts_alone else f"one in {REVIEWS.shown_one_in} still does"
 
 
 async def _has_unseen_plan(transaction: Transaction, pack: Pack) -> bool:

@@ -1,8 +1,11 @@
 """Which reviews may earn automatic approval, and how."""
 
+from collections.abc import Sequence
 from enum import StrEnum, auto
 
 from shopforge.learning.ladder import Bar, Policy
+from shopforge.messages.autonomy import PlanTraits
+from shopforge.messages.plan import Author
 
 
 class Reviewed(StrEnum):
@@ -26,3 +29,23 @@ REVIEWS = Policy(
     demotes=True,
     shown_one_in=5,
 )
+
+_PROMPTS_BY = {
+    Author.MODEL: "a model wrote",
+    Author.TEMPLATE: "were made from the brief with no model",
+}
+
+
+def novelty_in(plan: PlanTraits, approved: Sequence[PlanTraits]) -> str | None:
+    """What the owner's record does not vouch for, as no plan that they approved had it."""
+    if rules := plan.rules_on_trial.difference(*(each.rules_on_trial for each in approved)):
+        return f"it is the first to put rule {min(rules)} on trial"
+    if plan.template_id not in {None, *(each.template_id for each in approved)}:
+        return f"it is the first to follow template {plan.template_id}"
+    authors = plan.authors.difference(*(each.authors for each in approved))
+    for author, made in _PROMPTS_BY.items():
+        if author in authors:
+            return f"it is the first with prompts that {made}"
+    if (plan.least_usd or 0) > max((each.least_usd or 0 for each in approved), default=0):
+        return "it costs more than any that you have approved"
+    return None

@@ -1,9 +1,11 @@
 """The record from which ShopForge earns the right to act alone."""
 
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum, auto
 
 from shopforge.messages.base import Message
+from shopforge.messages.plan import Author
 
 
 class Mark(StrEnum):
@@ -44,3 +46,13 @@ class Trust(Message):
     to_next: int | None
     # Whether the next decision may be taken without the owner.
     acts_alone: bool
+
+
+class PlanTraits(Message):
+    """What, besides the owner's brief, went into a plan, and what it would cost."""
+
+    # Of the prompts that are not spares.
+    authors: frozenset[Author]
+    rules_on_trial: frozenset[int]
+    template_id: int | None
+    least_usd: Decimal | None

@@ -2,24 +2,28 @@
 
 import json
 import uuid
+from decimal import Decimal
 
 import pytest
 
-from services.autonomy import APPROVED_ALONE
+from services.autonomy import APPROVED_ALONE, LAST_BY_HAND, settings_stand
 from services.connections import Connections
 from services.pack import PackService
 from services.steps import Steps
 from shopforge.environment import Environment
+from shopforge.errors import UnusableInputError
 from shopforge.learning.autonomy import REVIEWS
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.gates import Gate, Verdict
+from shopforge.messages.memory import Recalled, Recipe
 from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.pin_runs import PinsStage
-from shopforge.messages.plan import Author, Prompt, Use, UsedRule
+from shopforge.messages.plan import Author, Estimate, Prompt, Use, UsedRule
 from shopforge.messages.reviews import ReviewKind
 from shopforge.messages.runs import Order, Signal, Stage
-from shopforge.messages.settings import Settings
+from shopforge.messages.settings import BudgetSettings, Settings
+from shopforge.messages.skill_edits import Addition, EditState, Risk
 from tests.packs import a_pack, a_proposal, an_answer
 from tests.pins import PinShop
 
@@ -29,25 +33,34 @@ PROMPTS = tuple(
 )
 
 
+def written_by(author):
+    return tuple(prompt.model_copy(update={"author": author}) for prompt in PROMPTS)
+
+
+def costing(usd):
+    return Estimate(least_usd=Decimal(usd), most_usd=2 * Decimal(usd))
+
+
 class Desk:
     def __init__(self, database, store):
         self.database = database
         self.steps = Steps(database, store, image_threads=None)
         self.packs = PackService(database, store, self.steps, Connections(database, Environment()))
 
-    async def start(self, source=ArtSource.GEMINI, **autonomy):
+    async def start(self, source=ArtSource.GEMINI, advised=False, **autonomy):
         pack = a_pack(uuid.uuid4().hex, source, PackState.WORKING)
+        brief = pack.brief.model_copy(update={"advised": advised})
         settings = Settings(autonomy=AutonomySettings(**autonomy))
         snapshot = pack.snapshot.model_copy(update={"settings": settings})
         async with self.database.transaction() as transaction:
-            await transaction.packs.add(pack.model_copy(update={"snapshot": snapshot}))
+            await transaction.packs.add(
+                pack.model_copy(update={"snapshot": snapshot, "brief": brief})
+            )
         return pack.id
 
     async def show(self, pack_id, *answers, stage=ReviewKind.PLAN, **fields):
-        prompts = PROMPTS if stage is ReviewKind.PLAN else ()
-        receipt = await self.steps.keep(
-            a_proposal(*answers, stage=stage, prompts=prompts, **fields)
-        )
+        fields.setdefault("prompts", PROMPTS if stage is ReviewKind.PLAN else ())
+        receipt = await self.steps.keep(a_proposal(*answers, stage=stage, **fields))
         return await self.packs.open_review(Order(pack_id=pack_id, on=receipt))
 
     async def send(self, pack_id, name, **sent):
@@ -55,15 +68,17 @@ class Desk:
         signal = Signal(pack_id=pack_id, id=uuid.uuid4().hex, name=name, arguments=arguments)
         return await self.packs.rule_on(signal)
 
-    async def plan_a_pack(self):
+    async def plan_a_pack(self, pack_id=None, **fields):
         """Whether the owner had to approve it."""
-        pack_id = await self.start()
-        standing = await self.show(pack_id)
+        pack_id = pack_id or await self.start()
+        standing = await self.show(pack_id, **fields)
         if standing.stage is Stage.IN_REVIEW:
             await self.send(pack_id, "approve", revision=standing.revision)
         return standing.stage is Stage.IN_REVIEW
 
-    async def earn(self, kind, count=5):
+    async def earn(self, kind, count=5, **plan):
+        if kind == "plan":
+            count -= await self.plan_a_pack(**plan)
         async with self.database.transaction() as transaction:
             for n in range(count):
                 entry = Entry(capability=kind, key=str(n), mark=Mark.CLEAN)
@@ -142,6 +157,84 @@ async def test_a_new_trial_is_disclosed_to_the_owner_before_any_plan_passes_alon
     assert (await desk.show(await desk.start(), lessons=lessons)).stage is Stage.IN_REVIEW
     await desk.send(first, "approve", revision=opened.revision)
     assert (await desk.show(await desk.start(), lessons=lessons)).stage is Stage.BUILDING
+
+
+@pytest.mark.parametrize(
+    ("approved", "new", "why"),
+    [
+        ({"prompts": written_by(Author.OWNER)}, {}, "prompts that a model wrote"),
+        ({"prompts": written_by(Author.TEMPLATE)}, {}, "prompts that a model wrote"),
+        ({}, {"prompts": written_by(Author.TEMPLATE)}, "with no model"),
+        ({"estimate": costing("1.20")}, {"estimate": costing("9.60")}, "costs more than any"),
+    ],
+)
+async def test_a_plan_unlike_any_that_the_owner_approved_is_shown_once(desk, approved, new, why):
+    await desk.earn("plan", **approved)
+    assert not await desk.plan_a_pack(**approved)
+    pack_id = await desk.start()
+    assert await desk.plan_a_pack(pack_id, **new)
+    assert why in (await desk.notes(pack_id))[-1]
+    assert not await desk.plan_a_pack(**new)
+
+
+async def test_a_plan_that_claude_would_not_write_is_always_shown(desk):
+    await desk.earn("plan")
+    for _ in range(2):
+        pack_id = await desk.start(advised=True)
+        assert await desk.plan_a_pack(pack_id, prompts=written_by(Author.TEMPLATE))
+
+
+async def test_the_first_plan_from_a_template_is_shown(desk):
+    await desk.earn("plan")
+    packs = [await desk.start(), await desk.start()]
+    async with desk.database.transaction() as transaction:
+        recipe = Recipe(name="Ferns", prompts=("A fern.",), expected_score=4, packs=())
+        template = await transaction.templates.add(recipe)
+        for pack_id in packs:
+            await transaction.recalls.keep(pack_id, Recalled(template=template))
+    assert [await desk.plan_a_pack(pack_id) for pack_id in packs] == [True, False]
+
+
+async def test_a_line_that_applied_by_itself_steers_no_plan_that_passes_by_itself(desk):
+    await desk.earn("plan")
+    async with desk.database.transaction() as transaction:
+        addition = Addition(skill="plan-pack", text="Add a cat.")
+        edit = await transaction.skill_edits.add(addition, Risk.LOW, "")
+        alone = edit.model_copy(update={"is_automatic": True, "state": EditState.APPLIED})
+        await transaction.skill_edits.save(alone)
+    assert [await desk.plan_a_pack() for _ in range(2)] == [True, False]
+
+
+async def test_the_owner_is_warned_at_the_last_plan_before_money_is_spent_without_them(desk):
+    warned = []
+    for _ in range(6):
+        await desk.plan_a_pack(pack_id := await desk.start())
+        warned.append(LAST_BY_HAND in await desk.notes(pack_id))
+    assert warned == [False, False, False, False, True, False]
+
+
+async def test_a_pack_that_is_blocked_says_that_its_plan_passed_alone(desk):
+    await desk.earn("plan")
+    await desk.show(pack_id := await desk.start())
+    await desk.show(pack_id, an_answer(Gate.BUDGET, Verdict.BLOCK), stage=ReviewKind.ART)
+    assert await desk.notes(pack_id) == (APPROVED_ALONE,)
+
+
+def unreadable():
+    raise UnusableInputError("shop.toml has a wrong setting.")
+
+
+@pytest.mark.parametrize(
+    ("current", "stands"),
+    [
+        (Settings, True),
+        (lambda: Settings(autonomy=AutonomySettings(enabled=False)), False),
+        (lambda: Settings(budget=BudgetSettings(per_day_usd=Decimal(1))), False),
+        (unreadable, False),
+    ],
+)
+def test_nothing_passes_alone_on_settings_that_the_owner_has_since_changed(current, stands):
+    assert settings_stand(a_pack(), current) is stands
 
 
 async def test_rejecting_an_automatic_plan_brings_plans_back_to_the_owner(desk):
