@@ -114,7 +114,8 @@ def unused_scenes(
 def _ranked(artworks: Sequence[ShownArt], purpose: str) -> list[ShownArt]:
     """A shuffle in which no artwork's rank depends on another, so a drop disturbs little."""
     return sorted(
-        artworks, key=lambda art: hashlib.sha256(f"{purpose}/{art.name}".encode()).digest()
+        artworks,
+        key=lambda art: hashlib.sha256(f"{purpose}/{art.master.sha256}".encode()).digest(),
     )
 
 

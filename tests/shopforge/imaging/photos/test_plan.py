@@ -169,3 +169,11 @@ def test_other_ratios_fill_a_short_ladder_with_sizes_that_differ(largest, hung, 
     guide = of_kind(planned(pack(1), promise), PhotoKind.SIZE_GUIDE)[0]
     assert guide.card.sizes == tuple(named[label] for label in hung.split())
     assert f"above a {over}" in guide.alt_text
+
+
+def test_renaming_artworks_moves_none_to_another_photo():
+    def shown(arts):
+        return [[art.master for art in plan.artworks] for plan in planned(arts)]
+
+    arts = pack(12)
+    assert shown([art.model_copy(update={"name": f"{art.name}!"}) for art in arts]) == shown(arts)
