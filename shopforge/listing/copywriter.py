@@ -3,6 +3,7 @@
 import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 
 import regex
 from anyascii import anyascii
@@ -26,9 +27,11 @@ SUBJECT_LENGTH = 80
 # A longer style is a direction for the artist, and not a name that buyers search for.
 STYLE_WORDS = 3
 LISTED_TITLES = 20
+# How many tags tell a numbered single from the rest of its series.
+SERIES_TAGS = 3
 MATERIALS = ("digital download", "JPEG", "PDF")
 
-_SERIES_NUMBER = regex.compile(r"(?:^| )No\. [0-9]{1,6}$")
+_SERIES_NUMBER = regex.compile(r"(?:^| )No\. ([0-9]{1,6})$")
 _SMALL_WORDS = word_list("subjects", "small_words")
 _VAGUE_WORDS = word_list("subjects", "vague_words")
 _ORIENTATION_TAGS: dict[tuple[Orientation, ...], str] = {
@@ -250,11 +253,26 @@ def _tags(
         *stock["general"][2:],
         *stock["rooms"][2:],
     )
-    # Etsy's search ignores word order and plurals, so such twins would waste a tag.
+    tags = _varied(candidates)
+    if number := _SERIES_NUMBER.search(subject):
+        leading = [tag for tag in tags if tag not in stock["rooms"]][: etsy.MAX_TAGS - SERIES_TAGS]
+        tags = _varied((*leading, *_rooms_for(int(number[1]), stock["rooms"]), *tags))
+    return tags[: etsy.MAX_TAGS]
+
+
+def _varied(tags: Iterable[str]) -> tuple[str, ...]:
+    """Etsy's search ignores word order and plurals, so such twins would waste a tag."""
     varied: dict[frozenset[str], str] = {}
-    for tag in candidates:
+    for tag in tags:
         varied.setdefault(frozenset(_keywords(tag)), tag)
-    return tuple(varied.values())[: etsy.MAX_TAGS]
+    return tuple(varied.values())
+
+
+def _rooms_for(number: int, rooms: Sequence[str]) -> tuple[str, ...]:
+    """Each of a series enters other searches, so that they do not all compete in the same."""
+    choices = list(combinations(rooms, SERIES_TAGS))
+    # A prime stride reaches every choice, and keeps neighbours in the series unlike.
+    return choices[(number - 1) * 97 % len(choices)]
 
 
 def _is_safe(tag: str, ai_used: bool) -> bool:

@@ -61,3 +61,13 @@ def test_no_two_listings_of_a_batch_share_a_title_or_claim_a_count(theme, names)
     titles = [copy.title for copy in copies(theme, [*names, *names[:1]])]
     assert len(set(titles)) == len(titles)
     assert all(len(title) <= MAX_TITLE and not find_claims(title) for title in titles)
+
+
+@pytest.mark.parametrize("colours", [("sage green",), ("sage green", "cream", "rust")])
+def test_unnamed_files_of_the_same_colours_get_tags_of_their_own(colours):
+    tags = [
+        write_copy(f"Vintage botanical No. {n}", "", [""], colours, ONE, False, ShopSettings()).tags
+        for n in range(1, 201)
+    ]
+    assert len(set(map(frozenset, tags))) == 200
+    assert all(len(each) == 13 and "sage green wall art" in each for each in tags)
