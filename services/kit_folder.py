@@ -30,9 +30,6 @@ class KitFolder:
     def lock(self) -> AbstractAsyncContextManager[object]:
         return AsyncFileLock(self._record.with_suffix(".lock"))
 
-    def holds(self, manifest: Manifest) -> bool:
-        return self._written() == _hashes(manifest) and self.path.is_dir()
-
     def write(self, manifest: Manifest, store: FileStore) -> None:
         try:
             self._write(manifest, store)

@@ -25,12 +25,10 @@ def test_a_new_revision_touches_only_its_own_changed_files(folder, store):
     (folder.path / "my notes").write_text("mine")
     untouched = (folder.path / "same").stat().st_ino
     second = kit_of(store, {"same": "1", "changed": "2"})
-    assert not folder.holds(second)
     folder.write(second, store)
     assert contents_of(folder) == {"same": "1", "changed": "2", "my notes": "mine"}
     assert (folder.path / "same").stat().st_ino == untouched
     assert not (folder.path / "prints" / "a").exists()
-    assert folder.holds(second)
 
 
 def test_a_deleted_file_returns_and_a_retouched_one_stays(folder, store):
