@@ -10,8 +10,10 @@ from shopforge.messages.corrections import Correction, HeroTurn
 class Corrections(Repository):
     """Change a correction only under its pack's lock."""
 
-    async def latest(self, pack_id: str) -> Correction | None:
+    async def latest(self, pack_id: str, *, before: int | None = None) -> Correction | None:
         query = sa.select(corrections.c.correction).filter_by(pack_id=pack_id)
+        if before is not None:
+            query = query.where(corrections.c.base < before)
         stored = await self._connection.scalar(query.order_by(corrections.c.base.desc()).limit(1))
         return Correction.model_validate(stored) if stored else None
 

@@ -57,9 +57,8 @@ class CorrectionJob:
 
     async def make(self, change: Change) -> None:
         if change.part is Part.PRICE:
-            raise LeftToOwnerError(
-                "Etsy changes a price only through its inventory, which is yours."
-            )
+            # Etsy's call to update a listing has no price, and its inventory is outside the wall.
+            raise LeftToOwnerError("ShopForge cannot change a price once the draft is made.")
         if change.part is Part.ATTRIBUTES:
             await self._set_attributes()
         elif change.old_file or change.new_file:

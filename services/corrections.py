@@ -2,9 +2,9 @@
 
 from db.database import Transaction
 from shopforge.decisions import RefusedError, amended, changes_the_pack
-from shopforge.listing.changes import WORDS, changes_between
+from shopforge.listing.changes import WORDS, changes_between, still_due
 from shopforge.messages.base import Receipt
-from shopforge.messages.corrections import Correction, CorrectionState
+from shopforge.messages.corrections import Correction, CorrectionState, by_hand_key
 from shopforge.messages.decisions import Approval, Edit, Ruling
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.reviews import Outcome, Proposal, Review
@@ -72,8 +72,14 @@ async def note_delivery(transaction: Transaction, pack_id: str, delivery: Receip
 
 
 async def approve(transaction: Transaction, correction: Correction) -> None:
-    sending = correction.model_copy(update={"state": CorrectionState.SENDING})
-    await transaction.corrections.save(sending)
+    """Takes over the last one's list for the owner, unless they have ticked that off."""
+    last = await transaction.corrections.latest(correction.pack_id, before=correction.base)
+    dismissed = await transaction.notices.dismissed()
+    left = last.by_hand if last and by_hand_key(last.pack_id, last.base) not in dismissed else ()
+    earlier = tuple(still_due(left, correction.changes))
+    await transaction.corrections.save(
+        correction.model_copy(update={"state": CorrectionState.SENDING, "earlier": earlier})
+    )
 
 
 async def abandon(

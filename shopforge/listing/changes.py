@@ -1,6 +1,6 @@
 """How a corrected kit differs from the one that was approved before it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from shopforge.listing.draft import VIDEO, attribute_facts, base_name
@@ -8,9 +8,10 @@ from shopforge.listing.wording import series
 from shopforge.messages.base import FileRef
 from shopforge.messages.corrections import Change, Part
 from shopforge.messages.listing import Listing, Promise
-from shopforge.messages.reviews import Proposal
+from shopforge.messages.reviews import Kit, Proposal
 
 WORDS = (Part.TITLE, Part.DESCRIPTION, Part.TAGS, Part.MATERIALS)
+FROM_EARLIER = "From an earlier correction, if you have not done it yet."
 
 Files = dict[str, FileRef]
 
@@ -28,7 +29,26 @@ def changes_between(
         *_of_files(old, new),
         *_of_photos(before.kit.listing, after.kit.listing, old, new),
         *_of_video(old, new),
+        *_of_shared(before.kit, after.kit, old, new),
     )
+
+
+def still_due(earlier: Iterable[Change], later: Sequence[Change]) -> Iterator[Change]:
+    """What is left of earlier changes by hand, which lead to a kit that `later` has changed."""
+    names = {each.name for each in later}
+    replaced = {each.old_file for each in later if each.old_file}
+    for change in earlier:
+        if change.part is Part.FILE and change.new_file in replaced:
+            # The later step names a file that the listing may never have had.
+            if change.old_file not in ("", change.new_file):
+                name = f"the file {base_name(change.old_file)}"
+                removal = _upload(Part.FILE, name, name, change.old_file, "")
+                yield removal.model_copy(update={"obstacle": FROM_EARLIER})
+            continue
+        is_removal = change.old_file and not change.new_file
+        # A change of attributes names only those that differ.
+        if is_removal or change.part is Part.ATTRIBUTES or change.name not in names:
+            yield change.model_copy(update={"obstacle": FROM_EARLIER})
 
 
 def _of_fields(old: Listing, new: Listing, typed: Collection[str]) -> Iterator[Change]:
@@ -87,6 +107,21 @@ def _of_photos(before: Listing, after: Listing, old: Files, new: Files) -> Itera
 def _of_video(old: Files, new: Files) -> Iterator[Change]:
     if old.get(VIDEO) != new.get(VIDEO):
         yield _upload(Part.VIDEO, "the video", "the video", VIDEO, VIDEO)
+
+
+def _of_shared(before: Kit, after: Kit, old: Files, new: Files) -> Iterator[Change]:
+    """Buyers get what is behind the owner's link, which no approval can change."""
+    was, now = (
+        {(name.split("/", 2)[-1], file) for name, file in each.items() if name.startswith("share/")}
+        for each in (old, new)
+    )
+    if now and now != was and after.link and after.link == before.link:
+        yield Change(
+            part=Part.SHARED,
+            name="the prints behind your link",
+            step="Replace the files behind your link with those in the kit's share folder.",
+            obstacle="Keep the folder itself, as buyers have its link.",
+        )
 
 
 def _upload(part: Part, name: str, old_name: str, old_file: str, new_file: str) -> Change:

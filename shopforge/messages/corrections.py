@@ -25,6 +25,8 @@ class Part(StrEnum):
     FILE = auto()
     PHOTO = auto()
     VIDEO = auto()
+    # The full set behind the owner's own link.
+    SHARED = auto()
 
 
 class Change(Message):
@@ -65,6 +67,8 @@ class Correction(Message):
     # Of its latest revision.
     delivery: Receipt | None = None
     changes: tuple[Change, ...] = ()
+    # What earlier corrections left to the owner, who may not have made it yet.
+    earlier: tuple[Change, ...] = ()
     # Why all that was not made is left to the owner.
     obstacle: str = ""
     # Whether Etsy showed that the listing has been published or deleted.
@@ -80,10 +84,18 @@ class Correction(Message):
 
     @property
     def by_hand(self) -> tuple[Change, ...]:
-        return () if self.is_under_way else tuple(c for c in self.changes if not c.is_made)
+        """In the order to make them."""
+        if self.is_under_way:
+            return ()
+        return (*self.earlier, *(each for each in self.changes if not each.is_made))
 
     def closed(self, obstacle: str = "") -> "Correction":
         return self.model_copy(update={"state": CorrectionState.CLOSED, "obstacle": obstacle})
+
+
+def by_hand_key(pack_id: str, base: int) -> str:
+    """Of the inbox's entry for what a correction left to the owner."""
+    return f"correction {pack_id} {base}"
 
 
 class ChangeOrder(PackOrder):

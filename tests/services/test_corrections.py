@@ -6,6 +6,7 @@ import pytest
 
 from services import corrections
 from shopforge.decisions import RefusedError
+from shopforge.messages.corrections import by_hand_key
 from shopforge.messages.decisions import Edit
 from shopforge.messages.runs import Stage
 from tests.drafts import FILES, LISTING, PROMISE, is_call
@@ -222,3 +223,41 @@ async def test_what_cannot_be_a_correction_leaves_the_pack_done(seller, fields, 
             edit = Edit(**{"revision": review.revision} | fields)
             await corrections.begin(transaction, pack, edit)
     assert await stored(seller) == before
+
+
+async def test_what_was_left_to_the_owner_outlasts_a_later_correction(seller, draft):
+    draft.state = "active"
+    await seller.correct({ZIP: None, "files/b.zip": "b"}, title="First", tags=("moss",))
+    await seller.send_correction()
+    await seller.correct(price=3)
+    await seller.decide("reject")
+    await seller.correct({"files/b.zip": None, "files/c.zip": "c"}, title="Second")
+    correction = await seller.send_correction()
+    assert [(change.step, change.text) for change in correction.by_hand] == [
+        ("Change the tags to:", "moss"),
+        ("Remove the file ferns.zip.", ""),
+        ("Change the title to:", "Second"),
+        ("Replace the file b.zip with files/c.zip.", ""),
+    ]
+
+    async with seller.database.transaction() as transaction:
+        await transaction.notices.dismiss(by_hand_key(seller.id, correction.base))
+    await seller.correct(price=3)
+    assert by_hand(await seller.send_correction()) == ["the price"]
+
+
+async def test_a_price_stays_on_the_list_when_the_next_correction_is_all_made(seller, draft):
+    await seller.correct(price=9)
+    await seller.send_correction()
+    await seller.correct(title="Mended")
+    correction = await seller.send_correction()
+    assert (draft.title, by_hand(correction)) == ("Mended", ["the price"])
+
+
+async def test_prints_behind_the_owners_link_are_left_to_the_owner(seller, etsy):
+    await seller.approve(link="https://drive.example/ferns")
+    await seller.send()
+    etsy.requests.clear()
+    await seller.correct({"share/Ferns/1/2x3.jpg": "cropped anew"})
+    assert by_hand(await seller.send_correction()) == ["the prints behind your link"]
+    assert etsy.writes == []
