@@ -34,6 +34,9 @@ class MerchStore(Repository):
     async def set_drain_trouble(self, trouble: Trouble) -> None:
         await self._set(drain_trouble=trouble.model_dump(mode="json"))
 
+    async def clear_drain_trouble(self) -> None:
+        await self._connection.execute(sa.update(merch_store).values(drain_trouble=None))
+
     async def _set(self, **values: object) -> None:
         await self._connection.execute(
             insert(merch_store)

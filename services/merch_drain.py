@@ -43,10 +43,7 @@ class DrainService:
     async def reconcile(self) -> Drained:
         async with self._database.snapshot() as reading:
             began, last = await reading.merch_orders.now(), await reading.merch_store.drained_at()
-            has_orders = await reading.merch_orders.has_any()
-        # Orders that were taken are seen through, even once the store is turned off.
-        is_on = self._settings().merch.enabled and self._environment.stripe_secret_key
-        if not (is_on or has_orders):
+        if not await self._has_a_store():
             return Drained(is_configured=False)
         since = (last or began - MONTH) - OVERLAP
         sessions: list[str | None] = []
@@ -61,6 +58,18 @@ class DrainService:
         return Drained(
             to_wake=tuple(to_wake[:MOST_WOKEN]), troubles=tuple(dict.fromkeys(map(_told, failures)))
         )
+
+    async def _has_a_store(self) -> bool:
+        """Orders that were taken are seen through, even once the store is turned off."""
+        async with self._database.transaction() as transaction:
+            orders = transaction.merch_orders
+            if self._environment.stripe_secret_key:
+                has_one = self._settings().merch.enabled or await orders.has_any()
+            else:
+                has_one = bool(await orders.unsettled())
+            if not has_one:
+                await transaction.merch_store.clear_drain_trouble()
+        return has_one
 
     async def _checkouts(self, since: datetime, began: datetime) -> list[str | None]:
         completed = await (await self._clients.stripe()).completed_since(since)

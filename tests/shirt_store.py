@@ -20,7 +20,7 @@ from services.merch_checkout import WEBHOOK_PATH, Checkout
 from services.merch_drain import DrainService
 from services.merch_orders import OrderService
 from shopforge.messages.catalogue import Product, Variant
-from shopforge.messages.merch_orders import Move, OrderKey
+from shopforge.messages.merch_orders import Move, OrderKey, Stage
 from shopforge.settings import load_settings
 from shopforge.store import FileStore
 from shopforge.vendors.clients import Clients
@@ -111,6 +111,11 @@ class Counter:
     async def buy(self, buyer=None, **how):
         self.stripe.account.pay(session := await self.check_out(), buyer, **how)
         return session
+
+    async def accepted(self):
+        session = await self.buy()
+        assert (await self.go_round(session)).stage is Stage.ACCEPTED
+        return session, self.printful.orders.all[-1]
 
     async def make(self, move, session):
         service = OrderService(self.shop.database, self.clients, self.settings)

@@ -16,8 +16,8 @@ router = APIRouter()
 
 STEPS = {
     Stage.PAID: "Paid",
-    Stage.ACCEPTED: "With the printer",
-    Stage.IN_PRODUCTION: "Being printed",
+    Stage.ACCEPTED: "Accepted",
+    Stage.IN_PRODUCTION: "Printing",
     Stage.SHIPPED: "Shipped",
 }
 NEWS = {

@@ -1,7 +1,7 @@
 """An order in a word or two, for the owner."""
 
 from shopforge.merch.order_moves import is_rehearsed
-from shopforge.messages.merch_orders import Order, Stage
+from shopforge.messages.merch_orders import Order, PrintStatus, Stage
 
 WORDS = {
     Stage.OPEN: "at the checkout",
@@ -13,6 +13,11 @@ WORDS = {
     Stage.IN_PRODUCTION: "in production",
     Stage.SHIPPED: "shipped",
 }
+SETBACKS = {
+    PrintStatus.ON_HOLD: "on hold at Printful",
+    PrintStatus.FAILED: "failed at Printful",
+    PrintStatus.CANCELLED: "print cancelled",
+}
 
 
 def status_of(order: Order) -> str:
@@ -20,6 +25,8 @@ def status_of(order: Order) -> str:
         return "disputed" if order.payment.is_disputed else "refunded"
     if is_rehearsed(order):
         return "test passed"
+    if order.print and order.print.status in SETBACKS:
+        return SETBACKS[order.print.status]
     if len(order.prints) > 1 and not order.prints[-1].is_over:
         return "printing again"
     return WORDS[order.stage]

@@ -99,3 +99,12 @@ async def test_a_drain_that_fails_reads_the_same_days_again(counter):
     await counter.use_keys(stripe_secret_key="sk_live_revoked")
     await counter.drain()
     assert await counter.alarm_kinds() == ["drain"]
+
+
+async def test_a_store_that_has_closed_rings_no_alarm_for_its_missing_key(counter):
+    await counter.check_out()
+    await counter.use_keys(stripe_secret_key="sk_live_revoked")
+    await counter.drain()
+    await counter.use_keys(stripe_secret_key=None)
+    assert not (await counter.drain()).is_configured
+    assert await counter.alarms() == []

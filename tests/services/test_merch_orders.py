@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 from shopforge.errors import ShopForgeError
-from shopforge.merch.order_acts import with_refund, with_reorder
+from shopforge.merch.order_acts import with_reorder
 from shopforge.merch.order_alarms import alarm_of
 from shopforge.merch.order_status import status_of
 from shopforge.messages.merch_orders import Move, Stage
@@ -19,16 +19,6 @@ from tests.vendors import stripe as stripe_api
 from tests.vendors.printful_orders import NOWHERE
 from tests.vendors.server import LOSE_REPLY
 from tests.vendors.stripe_account import Buyer, leaks_in
-
-
-def refund_of(amount=None):
-    return lambda order, now: with_refund(order, amount and Decimal(amount), now)
-
-
-async def accepted(counter):
-    session = await counter.buy()
-    assert (await counter.go_round(session)).stage is Stage.ACCEPTED
-    return session, counter.printful.orders.all[-1]
 
 
 async def test_a_paid_order_is_printed_once_and_sent_to_the_shipping_address(counter, caplog):
@@ -141,7 +131,7 @@ async def test_a_draft_is_confirmed_only_once_its_cost_is_known(counter):
 
 
 async def test_an_order_that_returns_to_draft_is_confirmed_again_but_not_for_ever(counter):
-    session, made = await accepted(counter)
+    session, made = await counter.accepted()
     for _ in range(5):
         made["status"] = "draft"
         assert (await counter.go_round(session)).stage is Stage.ACCEPTED
@@ -150,10 +140,11 @@ async def test_an_order_that_returns_to_draft_is_confirmed_again_but_not_for_eve
 
 
 async def test_an_order_that_fails_after_acceptance_waits_for_the_owner(counter):
-    session, made = await accepted(counter)
+    session, made = await counter.accepted()
     made["status"] = "failed"
     await counter.go_round(session)
     assert (made["status"], await counter.alarm_kinds()) == ("failed", ["failed"])
+    assert status_of(await counter.order(session)) == "failed at Printful"
 
     counter.printful.orders.confirms_as = "failed"
     await counter.change(session, with_reorder)
@@ -171,7 +162,7 @@ async def test_an_order_that_fails_after_acceptance_waits_for_the_owner(counter)
 @pytest.mark.parametrize("is_forgotten", [False, True])
 async def test_only_the_owner_replaces_an_order_cancelled_at_printful(counter, is_forgotten):
     orders = counter.printful.orders
-    session, made = await accepted(counter)
+    session, made = await counter.accepted()
     with pytest.raises(ShopForgeError, match="on its way"):
         await counter.change(session, with_reorder)
     made["status"] = "canceled"
@@ -249,7 +240,7 @@ async def test_a_refused_address_is_reported_unquoted_and_can_be_sent_by_hand(co
 
 
 async def test_paid_but_not_in_production_in_time_is_an_alarm(counter):
-    session, made = await accepted(counter)
+    session, made = await counter.accepted()
 
     async def alarm_after(**span):
         order = await counter.order(session)
@@ -280,74 +271,3 @@ async def test_a_wrong_key_is_an_alarm_at_once_and_loses_no_order(counter, key):
     await counter.use_keys(**good)
     assert (await counter.go_round(session)).stage is Stage.ACCEPTED
     assert await counter.alarms() == []
-
-
-@pytest.mark.parametrize("take_back", ["refund", "dispute"])
-@pytest.mark.parametrize(
-    ("status", "becomes"),
-    [(None, None), ("draft", "canceled"), ("pending", "canceled"), ("inprocess", "inprocess")],
-)
-async def test_money_taken_back_stops_what_can_be_stopped(counter, take_back, status, becomes):
-    session, orders = await counter.buy(), counter.printful.orders
-    if status:
-        await counter.make(Move.DRAFT, session)
-        orders.all[0]["status"] = status
-    getattr(counter.stripe.account, take_back)(session)
-    # As a worker would that had read the payment just before.
-    await counter.make(Move.CONFIRM, session)
-    await counter.go_round(session)
-    assert [each["status"] for each in orders.all] == [becomes] * bool(becomes)
-    assert not orders.confirmed
-    too_late = ["too_late"] * (status == "inprocess")
-    assert await counter.alarm_kinds() == (["dispute"] if take_back == "dispute" else too_late)
-
-
-async def test_an_order_in_review_is_cancelled_as_soon_as_it_can_be(counter):
-    session, made = await accepted(counter)
-    made["status"] = "inreview"
-    counter.stripe.account.refund(session)
-    assert (await counter.go_round(session)).rest_seconds
-    made["status"] = "pending"
-    assert (await counter.go_round(session)).rest_seconds is None
-    assert made["status"] == "canceled"
-
-
-@pytest.mark.parametrize(("take_back", "outcome"), [("refund", "failed"), ("dispute", "won")])
-async def test_money_that_comes_back_to_the_shop_starts_no_print(counter, take_back, outcome):
-    session, account = await counter.buy(), counter.stripe.account
-    taken = getattr(account, take_back)(session)
-    await counter.go_round(session)
-    account.conclude(taken, outcome)
-    await counter.go_round(session)
-    assert counter.printful.orders.all == []
-    assert await counter.alarm_kinds() == ["refund_failed" if take_back == "refund" else "doubt"]
-
-
-async def test_a_refund_whose_reply_is_lost_is_made_once_even_a_day_later(counter):
-    session, made = await accepted(counter)
-    await counter.change(session, refund_of("4.95"))
-    counter.stripe.faults_at["POST /v1/refunds"].append(LOSE_REPLY)
-    await counter.go_round(session)
-    with pytest.raises(ShopForgeError, match="under way"):
-        await counter.change(session, refund_of("4.95"))
-    counter.stripe.remembered.clear()
-    await counter.make(Move.REFUND, session)
-    assert [each["amount"] for each in counter.stripe.account.refunds] == [495]
-    await counter.go_round(session)
-    assert made["status"] == "pending"
-
-    with pytest.raises(ShopForgeError, match=r"0\.01 to 28\.00 USD"):
-        await counter.change(session, refund_of("28.01"))
-    await counter.change(session, refund_of())
-    assert (await counter.go_round(session)).rest_seconds is None
-    assert (counter.stripe.account.unrefunded(session), made["status"]) == (0, "canceled")
-
-
-async def test_a_refund_that_stripe_refuses_is_reported_and_not_repeated(counter):
-    session, _ = await accepted(counter)
-    await counter.change(session, refund_of())
-    counter.stripe.account.refund(session, 100)
-    await counter.go_round(session)
-    order = await counter.order(session)
-    assert order.refund_request is None
-    assert "greater than" in order.refund_refusal

@@ -8,6 +8,7 @@ from services.merch_checkout import picture_path
 from shopforge.errors import UnusableInputError
 from shopforge.messages.storefront_settings import StorefrontSettings
 from tests.shirt_store import SLUG
+from tests.shirts import workshop_for
 from tests.vendors import stripe as stripe_api
 from tests.vendors.server import LOSE_REPLY
 from tests.vendors.stripe_account import leaks_in
@@ -142,3 +143,26 @@ async def test_the_order_page_says_how_it_stands_and_not_who_bought_it(counter, 
     counter.stripe.account.refund(session)
     assert await headline() == "Thank you"
     assert await headline() == "This order was refunded"
+
+
+async def test_an_approved_design_is_sold_and_printed_from_the_file_that_is_served(
+    counter, visitor, claude, gemini
+):
+    shop, web = counter.shop, visitor()
+    artwork = shop.store.put(b"the print file")
+    async with workshop_for(
+        shop.database, shop.store, claude, gemini, counter.printful
+    ) as workshop:
+        number = await workshop.waiting(file=artwork)
+        assert (await web.get(f"/prints/{artwork.sha256}.png")).status_code == 404
+        await workshop.approve(number)
+        (product,) = await workshop.put_on_sale(number)
+
+    reply = await web.post(f"/shirts/{product.slug}/checkout", data={"size": "2XL"})
+    counter.stripe.account.pay(session := counter.stripe.session_at(reply.headers["location"]))
+    await counter.go_round(session)
+    (made,) = counter.printful.orders.all
+    (item,) = made["items"]
+    assert made["status"] == "pending"
+    assert item["sync_variant_id"] == product.variant("2XL").sync_variant_id
+    assert (await web.get(urlsplit(item["files"][0]["url"]).path)).content == b"the print file"
