@@ -92,7 +92,7 @@ class DropService:
             approved = await transaction.merch_designs.all(DesignState.APPROVED)
         return DueWork(
             drops=tuple(drop.number for drop in drops if not drop.is_mined),
-            to_draw=tuple(design.number for design in undrawn if not design.trouble),
+            to_draw=tuple(design.number for design in undrawn if self._may_go_on(design)),
             # Trying Printful again costs nothing, so these need not wait for the owner.
             to_list=tuple(design.number for design in approved),
         )
@@ -142,6 +142,11 @@ class DropService:
                     note += f" It found {counted(len(chosen), 'new concept')} of {drop.count}."
                 await transaction.merch_drops.mark_mined(number, note.strip())
             return tuple(design.number for design in await designs.of_drop(number))
+
+    def _may_go_on(self, design: Design) -> bool:
+        """One that was held before Claude ever replied needs only a key, or Claude's return."""
+        is_unread = design.state is DesignState.PROPOSED and design.take == 1
+        return not design.trouble or (is_unread and bool(self._environment.anthropic_api_key))
 
     async def _is_drop_due(self, transaction: Transaction, settings: Settings) -> bool:
         # With no key nothing could pass the gate.

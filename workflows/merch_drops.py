@@ -12,6 +12,7 @@ from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
 from workflows.calls import call
+from workflows.learning import start_learning
 from workflows.vendors import CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
@@ -50,6 +51,7 @@ class DropWorkflow(_Brisk):
             setback = _setback(drop, error)
             designs = await call(DropActivities.take_evergreen_concepts, setback, "Use the list")
         await asyncio.gather(*await start_runs(DueWork(to_draw=designs)))
+        await start_learning(None)
 
 
 @workflow.defn(name=names.DESIGN_WORKFLOW)

@@ -3,6 +3,7 @@
 from temporalio import workflow
 
 from workflows.calls import call
+from workflows.learning import start_learning
 from workflows.merch_drops import start_runs
 
 with workflow.unsafe.imports_passed_through():
@@ -15,3 +16,4 @@ class OperatorWorkflow:
     @workflow.run
     async def run(self) -> None:
         await start_runs(await call(OperatorActivities.operate_store, None, "Make the day's round"))
+        await start_learning(None)

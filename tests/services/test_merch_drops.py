@@ -33,9 +33,9 @@ async def test_the_next_drop_is_told_why_the_owner_rejected_one(workshop, claude
 
 
 async def test_with_no_key_the_list_gives_concepts_and_none_passes(
-    database, store, claude, gemini, printful
+    workshop, database, store, claude, gemini, printful
 ):
-    stand_ins = (claude, gemini, printful)
+    with_key, stand_ins = workshop, (claude, gemini, printful)
     async with workshop_for(database, store, *stand_ins, anthropic_api_key=None) as workshop:
         assert await workshop.drops.due_work() == DueWork()
         designs = [design for _ in range(4) for design in await workshop.drop(12)]
@@ -48,6 +48,7 @@ async def test_with_no_key_the_list_gives_concepts_and_none_passes(
         design = await workshop.get(1)
     assert (design.screening.safe, design.offer) == (False, None)
     assert "`merch retry 1`" in design.trouble
+    assert 1 in (await with_key.drops.due_work()).to_draw
 
 
 @pytest.mark.parametrize(
@@ -79,6 +80,7 @@ async def test_no_verdict_closes_the_gate_until_it_is_asked_again(workshop, clau
     number = await workshop.add()
     assert not await workshop.designs.screen(number)
     assert (await workshop.get(number)).trouble
+    assert (await workshop.drops.due_work()).to_draw == ()
     await workshop.do(lambda t: decisions.retry(t, number))
     assert await workshop.designs.screen(number)
 

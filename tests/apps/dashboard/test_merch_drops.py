@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from playwright.sync_api import expect
 
@@ -21,7 +23,12 @@ def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
         page.screenshot(path=f"drops-{name}.png", full_page=True)
         assert_accessible(page)
 
-    shirt_maker.json("merch", "add", "Nike fan", status=1)
+    def merch(*arguments, **expected):
+        # Playwright holds this thread's event loop.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(shirt_maker.json, "merch", *arguments, **expected).result()
+
+    merch("add", "Nike fan", status=1)
     with Dashboard.of(shirt_maker).page(browser) as page:
         page.goto("/shirts")
         page.get_by_label("Words", exact=True).fill("$ echo <b>hi</b>\nit only says hi")
@@ -34,12 +41,12 @@ def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
         number = page.url.rpartition("/")[2]
         assert f"/shirts/designs/{number}" in page.request.get("/").text()
 
-        shirt_maker.json("merch", "price", number, "17")
+        merch("price", number, "17")
         approve.click()
         expect(page.get_by_role("alert")).to_contain_text("nothing was approved", timeout=PATIENCE)
         page.reload()
         approve.click()
-        eventually(lambda: shirt_maker.json("merch", "show", number)["state"] == "on_sale")
+        eventually(lambda: merch("show", number)["state"] == "on_sale")
         page.goto("/shirts")
         check("gallery")
 
@@ -50,7 +57,7 @@ def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
         check("operator")
         move.get_by_role("button", name="Agree").click()
         expect(page.locator(".confirmation")).to_contain_text("Agreed", timeout=PATIENCE)
-        assert shirt_maker.json("merch", "show", number)["price"] == 20
+        assert merch("show", number)["price"] == 20
 
         page.get_by_label("Your question").fill("Should I run ads?")
         page.get_by_role("button", name="Ask").click()
