@@ -45,7 +45,7 @@ def payer_of(drop: int, settings: Settings) -> Payer:
 
 
 async def add_own_concept(transaction: Transaction, concept: Concept) -> Drop:
-    """As a drop of one. The owner may try the words of a design that they rejected again."""
+    """As a drop that mines nothing. Words that the owner rejected may be tried again."""
     if fault := next(setting_faults(concept), None):
         raise UnusableInputError(f"Those words cannot be printed. {fault}")
     await transaction.merch_designs.lock()
@@ -58,7 +58,7 @@ async def add_own_concept(transaction: Transaction, concept: Concept) -> Drop:
                 f"Design {design.number} has those words already. "
                 f"`merch show {design.number}` says what became of it."
             )
-    drop = await transaction.merch_drops.add("owner", 1)
+    drop = await transaction.merch_drops.add("owner", 0)
     await transaction.merch_designs.add(drop.number, concept, Source.OWNER)
     await transaction.merch_drops.mark_mined(drop.number, "")
     return drop
@@ -158,7 +158,8 @@ class DropService:
         if len(undecided) >= settings.merch.designs_per_drop:
             return False
         since = await transaction.merch_drops.now() - timedelta(settings.merch.drop_every_days)
-        return all(drop.created_at <= since for drop in await transaction.merch_drops.all())
+        drops = await transaction.merch_drops.all()
+        return all(drop.created_at <= since for drop in drops if drop.count)
 
 
 async def _themes_of(reading: Transaction, drop: Drop, earlier: Sequence[Design]) -> list[Theme]:

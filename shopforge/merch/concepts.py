@@ -33,11 +33,14 @@ def own_concept(
     """A concept's fields from the owner's words, with what they left out filled in."""
     lines = [line for line in text.splitlines() if line.strip()]
     usual = Style.TERMINAL if text.lstrip().startswith(("$ ", "> ")) else Style.BOLD
+    style = style or (Style.PICTURE if picture else usual)
+    # In the other styles, the first line stands by itself.
+    headline = lines if style in (Style.BOLD, Style.SERIF) else lines[:1]
     return {
         "lines": lines,
-        "style": style or (Style.PICTURE if picture else usual),
+        "style": style,
         "picture": picture,
-        "title": title or clipped(" ".join(lines).lstrip("$> "), 60) or "Untitled",
+        "title": title or clipped(" ".join(headline).lstrip("$> "), 60) or "Untitled",
         "niche": niche or ANYONE,
     }
 

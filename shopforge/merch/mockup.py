@@ -80,7 +80,7 @@ def close_up(print_file: Image.Image, cloth: str) -> bytes:
 @lru_cache(maxsize=1)
 def _tee() -> tuple[Plane, Plane]:
     """Where the shirt is, and how much lighter or darker than flat cloth each part of it lies."""
-    shape = _filled(np.concatenate([_along(curve) for curve in _OUTLINE]))
+    shape = _blurred(_filled(np.concatenate([_along(curve) for curve in _OUTLINE])), 0.025)
     inside = _filled(np.concatenate([_along(_OUTLINE[0]), _along(_NECK)]))
     seams = sum((_stroked(_along(c) * (side, 1), 2) for c in _SEAMS for side in (1, -1)), 0 * shape)
     relief = 9 * _blurred(shape, 0.6) - 1.2 * _blurred(inside, 0.07) - 0.5 * _blurred(seams, 0.05)

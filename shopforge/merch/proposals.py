@@ -109,7 +109,9 @@ def _why_no_drop(s: Situation) -> str | None:
         return "With no ANTHROPIC_API_KEY, nothing could pass the IP gate."
     if s.queued:
         return f"The queue still holds {counted(s.queued, 'design')}."
-    if any(s.now - drop.created_at < timedelta(DAYS_BETWEEN_DROPS) for drop in s.drops):
+    if any(
+        s.now - drop.created_at < timedelta(DAYS_BETWEEN_DROPS) for drop in s.drops if drop.count
+    ):
         return f"The last one was less than {DAYS_BETWEEN_DROPS} days ago."
     return None
 

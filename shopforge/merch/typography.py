@@ -130,19 +130,21 @@ def _ornament(canvas: Canvas, y: float, ink: str) -> None:
 def _definition(canvas: Canvas, lines: Sequence[str], accent: str) -> None:
     word, kind, *meanings = lines
     measure = MEASURE * 0.94
-    size = min(_filling(word, "serif", measure), 1.7 * DPI)
+    size = min(_filling(word, "serif", measure), 2.1 * DPI)
     rows = [
         row
         for meaning in meanings
         for row in _wrapped(meaning, 24 if len("".join(meanings)) < 80 else 34)
     ]
-    small = min(0.6 * DPI, 4.2 * DPI / len(rows), *(_filling(row, "sans", measure) for row in rows))
+    small = min(
+        0.78 * DPI, 4.2 * DPI / len(rows), *(_filling(row, "sans", measure) for row in rows)
+    )
     width = max(face("serif").width(word, size), *(face("sans").width(r, small) for r in rows))
     left, (above, below) = CENTRE - width / 2, canvas.reach(word, "serif", size)
     y = TOP + above
     canvas.write(word, "serif", size, left, y, canvas.inks.main)
-    y += below + 1.0 * DPI
-    canvas.write(kind, "italic", min(0.6 * DPI, _filling(kind, "italic", width)), left, y, accent)
+    y += below + 1.1 * DPI
+    canvas.write(kind, "italic", min(0.66 * DPI, _filling(kind, "italic", width)), left, y, accent)
     y += 0.55 * DPI
     canvas.pen.line((left, y, left + width, y), accent, round(0.05 * DPI))
     y += 0.15 * DPI

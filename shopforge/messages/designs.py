@@ -150,6 +150,7 @@ class _Shown(Message):
 class Drop(Message):
     number: int
     started_by: Starter
+    # Concepts to mine. With none, it only holds the owner's own and does not put off the next.
     count: int
     # The owner's for this drop. Without any it reads the operator's, and then the evergreen list.
     themes: tuple[Title, ...] = ()

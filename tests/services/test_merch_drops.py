@@ -119,8 +119,9 @@ async def test_the_schedule_opens_one_drop_and_only_when_on_and_not_parked(works
     await workshop.do(lambda t: t.merch_drops.set_parked(True))
     assert await workshop.drops.due_work() == DueWork()
     await workshop.do(lambda t: t.merch_drops.set_parked(False))
+    await workshop.do(lambda t: add_own_concept(t, concept()))
     at_once = await asyncio.gather(*(workshop.drops.due_work() for _ in range(3)))
-    assert at_once == [DueWork(drops=(1,))] * 3
+    assert at_once == [DueWork(drops=(2,), to_draw=(1,))] * 3
 
 
 async def test_the_schedule_picks_up_an_approval_that_lost_its_run_even_while_parked(workshop):

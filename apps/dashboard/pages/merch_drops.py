@@ -39,10 +39,16 @@ async def start_drop(request: Request, shop: CurrentShop, theme: Text = "") -> R
 
 @router.post("/shirts/designs")
 async def add_design(
-    request: Request, shop: CurrentShop, lines: Text = "", style: Text = "", picture: Text = ""
+    request: Request,
+    shop: CurrentShop,
+    lines: Text = "",
+    style: Text = "",
+    picture: Text = "",
+    title: Text = "",
+    niche: Text = "",
 ) -> Response:
     picture = picture.strip()
-    fields = own_concept(lines, None if picture else style, picture, None, None)
+    fields = own_concept(lines, None if picture else style, picture, title.strip(), niche.strip())
     drop = await drops.add_concept(shop, Concept.model_validate(fields), wait=False)
     (shown,) = await drops.designs(shop, drop.number)
     return done(request, _path_of(shown.design.number))

@@ -19,10 +19,6 @@ def test_with_the_store_off_its_pages_say_so_and_start_nothing(web):
 
 @pytest.mark.slow
 def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
-    def check(name):
-        page.screenshot(path=f"drops-{name}.png", full_page=True)
-        assert_accessible(page)
-
     def merch(*arguments, **expected):
         # Playwright holds this thread's event loop.
         with ThreadPoolExecutor(1) as thread:
@@ -37,7 +33,7 @@ def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
         approve = page.get_by_role("button", name="Approve")
         expect(approve).to_be_visible(timeout=PATIENCE)
         expect(page.locator(".words")).to_contain_text("<b>hi</b>")
-        check("design")
+        assert_accessible(page)
         number = page.url.rpartition("/")[2]
         assert f"/shirts/designs/{number}" in page.request.get("/").text()
 
@@ -48,13 +44,13 @@ def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
         approve.click()
         eventually(lambda: merch("show", number)["state"] == "on_sale")
         page.goto("/shirts")
-        check("gallery")
+        assert_accessible(page)
 
         page.goto("/shirts/operator")
         page.get_by_role("button", name="Run it now").click()
         move = page.get_by_role("listitem").filter(has_text=f"Raise design {number}")
         expect(move).to_be_visible(timeout=PATIENCE)
-        check("operator")
+        assert_accessible(page)
         move.get_by_role("button", name="Agree").click()
         expect(page.locator(".confirmation")).to_contain_text("Agreed", timeout=PATIENCE)
         assert merch("show", number)["price"] == 20
@@ -62,4 +58,4 @@ def test_the_owner_signs_off_in_the_browser(shirt_maker, browser):
         page.get_by_label("Your question").fill("Should I run ads?")
         page.get_by_role("button", name="Ask").click()
         expect(page.get_by_text("Not yet.")).to_be_visible(timeout=PATIENCE)
-        check("counsel")
+        assert_accessible(page)
