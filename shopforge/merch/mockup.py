@@ -63,7 +63,7 @@ def on_shirt(print_file: Image.Image, cloth: str) -> bytes:
     # Cloth reflects some light whatever its dye, which is what shows the folds of a black shirt.
     lit = flat * (1 + 0.4 * light[..., None]) + 52 * light[..., None] + 5
     shadow = np.roll(_blurred(shape, 0.4), (9, 4), (0, 1))
-    ground = np.float32(GROUND) * (1 - 0.3 * shadow[..., None])
+    ground = np.array(GROUND, np.float32) * (1 - 0.3 * shadow[..., None])
     picture = lit * shape[..., None] + ground * (1 - shape[..., None])
     return encode_jpeg(picture.clip(0, 255).astype(np.uint8), 90)
 
@@ -108,13 +108,13 @@ def _filled(right_half: NDArray[np.float64]) -> Plane:
     whole = np.concatenate([right_half, right_half[::-1] * (-1, 1)])
     plane = np.zeros((SIDE, SIDE), np.uint8)
     cv2.fillPoly(plane, [_in_sixteenths(whole)], (255,), cv2.LINE_AA, shift=4)
-    return plane.astype(np.float32) / 255
+    return np.asarray(plane / 255, np.float32)
 
 
 def _stroked(points: NDArray[np.float64], width: int) -> Plane:
     plane = np.zeros((SIDE, SIDE), np.uint8)
     cv2.polylines(plane, [_in_sixteenths(points)], False, (255,), width, cv2.LINE_AA, shift=4)
-    return plane.astype(np.float32) / 255
+    return np.asarray(plane / 255, np.float32)
 
 
 def _blurred(plane: Plane, inches: float) -> Plane:

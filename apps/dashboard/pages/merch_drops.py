@@ -1,6 +1,6 @@
 """The shirt store's drops, and the owner's sign-off of each design."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response
 
@@ -134,7 +134,7 @@ async def restore(request: Request, shop: CurrentShop, number: int) -> Response:
     return done(request, _path_of(number), "It is on sale again.")
 
 
-async def _gallery(shop: CurrentShop) -> dict[str, object]:
+async def _gallery(shop: CurrentShop) -> dict[str, Any]:
     return {"store": await drops.board(shop), "standing_of": standing_of}
 
 
