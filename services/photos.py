@@ -95,7 +95,7 @@ def _film(plan: VideoPlan, store: FileStore) -> FileRef:
     return store.put(render_video(plan, store.get))
 
 
-PLAN = Step("plan shoot", 2, Shoot, _plan, holds_images=False)
+PLAN = Step("plan shoot", 3, Shoot, _plan, holds_images=False)
 PHOTOGRAPH = Step("make photo", 1, Photo, _photograph)
 FILM = Step("make video", 1, FileRef, _film)
 

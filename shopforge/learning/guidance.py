@@ -17,6 +17,7 @@ SCOPES_READ = {
     "revise-prompts": _PROMPTS,
     "direct-photos": (Scope.COMPOSITOR,),
     "write-listing": (Scope.COPY, Scope.COMPLIANCE, Scope.SEASONAL),
+    "write-pins": (Scope.MARKETING,),
 }
 PLANNING_SKILLS = ("plan-pack", "write-prompts")
 LISTING_SKILLS = ("direct-photos", "write-listing")
