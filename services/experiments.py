@@ -132,16 +132,14 @@ class ExperimentService:
 async def _look_at(transaction: Transaction, experiment: Experiment, lines: Sequence[Line]) -> None:
     dealt = await transaction.experiments.dealt_by(experiment.id)
     totals = {line.pack_id: total_of(line.days) for line in lines if line.listing_id}
-    listed = {pack_id: totals[pack_id] for pack_id in dealt if pack_id in totals}
-    counted = [
-        Traffic(dealt[pack_id], total.views or 0, total.favourites or 0, total.units)
-        for pack_id, total in listed.items()
-        if await _has_its_variant(transaction, pack_id, experiment)
-    ]
-    finding = look_at(experiment, counted)
-    changes: dict[str, object] = {
-        "finding": finding.model_copy(update={"left_out": len(listed) - len(counted)})
-    }
+    counted, overruled = list[Traffic](), list[Traffic]()
+    for pack_id, variant in dealt.items():
+        if total := totals.get(pack_id):
+            has_it = await _has_its_variant(transaction, pack_id, experiment)
+            traffic = Traffic(variant, total.views or 0, total.favourites or 0, total.units)
+            (counted if has_it else overruled).append(traffic)
+    finding = look_at(experiment, counted, overruled)
+    changes: dict[str, object] = {"finding": finding}
     if is_over(finding):
         changes["state"] = ExperimentState.WON if finding.is_won else ExperimentState.DRAWN
         changes["ended_at"] = await transaction.experiments.now()
@@ -171,11 +169,13 @@ async def _scenes(reading: Transaction) -> dict[str, str]:
 
 def _of_ending(experiment: Experiment) -> Episode:
     variants = " against ".join(map(repr, experiment.variants))
+    outcome = experiment.without_figures
+    result = f"{outcome['winner']!r} won." if outcome["winner"] else "None won."
     return Episode(
         id=f"experiment/{experiment.id}",
         type=EpisodeType.RESEARCH,
         category="experiment",
         scope=SCOPES[experiment.factor],
-        summary=f"An experiment on the {experiment.factor}, {variants}. {experiment.summary}",
-        outcome=experiment.model_dump(mode="json", include={"factor", "variants", "finding"}),
+        summary=f"An experiment on the {experiment.factor}, {variants}. {result}",
+        outcome=outcome,
     )

@@ -28,7 +28,7 @@ def design_experiment(
         "factors": factors,
         "scenes": [{"name": name, "shows": shows} for name, shows in scenes.items()],
         "listings": [each.model_dump(include={"title", "price"}) for each in listings],
-        "earlier": [each.model_dump(include={"factor", "variants", "summary"}) for each in earlier],
+        "earlier": [each.without_figures for each in earlier],
         "listings_per_variant": order.settings.experiments.listings_per_variant,
         "memory": memory,
     }

@@ -48,17 +48,17 @@ def variant_for(experiment: Experiment, turn: int) -> str:
     return experiment.variants[int(order[place])]
 
 
-def look_at(experiment: Experiment, listings: Sequence[Traffic]) -> Finding:
+def look_at(
+    experiment: Experiment, listings: Sequence[Traffic], overruled: Sequence[Traffic] = ()
+) -> Finding:
     """Store the finding: the next look goes on from the checkpoints that this one used."""
-    seen = [listing for listing in listings if listing.views]
-    logs = _log_rates(seen)
-    rates = {v: logs[[each.variant == v for each in seen]] for v in experiment.variants}
+    rates = _rates_by_variant(experiment, listings)
     standings = tuple(_standing(v, listings, rates[v]) for v in experiment.variants)
 
     size, variants = experiment.size, len(experiment.variants)
     planned = variants * size.listings_per_variant * size.views_per_listing
     # A listing's views past its share do not count, so that one hit cannot use up the plan.
-    counted = sum(min(listing.views, size.views_per_listing) for listing in seen)
+    counted = sum(min(listing.views, size.views_per_listing) for listing in listings)
     used = experiment.finding.checkpoints if experiment.finding else 0
     passed = max(used, sum(counted >= share * planned for share, _ in CHECKPOINTS))
 
@@ -70,7 +70,13 @@ def look_at(experiment: Experiment, listings: Sequence[Traffic]) -> Finding:
         allowed = sum(chance for _, chance in CHECKPOINTS[used:passed]) / variants
         if allowed and lead >= LEAD_NEEDED:
             chance = _chance(experiment.seed, f"checkpoint {passed}")
-            is_won = all(_by_luck(rates[leader], rates[v], chance) <= allowed for v in others)
+            # The owner chose whom to overrule, and only the deal was random. So it must win both.
+            as_dealt = [_rates_by_variant(experiment, [*listings, *overruled])] if overruled else []
+            is_won = all(
+                _by_luck(each[leader], each[other], chance) <= allowed
+                for each in (rates, *as_dealt)
+                for other in others
+            )
     return Finding(
         standings=standings,
         leader=leader if lead else None,
@@ -78,12 +84,19 @@ def look_at(experiment: Experiment, listings: Sequence[Traffic]) -> Finding:
         progress=min(counted / planned, 1),
         checkpoints=passed,
         is_won=is_won,
+        left_out=len(overruled),
         **_still_needed(size, variants, len(listings), counted, passed),
     )
 
 
 def is_over(finding: Finding) -> bool:
     return finding.is_won or finding.checkpoints == len(CHECKPOINTS)
+
+
+def _rates_by_variant(experiment: Experiment, listings: Sequence[Traffic]) -> dict[str, Rates]:
+    seen = [listing for listing in listings if listing.views]
+    logs = _log_rates(seen)
+    return {v: logs[[each.variant == v for each in seen]] for v in experiment.variants}
 
 
 def _log_rates(seen: Sequence[Traffic]) -> Rates:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum, auto
 from typing import Annotated
 
-from pydantic import Field, computed_field
+from pydantic import Field, JsonValue, computed_field
 
 from shopforge.messages.base import Message
 from shopforge.messages.settings import Settings
@@ -83,6 +83,13 @@ class Experiment(Design):
     ended_at: datetime | None = None
     # As of the latest look, and frozen when it ends.
     finding: Finding | None = None
+
+    @property
+    def without_figures(self) -> dict[str, JsonValue]:
+        """All that a model may be told of it: Etsy's terms keep its figures out of prompts."""
+        winner = self.finding.leader if self.finding and self.finding.is_won else None
+        design = self.model_dump(mode="json", include={"factor", "variants", "state"})
+        return {**design, "winner": winner}
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -1,6 +1,7 @@
 """Experiments on a real database, with the listings' figures made up."""
 
 import asyncio
+import re
 import uuid
 from collections import Counter
 from datetime import UTC, datetime
@@ -83,7 +84,8 @@ async def test_a_winning_title_goes_to_new_listings_until_it_is_stopped(database
     async with database.transaction() as transaction:
         (episode,) = await transaction.episodes.search("experiment")
         await experiments.stop(transaction, won.id)
-    assert won.summary in episode.summary
+    assert episode.summary.endswith(f"{TITLES[1]!r} won.")
+    assert not re.search(r"\d", f"{episode.summary} {episode.outcome} {won.without_figures}")
     assert await dealt(database, "last") == ()
 
 

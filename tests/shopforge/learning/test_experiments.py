@@ -67,6 +67,15 @@ def test_a_winner_has_to_beat_every_other_variant():
     assert look_at(three, listings("a", 20, 500, 80) + others).is_won
 
 
+def test_overruling_one_variants_weak_listings_does_not_make_it_win():
+    a, b = (listings(variant, 16, 500, 60) for variant in "ab")
+    weak_a, weak_b = (listings(variant, 16, 500, 10) for variant in "ab")
+    assert look_at(an_experiment(), a + b + weak_b).is_won
+    finding = look_at(an_experiment(), a + b + weak_b, overruled=weak_a)
+    assert (finding.leader, finding.is_won, finding.left_out) == ("a", False, 16)
+    assert look_at(an_experiment(), a + weak_b, overruled=weak_a[:1]).is_won
+
+
 def test_no_engagement_and_no_views_name_no_leader():
     idle = [Traffic("a", 30, 0, 0), Traffic("b", 400, 0, 0)] * 20
     assert look_at(an_experiment(), idle).leader is None
