@@ -28,7 +28,6 @@ trial_results = sa.Table(
     metadata,
     sa.Column("rule_id", sa.ForeignKey("rules.id"), primary_key=True),
     sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
-    sa.Column("images", JSONB, nullable=False),
     sa.Column("score_gaps", JSONB, nullable=False),
     sa.Column("keep_gaps", JSONB, nullable=False),
 )

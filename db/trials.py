@@ -9,7 +9,7 @@ from db.repository import Repository
 from db.tables_trials import image_scores, trial_deals, trial_results, trials
 from shopforge.learning.trials import Results
 from shopforge.messages.base import FileRef
-from shopforge.messages.trials import Deal, Treated, Trial
+from shopforge.messages.trials import Deal, Trial
 
 
 class Trials(Repository):
@@ -27,9 +27,11 @@ class Trials(Repository):
         adding = insert(trial_deals).values(pack_id=pack_id, **deal.model_dump(mode="json"))
         await self._connection.execute(adding.on_conflict_do_nothing())
 
-    async def mark_settled(self, pack_id: str) -> None:
+    async def mark_settled(self, pack_id: str, in_force: Deal) -> None:
+        """Keeps only the rules that lasted to the pack's end."""
+        settled = in_force.model_dump(mode="json") | {"is_settled": True}
         await self._connection.execute(
-            sa.update(trial_deals).where(trial_deals.c.pack_id == pack_id).values(is_settled=True)
+            sa.update(trial_deals).where(trial_deals.c.pack_id == pack_id).values(settled)
         )
 
     async def add_score(self, pack_id: str, image: FileRef, score: float) -> None:
@@ -41,11 +43,11 @@ class Trials(Repository):
         query = sa.select(image_scores).where(image_scores.c.pack_id == pack_id)
         return {row.sha256: row.score for row in await self._connection.execute(query)}
 
-    async def add_results(self, pack_id: str, treated: Treated, results: Results) -> None:
+    async def add_results(self, pack_id: str, rule_id: int, results: Results) -> None:
         await self._connection.execute(
             sa.insert(trial_results).values(
                 pack_id=pack_id,
-                **treated.model_dump(mode="json"),
+                rule_id=rule_id,
                 score_gaps=results.score.tolist(),
                 keep_gaps=results.keep.tolist(),
             )
@@ -58,12 +60,6 @@ class Trials(Repository):
         for row in await self._connection.execute(query.order_by(trial_results.c.pack_id)):
             found[row.rule_id].append(Results(np.array(row.score_gaps), np.array(row.keep_gaps)))
         return found
-
-    async def treated_in(self, pack_id: str) -> list[Treated]:
-        """Empty until the pack has ended."""
-        query = sa.select(trial_results).where(trial_results.c.pack_id == pack_id)
-        rows = await self._connection.execute(query.order_by(trial_results.c.rule_id))
-        return [Treated.model_validate(row) for row in rows.mappings()]
 
     async def save(self, trial: Trial) -> None:
         said = {"trial": trial.model_dump(mode="json")}

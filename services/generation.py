@@ -9,7 +9,7 @@ from services.painter import Painter
 from services.purchases import Payer
 from services.recall import recall_for
 from services.steps import Steps
-from services.trials import words_for
+from services.trials import deal_in_force, words_for
 from shopforge import episodes
 from shopforge.agents import planning
 from shopforge.generation import takes as rules
@@ -48,7 +48,8 @@ class GenerationService:
             take = rules.latest_of(takes)[order.number]
             if take.generated or take.number in pack.choices.dropped:
                 return
-            prompt = as_sent(take.prompt, pack.brief, await words_for(reading, pack, take, takes))
+            deal = await deal_in_force(reading, pack)
+        prompt = as_sent(take.prompt, pack.brief, words_for(deal, take, takes))
         direction = pack.brief.direction
         references = await asyncio.to_thread(list, map(self._store.get, direction.references))
         aspect_ratio, _ = ASPECTS[direction.orientation]
@@ -57,6 +58,7 @@ class GenerationService:
         generated = await self._painter.paint(
             Payer.of(pack), "generate", purpose, pack.settings.models.image, commission
         )
+        generated = generated.model_copy(update={"rules": deal.rules if deal else ()})
         async with self._database.transaction() as transaction:
             await transaction.takes.set_generated(pack.id, take, generated)
             if generated.refusal:

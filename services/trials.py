@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -53,19 +54,26 @@ async def deal_in_force(reading: Transaction, pack: Pack) -> Deal | None:
     return deal.model_copy(update={"rules": tuple(r for r in deal.rules if r.rule_id in live)})
 
 
-async def words_for(
-    reading: Transaction, pack: Pack, take: Take, takes: Sequence[Take]
-) -> list[str]:
+def words_for(deal: Deal | None, take: Take, takes: Sequence[Take]) -> list[str]:
     """What memory adds to this image's prompt. Only the image model is ever given this."""
-    if (deal := await deal_in_force(reading, pack)) is None:
+    if deal is None:
         return []
     images = images_ordered(takes).index(take) + 1
     return [
         rule.text
         for rule in deal.rules
-        if rule.use is Use.EVERY_IMAGE
-        or (not deal.is_settled and treated(deal.seed, rule.rule_id, images)[-1])
+        if rule.use is Use.EVERY_IMAGE or treated(deal.seed, rule.rule_id, images)[-1]
     ]
+
+
+def halves_of(deal: Deal, takes: Sequence[Take]) -> list[Treated]:
+    """Of the images that were made, and also for a rule that was retired part way."""
+    given: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for place, take in enumerate(images_ordered(takes), start=1):
+        for rule in take.generated.rules if take.generated else ():
+            if rule.use is Use.ON_TRIAL and treated(deal.seed, rule.rule_id, place)[-1]:
+                given[rule.rule_id].append((take.number, take.take))
+    return [Treated(rule_id=each, images=tuple(given[each])) for each in sorted(given)]
 
 
 class TrialService:
@@ -82,7 +90,7 @@ class TrialService:
             has_ended = pack.state in (PackState.DONE, PackState.REJECTED)
             if deal is None or deal.is_settled or not (has_ended and takes):
                 return
-            await transaction.trials.mark_settled(pack.id)
+            await transaction.trials.mark_settled(pack.id, deal)
             images = images_ordered(takes)
             judged = await transaction.trials.scores_of(pack.id)
             approved = await _approved(transaction, pack)
@@ -90,11 +98,8 @@ class TrialService:
             kept = np.array([owners_choice(pack, take, takes, approved) for take in images], float)
             for rule_id in (rule.rule_id for rule in deal.rules if rule.use is Use.ON_TRIAL):
                 has_rule = treated(deal.seed, rule_id, len(images))
-                given = tuple((images[n].number, images[n].take) for n in np.flatnonzero(has_rule))
                 results = Results.of_pack(has_rule, scores, kept)
-                await transaction.trials.add_results(
-                    pack.id, Treated(rule_id=rule_id, images=given), results
-                )
+                await transaction.trials.add_results(pack.id, rule_id, results)
                 await _weigh(transaction, await transaction.rules.get(rule_id))
 
 

@@ -43,4 +43,4 @@ def _reveal(pack_id: str, as_json: bool) -> None:
         images = ", ".join(f"{number}:{take}" for number, take in sorted(each.images))
         show(f"Rule {each.rule_id} was in these, by artwork and take: {images}")
     if not found:
-        show(f"No trial has counted pack {pack_id}.")
+        show(f"No image of pack {pack_id} had a rule on trial.")

@@ -1,7 +1,7 @@
 """Trials of prompt rules."""
 
 from apps.operations.shop import Shop
-from services.trials import trial_of
+from services.trials import halves_of, trial_of
 from shopforge.errors import UnusableInputError
 from shopforge.messages.memory import RuleState
 from shopforge.messages.trials import Treated, Trial
@@ -24,8 +24,12 @@ async def reveal(shop: Shop, pack_id: str) -> list[Treated]:
     async with shop.database.snapshot() as reading:
         pack = await reading.packs.get(pack_id)
         deal = await reading.trials.deal_of(pack.id)
-        if deal and deal.rules and not deal.is_settled and pack.state.is_live:
-            raise UnusableInputError(
-                f"Which images of pack {pack.id} have a rule stays hidden until the pack has ended."
-            )
-        return await reading.trials.treated_in(pack.id)
+        takes = await reading.takes.all(pack.id)
+    if deal is None:
+        return []
+    # Not before it is counted: until then a retry or a correction can change what is kept.
+    if deal.rules and not deal.is_settled and (takes or pack.state.is_live):
+        raise UnusableInputError(
+            f"Which images of pack {pack.id} have a rule stays hidden until the pack has ended."
+        )
+    return halves_of(deal, takes)

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 
 from shopforge.messages.art import Selection
 from shopforge.messages.pack import Pack
-from shopforge.messages.plan import Take
+from shopforge.messages.plan import Take, Use
+
+# The owner reads this while they may still drop an artwork, so it cannot name a trial's halves.
+_ADDED = {
+    Use.EVERY_IMAGE: "yes",
+    Use.ON_TRIAL: "at random: `shopforge memory trials --pack {}` says where, once it has ended",
+}
 
 
 def write_authorship(pack: Pack, takes: Sequence[Take], selection: Selection) -> str:
@@ -33,7 +39,7 @@ def write_authorship(pack: Pack, takes: Sequence[Take], selection: Selection) ->
                     for pick in choices.picks
                     if pick.number == artwork.number
                 ],
-                "takes": [_of_take(take) for take in takes if take.number == artwork.number],
+                "takes": [_of_take(t, pack.id) for t in takes if t.number == artwork.number],
             }
             for artwork in selection.artworks
         ],
@@ -45,7 +51,7 @@ def _choice(kept: bool, dropped: bool) -> str:
     return "kept" if kept else "dropped" if dropped else "left out by a gate"
 
 
-def _of_take(take: Take) -> dict[str, object]:
+def _of_take(take: Take, pack_id: str) -> dict[str, object]:
     generated = take.generated
     return {
         "ordered_at": str(take.ordered_at),
@@ -54,6 +60,10 @@ def _of_take(take: Take) -> dict[str, object]:
         "prompt_written_by": take.prompt.author,
         "prompt_replaces": take.prompt.replaces,
         "change": take.change,
+        "words_from_memory": [
+            {"rule": rule.rule_id, "words": rule.text, "added": _ADDED[rule.use].format(pack_id)}
+            for rule in (generated.rules if generated else ())
+        ],
         "model": generated.model if generated else None,
         "sha256": generated.image.sha256 if generated and generated.image else None,
     }

@@ -92,6 +92,8 @@ class Generated(Message):
     image: FileRef | None = None
     suffix: str = ""
     refusal: str = ""
+    # Memory's prompt rules at the time. One on trial is listed whichever half this is in.
+    rules: tuple[UsedRule, ...] = ()
 
 
 class Take(Message):

@@ -1,20 +1,34 @@
 """Trials on a real database, with the images and their scores made up."""
 
 import hashlib
+import json
 from datetime import UTC, datetime
 
 import pytest
 
+from apps.operations.trials import reveal
+from services.generation import GenerationService
 from services.guidance import memory_used
+from services.painter import Painter
+from services.purchases import Purchases
 from services.recall import recall_for
-from services.trials import TrialService, deal_rules, words_for
+from services.trials import TrialService, deal_in_force, deal_rules, words_for
+from shopforge.environment import Environment
+from shopforge.errors import UnusableInputError
+from shopforge.generation.authorship import write_authorship
+from shopforge.generation.outcomes import images_ordered
+from shopforge.messages.art import Selection
 from shopforge.messages.base import FileRef
 from shopforge.messages.memory import Lesson, Origin, RuleState
 from shopforge.messages.pack import ArtSource, Choices, PackState
 from shopforge.messages.plan import Cause, Generated, Prompt, Take
 from shopforge.messages.reviews import ListedArtwork, Proposal
-from shopforge.messages.runs import PackOrder
+from shopforge.messages.runs import ArtworkOrder, PackOrder
+from shopforge.messages.trials import Treated
+from shopforge.vendors.clients import Clients
+from tests.owner import painting
 from tests.packs import a_pack, a_review
+from tests.vendors.gemini import KEY
 
 BARE = "Leave the corners bare."
 
@@ -45,11 +59,8 @@ class Bench:
     async def sent(self):
         async with self.database.snapshot() as reading:
             takes = await reading.takes.all(self.pack.id)
-            return [
-                (take, await words_for(reading, self.pack, take, takes))
-                for take in takes
-                if take.cause is not Cause.RESTORED
-            ]
+            deal = await deal_in_force(reading, self.pack)
+        return [(take, words_for(deal, take, takes)) for take in images_ordered(takes)]
 
     async def end(self, score=None, dropped=(), blocked=(), state=PackState.DONE):
         sent, pack_id = await self.sent(), self.pack.id
@@ -121,6 +132,45 @@ async def test_a_rule_that_the_owner_retires_at_the_plan_reaches_no_image(bench,
     assert not any(words for _, words in await bench.sent())
     await bench.end()
     assert await bench.trial(rule) == (None, RuleState.RETIRED)
+    await recall_for(database, bench.pack)
+    async with database.snapshot() as reading:
+        assert (await memory_used(reading, bench.pack)).rules == ()
+
+
+async def test_authorship_has_memorys_words_and_gives_no_half_away(bench, database, store, gemini):
+    pale = "Use a pale ground."
+    tried, proven = await bench.rule(), await bench.rule(pale)
+    async with database.transaction() as transaction:
+        await transaction.rules.set_state(proven, RuleState.PROVEN, "It helps.")
+    await bench.plan(
+        "pack", [take.model_copy(update={"generated": None}) for take in first_takes(3)]
+    )
+    gemini.paint = lambda seed, *_: painting(seed, 100, 150)
+    clients = Clients(Environment(gemini_api_key=KEY, shopforge_gemini_url=gemini.url))
+    painter = Painter(store, Purchases(database), clients)
+    service = GenerationService(database, store, None, None, painter)
+    for number in (1, 2):
+        await service.generate(ArtworkOrder(pack_id="pack", number=number))
+    async with database.transaction() as transaction:
+        await transaction.rules.set_state(tried, RuleState.RETIRED, "I like corners.")
+    await service.generate(ArtworkOrder(pack_id="pack", number=3))
+    await clients.close()
+    (had_it,) = (n for n, asked in enumerate(gemini.asked, start=1) if BARE in asked.prompt)
+    assert all(pale in asked.prompt for asked in gemini.asked)
+
+    takes = [take for take, _ in await bench.sent()]
+    listed = tuple(ListedArtwork(number=n, name="Fern", kept=True) for n in (1, 2, 3))
+    selection = Selection(artworks=listed, kept=(), left_out=(), answers=())
+    artworks = json.loads(write_authorship(bench.pack, takes, selection))["artworks"]
+    first, second, third = (artwork["takes"][0]["words_from_memory"] for artwork in artworks)
+    assert third == [{"rule": proven, "words": pale, "added": "yes"}]
+    assert first == second
+    assert {each["words"]: "--pack pack" in each["added"] for each in first} == {
+        BARE: True,
+        pale: False,
+    }
+    await bench.end()
+    assert await reveal(bench, "pack") == [Treated(rule_id=tried, images=((had_it, 1),))]
 
 
 async def test_nothing_is_counted_while_the_owner_may_still_curate(bench, database):
@@ -128,8 +178,10 @@ async def test_nothing_is_counted_while_the_owner_may_still_curate(bench, databa
     await bench.plan("pack", first_takes(4))
     await bench.end(lambda _: 4, state=PackState.WAITING)
     assert await bench.trial(rule) == (None, RuleState.ON_TRIAL)
-    async with database.snapshot() as reading:
-        assert await reading.trials.treated_in("pack") == []
+    async with database.transaction() as transaction:
+        await transaction.packs.set_state("pack", PackState.FAILED, "It may yet be retried.")
+    with pytest.raises(UnusableInputError, match="stays hidden"):
+        await reveal(bench, "pack")
 
 
 async def test_the_keep_rate_is_the_owners_own_choice(bench):

@@ -32,9 +32,7 @@ def upgrade() -> None:
         sa.Column("sha256", sa.Text, primary_key=True),
         sa.Column("score", sa.Double, nullable=False),
     )
-    op.create_table(
-        "trial_results", _rule(), _pack(), *required(JSONB, "images", "score_gaps", "keep_gaps")
-    )
+    op.create_table("trial_results", _rule(), _pack(), *required(JSONB, "score_gaps", "keep_gaps"))
     op.create_table("trials", _rule(), *required(JSONB, "trial"))
     op.create_table(
         "experiments",
