@@ -36,6 +36,11 @@ class LearningActivities:
 
     @activity.defn
     @adapted()
+    async def record_learning_failures(self, order: CommitOrder) -> None:
+        await self._consolidation.record_failures(order)
+
+    @activity.defn
+    @adapted()
     async def score_template(self, order: PackOrder) -> None:
         await self._templates.score_template(order)
 

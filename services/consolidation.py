@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from decimal import Decimal
 
 from db.database import Database, Transaction
 from services.agents import Agents
@@ -38,6 +39,8 @@ EPISODES_PER_RUN = 2000
 CLUSTERS_PER_RUN = 50
 UNEXPLAINED_PER_RUN = 300
 LEAST_SUPPORT = 2
+# Of the shop's daily budget, so that learning leaves even a small one to the packs.
+SHARE_OF_THE_DAY = Decimal("0.1")
 
 
 def account_at(now: datetime) -> str:
@@ -47,14 +50,18 @@ def account_at(now: datetime) -> str:
 async def ask_for_memory(
     agents: Agents, account: str, settings: Settings, task: Task[Reply]
 ) -> Reply | None:
-    payer = Payer(account, settings.memory.per_day_usd, settings)
+    own, share = settings.memory.per_day_usd, settings.budget.per_day_usd * SHARE_OF_THE_DAY
+    payer = Payer(account, min(own, share), settings)
     try:
         return await agents.ask(payer, task)
     except HoldError as error:
         # The ledger takes every account for a pack's, and would send the owner to `edit`.
         if error.hold.answer and error.hold.answer.subject == "pack":
-            reason = f"Learning is at its daily budget of ${payer.budget:.2f}."
-            remedy = "It goes on another day, or once per_day_usd under [memory] is raised."
+            part, section = (
+                ("", "memory") if own <= share else (", a tenth of the shop's", "budget")
+            )
+            reason = f"Learning's next call might pass its daily ${payer.budget:.2f}{part}."
+            remedy = f"It goes on another day, or once per_day_usd under [{section}] is raised."
             raise HoldError(Hold(reason=reason, remedy=remedy)) from error
         raise
 
@@ -129,9 +136,7 @@ class ConsolidationService:
             merged = [await _merge(transaction, *pair) for each in distilled for pair in each.twins]
             read = [episode_id for each in distilled for episode_id in each.cluster.episode_ids]
             await transaction.episodes.mark_consolidated(read)
-            for number, cause in enumerate(order.failures):
-                failure = of_failed_consolidation(f"{order.id}-{number}", cause)
-                await transaction.episodes.add(failure)
+            await _add_failures(transaction, order)
             report = Consolidation(
                 state=ConsolidationState.DONE if distilled else ConsolidationState.FAILED,
                 clusters=len(distilled),
@@ -143,6 +148,16 @@ class ConsolidationService:
             )
             await transaction.consolidations.add(order.id, report)
         return report
+
+    async def record_failures(self, order: CommitOrder) -> None:
+        """For those outside a commit. Any that the run's commit has written are kept once."""
+        async with self._database.transaction() as transaction:
+            await _add_failures(transaction, order)
+
+
+async def _add_failures(transaction: Transaction, order: CommitOrder) -> None:
+    for number, cause in enumerate(order.failures):
+        await transaction.episodes.add(of_failed_consolidation(f"{order.id}-{number}", cause))
 
 
 async def _is_due(reading: Transaction, order: LearningOrder, settings: MemorySettings) -> bool:

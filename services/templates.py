@@ -61,7 +61,7 @@ class TemplateService:
                     await transaction.rules.lock()
                     # An attempt that was taken for dead may have got here first.
                     if candidates(candidate.records, await transaction.templates.all()):
-                        recipe = consolidating.recipe_in(reply, candidate)
+                        recipe = consolidating.recipe_in(reply, candidate, settings.denylists)
                         made.append((await transaction.templates.add(recipe)).id)
         return made
 

@@ -51,13 +51,15 @@ def of_owner(
             {**act.outcome, "note": note},
             act.valence,
             scope=act.scope,
-            # The note comes first, since a long summary is cut short.
-            summary=f'The owner said "{note[:EXCERPT]}" and {act.did}.'
-            if note
-            else f"The owner {act.did}.",
+            summary=owner_did(act.did, note),
         )
         for act in acts
     ]
+
+
+def owner_did(did: str, note: str) -> str:
+    """The note comes first, since a long summary is cut short."""
+    return f'The owner said "{note[:EXCERPT]}" and {did}.' if note else f"The owner {did}."
 
 
 def _rejection(pack: Pack, review: Review | None) -> _Act:

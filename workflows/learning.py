@@ -62,11 +62,17 @@ class _GoesOn:
 
     async def _commit(self, findings: Iterable[Receipt]) -> Consolidation:
         """The failures so far are written too, as episodes."""
-        failures = tuple(dict.fromkeys(self._failures))
-        order = CommitOrder(id=workflow.info().run_id, findings=tuple(findings), failures=failures)
+        order = self._order(findings)
         return await call(LearningActivities.commit_consolidation, order, "Write what was learned")
 
-    def _reported(self, report: Consolidation, **more: object) -> Consolidation:
+    def _order(self, findings: Iterable[Receipt] = ()) -> CommitOrder:
+        failures = tuple(dict.fromkeys(self._failures))
+        return CommitOrder(id=workflow.info().run_id, findings=tuple(findings), failures=failures)
+
+    async def _reported(self, report: Consolidation, **more: object) -> Consolidation:
+        """Nobody waits for a run that a pack began, so what failed must be written down."""
+        if set(self._failures) - set(report.failures):
+            await call(LearningActivities.record_learning_failures, self._order(), "Note failures")
         failures = tuple(dict.fromkeys([*report.failures, *self._failures]))
         return report.model_copy(update={"failures": failures, **more})
 
@@ -80,7 +86,7 @@ class LearningWorkflow(_GoesOn):
             await self._attempt(call(TrialActivities.settle_trials, pack, "Settle its trials"))
             await self._attempt(call(LearningActivities.score_template, pack, "Score its template"))
         report = await self._attempt(self._consolidate_in_turn(order))
-        return self._reported(report or await self._commit(()))
+        return await self._reported(report or await self._commit(()))
 
     async def _consolidate_in_turn(self, order: LearningOrder) -> Consolidation:
         seconds = 1
@@ -118,7 +124,7 @@ class ConsolidationWorkflow(_GoesOn, CallsVendorsImpatiently):
         if evolved and evolved.held:
             self._failures.append(evolved.held)
         edits = evolved.proposed if evolved else ()
-        return self._reported(report, new_templates=tuple(templates or ()), new_edits=edits)
+        return await self._reported(report, new_templates=tuple(templates or ()), new_edits=edits)
 
     async def _consolidate(self, agenda: Receipt, clusters: int) -> Consolidation:
         orders = (ClusterOrder(agenda=agenda, number=number) for number in range(clusters))

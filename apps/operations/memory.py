@@ -156,9 +156,9 @@ async def explain(shop: Shop, rule_id: int) -> Explanation:
 
 
 async def would_recall(shop: Shop, about: About) -> Recalled:
-    settings = load_settings(shop.home).memory
+    settings = load_settings(shop.home)
     async with shop.database.snapshot() as reading:
-        return await recall(reading, about, settings)
+        return await recall(reading, about, settings.memory, denylists=settings.denylists)
 
 
 async def add_rule(shop: Shop, axiom: Axiom) -> Rule:

@@ -7,6 +7,7 @@ from shopforge.agents.task import Task
 from shopforge.gates.prompts import prompt_faults
 from shopforge.learning.lessons import lesson_faults
 from shopforge.learning.recall import believed, told_rule
+from shopforge.learning.screening import gives_orders, is_nameless
 from shopforge.learning.templates import Candidate
 from shopforge.learning.topics import covers
 from shopforge.messages.base import Message
@@ -106,18 +107,24 @@ def findings_in(
             contradicting=tuple(ids[n] for n in ids if n in against - agreeing),
         )
 
+    # Dropped, and not sent back: a model is not coached to word its way past the screen.
+    new_rules = [
+        rule
+        for rule in reply.new_rules
+        if not any(map(gives_orders, (rule.condition, rule.insight, rule.words)))
+    ]
     return Findings(
         cluster=cluster,
         findings=(
             *(finding(each.rule, each) for each in reply.evidence if each.rule in known),
-            *(finding(_lesson(cluster, each), each) for each in reply.new_rules),
+            *(finding(_lesson(cluster, each), each) for each in new_rules),
         ),
         twins=tuple((t.rule, t.same_as) for t in reply.duplicates if {t.rule, t.same_as} <= known),
     )
 
 
 def compile_template(candidate: Candidate, denylists: DenylistSettings) -> Task[Compiled]:
-    prompts = _best_prompts(candidate)
+    prompts = _best_prompts(candidate, denylists)
     listings = candidate.listings
     tags = {tag for listing in listings for tag in listing.tags}
 
@@ -132,7 +139,8 @@ def compile_template(candidate: Candidate, denylists: DenylistSettings) -> Task[
             yield f"Choose the examples from these numbers: {list(prompts)}."
         if not set(reply.tags) <= tags:
             yield "Choose only tags that the listings have."
-        yield from prompt_faults(f"{reply.prompt_pattern} {reply.title_pattern}", denylists)
+        told = reply.name, reply.prompt_pattern, reply.title_pattern, *reply.tags
+        yield from prompt_faults("; ".join(told), denylists)
 
     data = {
         "style": candidate.topic.style,
@@ -143,9 +151,9 @@ def compile_template(candidate: Candidate, denylists: DenylistSettings) -> Task[
     return Task("compile-template", Compiled, data, (), faults)
 
 
-def recipe_in(reply: Compiled, candidate: Candidate) -> Recipe:
+def recipe_in(reply: Compiled, candidate: Candidate, denylists: DenylistSettings) -> Recipe:
     """The model chooses and phrases. The prompts and figures are the packs' own."""
-    prompts = _best_prompts(candidate)
+    prompts = _best_prompts(candidate, denylists)
     return Recipe(
         **dict(candidate.topic),
         **reply.model_dump(include={"name", "prompt_pattern", "title_pattern"}),
@@ -191,7 +199,10 @@ def _told(number: int, episode: Episode) -> dict[str, object]:
     }
 
 
-def _best_prompts(candidate: Candidate) -> dict[int, str]:
+def _best_prompts(candidate: Candidate, denylists: DenylistSettings) -> dict[int, str]:
+    """A name that the owner waived was waived for that pack alone."""
     kept = sorted((each for r in candidate.records for each in r.kept_prompts), reverse=True)
-    texts = dict.fromkeys(text for _, text in kept if len(text) <= LONGEST_EXAMPLE)
+    texts = dict.fromkeys(
+        text for _, text in kept if len(text) <= LONGEST_EXAMPLE and is_nameless(text, denylists)
+    )
     return dict(enumerate(list(texts)[:PROMPTS_OFFERED], start=1))

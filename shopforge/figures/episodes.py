@@ -1,14 +1,23 @@
-"""Turns a pack's figures into metric episodes."""
+"""Turns a pack's figures into metric episodes.
+
+Models read a summary, and Etsy's terms bar prompting one with its data. So a summary holds our own
+verdict, and the figures stay in the outcome.
+"""
 
 from shopforge.episodes import episode_of
 from shopforge.figures.report import total_of
-from shopforge.listing.wording import counted
 from shopforge.messages.episodes import Episode, EpisodeType, Scope, Valence
 from shopforge.messages.figures import Day, Figures, Line
 from shopforge.messages.pack import Pack
 
 # With fewer, a listing that has not sold has merely not been seen.
 VIEWS_TO_JUDGE = 200
+
+_VERDICTS = {
+    Valence.GOOD: "has found buyers",
+    Valence.BAD: "has been seen enough, and has found no buyer",
+    Valence.NEUTRAL: "has been seen too little to judge",
+}
 
 
 def of_figures(pack: Pack, line: Line) -> list[Episode]:
@@ -19,6 +28,7 @@ def of_figures(pack: Pack, line: Line) -> list[Episode]:
 
 
 def _of_day(pack: Pack, day: Day) -> Episode:
+    verdict = f"sold in {day.day:%B}" if _has_sold(day) else f"had new figures on {day.day}"
     return episode_of(
         pack,
         EpisodeType.METRIC,
@@ -27,29 +37,24 @@ def _of_day(pack: Pack, day: Day) -> Episode:
         day.model_dump(mode="json"),
         Valence.GOOD if _has_sold(day) else Valence.NEUTRAL,
         scope=Scope.SEASONAL,
-        summary=f'"{pack.theme}" had {_told(day)} on {day.day}.',
+        summary=f'"{pack.theme}" {verdict}.',
     )
 
 
 def _of_totals(pack: Pack, totals: Figures) -> Episode:
     unsold = Valence.BAD if (totals.views or 0) >= VIEWS_TO_JUDGE else Valence.NEUTRAL
+    valence = Valence.GOOD if _has_sold(totals) else unsold
     return episode_of(
         pack,
         EpisodeType.METRIC,
         "totals",
         "totals",
         totals.model_dump(mode="json"),
-        Valence.GOOD if _has_sold(totals) else unsold,
+        valence,
         scope=Scope.PLANNING,
-        summary=f'"{pack.theme}" has had {_told(totals)} in all.',
+        summary=f'"{pack.theme}" {_VERDICTS[valence]}.',
     )
 
 
 def _has_sold(figures: Figures) -> bool:
     return any(takings.sales > takings.refunds for takings in figures.money)
-
-
-def _told(figures: Figures) -> str:
-    views = "" if figures.views is None else f" from {counted(figures.views, 'view')}"
-    refunds = ", with a refund," if any(takings.refunds for takings in figures.money) else ""
-    return f"{counted(figures.units, 'sale')}{views}{refunds}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from shopforge.gates.prompts import lint_prompt
+from shopforge.gates.prompts import lint_prompt, prompt_faults
 from shopforge.learning.topics import covers, terms_of, words_of
 from shopforge.messages.episodes import Scope
 from shopforge.messages.gates import Verdict
@@ -26,6 +26,10 @@ def lesson_faults(lesson: Lesson, denylists: DenylistSettings) -> Iterator[str]:
         yield "A rule needs a condition and an insight."
     if max(map(len, (lesson.condition, lesson.insight, lesson.words))) > LONGEST_SENTENCE:
         yield f"Each part of a rule may have {LONGEST_SENTENCE} characters at most."
+    # A prompt rule's insight may be its very words, which are checked below.
+    advice = (text for text in (lesson.condition, lesson.insight) if text != lesson.words)
+    for fault in prompt_faults("; ".join(advice), denylists):
+        yield f"Models read a rule, so PROMPT_LINT holds for all of it. {fault}"
     if lesson.scope is not Scope.PROMPTING:
         if lesson.words:
             yield "Only a prompting rule has words for the image model."

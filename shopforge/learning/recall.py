@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from shopforge.learning.screening import is_nameless, screened
 from shopforge.learning.topics import covers, terms_of
 from shopforge.messages.episodes import EpisodeType, Scope, StoredEpisode, Valence
 from shopforge.messages.memory import (
@@ -17,6 +18,7 @@ from shopforge.messages.memory import (
     TemplateState,
     Topic,
 )
+from shopforge.messages.settings import DenylistSettings
 
 Item = TypeVar("Item")
 
@@ -40,15 +42,17 @@ def choose(
     rules: Iterable[Rule],
     episodes: Sequence[StoredEpisode],
     budget: int,
+    denylists: DenylistSettings,
 ) -> Recalled:
     """`budget` bounds the characters of a briefing on every scope."""
     room = budget - FRAME_CHARACTERS
-    fitting, room = _within(room, _trusted(templates, topic), _told_template, most=1)
+    fitting, room = _within(room, _trusted(templates, topic), _told_template, denylists, most=1)
     for_episodes = int(room * EPISODE_SHARE) if episodes else 0
     relevant = [rule for rule in believed(rules, topic) if rule.scope not in _BACKSTAGE]
-    kept_rules, room = _within(room - for_episodes, relevant, told_rule)
+    kept_rules, room = _within(room - for_episodes, relevant, told_rule, denylists)
+    telling = _telling(episodes, topic, denylists)
     kept_episodes, _ = _within(
-        room + for_episodes, _telling(episodes, topic), lambda e: e.summary, MOST_EPISODES
+        room + for_episodes, telling, lambda e: e.summary, denylists, MOST_EPISODES
     )
     if fitting:
         readiness = Readiness.TEMPLATE_READY
@@ -100,7 +104,7 @@ def told_rule(rule: Rule) -> dict[str, object]:
 
 
 def _told_template(template: Template) -> dict[str, object]:
-    told = {"name", "prompt_pattern", "prompts", "parameters", "title_pattern", "tags"}
+    told = {"name", "prompt_pattern", "prompts", "title_pattern", "tags"}
     return template.model_dump(mode="json", include=told)
 
 
@@ -112,7 +116,9 @@ def _trusted(templates: Iterable[Template], topic: Topic) -> list[Template]:
     )
 
 
-def _telling(episodes: Iterable[StoredEpisode], topic: Topic) -> list[RecalledEpisode]:
+def _telling(
+    episodes: Iterable[StoredEpisode], topic: Topic, denylists: DenylistSettings
+) -> Iterator[RecalledEpisode]:
     wanted = terms_of(topic.style, topic.theme)
 
     def worth(episode: StoredEpisode) -> tuple[float, float, str]:
@@ -120,24 +126,38 @@ def _telling(episodes: Iterable[StoredEpisode], topic: Topic) -> list[RecalledEp
         emphasis = 1 + (episode.type is EpisodeType.DECISION) + (episode.valence is Valence.BAD)
         return shared * emphasis * episode.confidence, episode.created_at.timestamp(), episode.id
 
-    distinct: dict[str, RecalledEpisode] = {}
+    seen: set[str] = set()
     taken = Counter[Scope]()
     for episode in sorted(episodes, key=worth, reverse=True):
         scope, summary = episode.scope, episode.summary
-        if scope not in _BACKSTAGE and summary not in distinct and taken[scope] < MOST_OF_A_SCOPE:
-            distinct[summary] = RecalledEpisode(id=episode.id, scope=scope, summary=summary)
-            taken[scope] += 1
-    return list(distinct.values())
+        if scope not in _BACKSTAGE and summary not in seen and taken[scope] < MOST_OF_A_SCOPE:
+            seen.add(summary)
+            if told := screened(summary, denylists):
+                taken[scope] += 1
+                yield RecalledEpisode(id=episode.id, scope=scope, summary=told)
 
 
 def _within(
-    room: int, ranked: Iterable[Item], told: Callable[[Item], object], most: int | None = None
+    room: int,
+    ranked: Iterable[Item],
+    told: Callable[[Item], object],
+    denylists: DenylistSettings,
+    most: int | None = None,
 ) -> tuple[list[Item], int]:
     """Those that fit, each of them whole, and the room that is left."""
     kept: list[Item] = []
     for item in ranked:
-        size = len(json.dumps(told(item), ensure_ascii=False)) + len(", ")
-        if size <= room and len(kept) != most:
+        said = told(item)
+        size = len(json.dumps(said, ensure_ascii=False)) + len(", ")
+        # The owner may have barred a name since it was stored.
+        if size <= room and is_nameless(_wording(said), denylists):
             kept.append(item)
             room -= size
+        if len(kept) == most:
+            break
     return kept, room
+
+
+def _wording(told: object) -> str:
+    parts = list(told.values()) if isinstance(told, dict) else told
+    return "; ".join(map(_wording, parts)) if isinstance(parts, list) else str(parts)

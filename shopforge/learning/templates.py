@@ -1,9 +1,9 @@
 """Which packs have earned a template, and when a template has stopped earning its place."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean, mode
+from statistics import fmean, median_low
 
 from pydantic import JsonValue
 
@@ -12,7 +12,7 @@ from shopforge.learning.topics import key_of
 from shopforge.messages.episodes import Episode, Valence
 from shopforge.messages.listing import Listing
 from shopforge.messages.memory import Template, TemplateState, Topic
-from shopforge.messages.pack import Pack
+from shopforge.messages.pack import ArtSource, Pack
 from shopforge.owner_episodes import ARTWORK
 
 PACKS_NEEDED = 3
@@ -67,15 +67,33 @@ class Candidate:
 
     @property
     def parameters(self) -> dict[str, JsonValue]:
-        """The commonest of each."""
         packs = [record.pack for record in self.records]
+        palettes = {pack.brief.direction.palette for pack in packs}
         return {
-            "count": mode(pack.brief.count for pack in packs),
-            "orientation": mode(pack.brief.direction.orientation.value for pack in packs),
-            "palette": mode(pack.brief.direction.palette for pack in packs),
-            "image_model": mode(pack.settings.models.image.id for pack in packs),
-            "price": mode(listing.price for listing in self.listings),
+            **_conditions(packs[-1]),
+            "count": median_low(pack.brief.count for pack in packs),
+            # One that they did not all share belonged to its pack's theme.
+            "palette": palettes.pop() if len(palettes) == 1 else "",
+            "price": median_low(listing.price for listing in self.listings),
         }
+
+
+def fits(template: Template, pack: Pack) -> bool:
+    """A template guides Claude's prompts, and vouches for no art that came about otherwise."""
+    is_guided = pack.brief.source is ArtSource.GEMINI and pack.brief.advised
+    proven = template.parameters
+    return is_guided and all(proven.get(k, v) == v for k, v in _conditions(pack).items())
+
+
+def preset(pack: Pack, template: Template, *, is_counted: bool) -> Pack:
+    """With the template's count and palette, where the owner gave none."""
+    brief, proven = pack.brief, template.parameters
+    palette = brief.direction.palette or proven.get("palette", "")
+    filled = {
+        "count": brief.count if is_counted else proven.get("count", brief.count),
+        "direction": brief.direction.model_copy(update={"palette": palette}),
+    }
+    return pack.model_copy(update={"brief": brief.model_copy(update=filled)})
 
 
 def scores_in(episodes: Iterable[Episode]) -> list[float]:
@@ -85,19 +103,22 @@ def scores_in(episodes: Iterable[Episode]) -> list[float]:
 
 
 def candidates(records: Iterable[Record], templates: Sequence[Template]) -> list[Candidate]:
-    """`records` are oldest first. A topic has one live template, and a pack vouches only once."""
-    taken = {_key(each) for each in templates if each.state is not TemplateState.RETIRED}
+    """`records` are oldest first. A pack vouches only once.
+
+    A topic has one live template for each image model and orientation.
+    """
+    taken = {_key(t, t.parameters) for t in templates if t.state is not TemplateState.RETIRED}
     spent = {pack_id for template in templates for pack_id in template.packs}
-    groups: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    groups: dict[tuple[object, ...], list[Record]] = defaultdict(list)
     for record in records:
         if record.pack.id not in spent:
-            groups[_key(_reach_of(record.pack))].append(record)
+            groups[_key(_reach_of(record.pack), _conditions(record.pack))].append(record)
     # The latest packs, and not the best: three good ones among thirty prove nothing.
     latest = {key: group[-PACKS_NEEDED:] for key, group in groups.items()}
     return [
         Candidate(_reach_of(group[-1].pack), group)
         for key, group in latest.items()
-        if any(key)
+        if any(key[:2])
         and key not in taken
         and len(group) == PACKS_NEEDED
         and all(record.is_proven for record in group)
@@ -119,5 +140,12 @@ def _reach_of(pack: Pack) -> Topic:
     return Topic(style=brief.style) if key_of(brief.style) else Topic(theme=brief.theme)
 
 
-def _key(topic: Topic) -> tuple[str, str]:
-    return key_of(topic.style), key_of(topic.theme)
+def _conditions(pack: Pack) -> dict[str, JsonValue]:
+    """What the same prompts would not have scored the same without."""
+    orientation = pack.brief.direction.orientation.value
+    return {"image_model": pack.settings.models.image.id, "orientation": orientation}
+
+
+def _key(topic: Topic, parameters: Mapping[str, JsonValue]) -> tuple[object, ...]:
+    made_with = parameters.get("image_model"), parameters.get("orientation")
+    return key_of(topic.style), key_of(topic.theme), *made_with

@@ -19,6 +19,7 @@ def _activities(tools: Tools) -> Activities:
         MAIN_QUEUE: [
             learning.find_clusters,
             learning.commit_consolidation,
+            learning.record_learning_failures,
             learning.score_template,
         ],
         VENDOR_QUEUE: [learning.distil_cluster, learning.compile_templates],

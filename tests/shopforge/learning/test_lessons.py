@@ -51,6 +51,8 @@ def test_no_axiom_or_prompt_rule_is_merged_away_and_the_wider_rule_survives():
         ({"scope": "prompting"}, "needs the words"),
         ({"scope": "prompting", "words": "In the manner of Disney."}, "names a brand"),
         ({"scope": "prompting", "words": "Add a signature."}, "spoils a print"),
+        ({"insight": "Paint as Monet did."}, "names an artist"),
+        ({"scope": "prompting", "words": "Round ears.", "condition": "Like Disney"}, "a brand"),
         ({"words": "Bare corners."}, "Only a prompting rule"),
         ({"insight": "…"}, "needs a condition and an insight"),
         ({"insight": "long " * 100}, "300 characters"),

@@ -1,0 +1,47 @@
+"""What the owner's choice among pins teaches. Nothing here was read from Pinterest."""
+
+from shopforge.episodes import episode_of
+from shopforge.messages.episodes import Episode, EpisodeType, Scope, Valence
+from shopforge.messages.pack import Pack
+from shopforge.messages.pins import PinDecision, PinPick, PinRedo, PinRejection, PinSet
+from shopforge.owner_episodes import owner_did
+from shopforge.pins.decisions import picked_by
+
+
+def of_pin_review(pack: Pack, shown: PinSet | None, decision: PinDecision) -> list[Episode]:
+    """`shown` is the set as it was before the decision, which has been taken."""
+    if not (shown and shown.proposal and shown.is_in_review):
+        return []
+
+    def episode(key: str, valence: Valence, did: str, note: str) -> Episode:
+        return episode_of(
+            pack,
+            EpisodeType.DECISION,
+            "pin",
+            f"pins-{shown.take}-{key}",
+            {"note": note},
+            valence,
+            scope=Scope.MARKETING,
+            summary=owner_did(did, note),
+        )
+
+    pins = shown.proposal.pins
+    if isinstance(decision, PinPick):
+        picked = picked_by(decision, shown)
+        return [
+            episode(
+                str(pin.number),
+                Valence.GOOD if pin in picked else Valence.BAD,
+                f"{'picked' if pin in picked else 'passed over'} the {pin.kind} pin "
+                f'"{pin.words.headline}", titled "{pin.words.title}"',
+                decision.note,
+            )
+            for pin in pins
+        ]
+    # A new link, or a rejection with no reason, may have nothing to do with how the pins look.
+    headlines = ", ".join(f'"{pin.words.headline}"' for pin in pins)
+    if isinstance(decision, PinRedo) and not decision.listing:
+        return [episode("all", Valence.BAD, f"asked for other pins than {headlines}", "")]
+    if isinstance(decision, PinRejection) and decision.reason:
+        return [episode("all", Valence.BAD, f"rejected the pins {headlines}", decision.reason)]
+    return []
