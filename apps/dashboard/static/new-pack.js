@@ -55,8 +55,27 @@ function keepChosen(zone) {
     [...input.files].forEach(add);
     choose(chosen);
   });
+  input.addEventListener("drop", async (event) => {
+    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+    if (!entries.some((entry) => entry?.isDirectory)) return;
+    event.preventDefault();
+    (await Promise.all(entries.filter(Boolean).map(filesIn))).flat().forEach(add);
+    choose(chosen);
+  });
   input.addEventListener("dragenter", () => zone.classList.add("over"));
   for (const end of ["dragleave", "drop"]) input.addEventListener(end, () => zone.classList.remove("over"));
+}
+
+// The file itself, or a folder's top level, as `start --art` takes it.
+async function filesIn(entry) {
+  const found = entry.isDirectory ? [] : [entry];
+  const reader = entry.isDirectory && entry.createReader();
+  while (reader) {
+    const more = await new Promise((give, fail) => reader.readEntries(give, fail));
+    if (!more.length) break;
+    found.push(...more.filter((each) => each.isFile && !each.name.startsWith(".")));
+  }
+  return Promise.all(found.map((each) => new Promise((give, fail) => each.file(give, fail))));
 }
 
 function tile(file) {

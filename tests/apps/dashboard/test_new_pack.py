@@ -17,6 +17,14 @@ def jpeg(seed, **size):
     return data.getvalue()
 
 
+def drop(page, target, path):
+    box, chromium = target.bounding_box(), page.context.new_cdp_session(page)
+    dragged = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        where = {"x": box["x"] + 20, "y": box["y"] + 20}
+        chromium.send("Input.dispatchDragEvent", {"type": step, "data": dragged, **where})
+
+
 def refusal(web, fields, *files):
     sent = [("files", file) for file in files]
     reply = web.post("/new", data=fields, files=sent, headers={"Accept": "application/json"})
@@ -69,7 +77,8 @@ def test_dropped_art_becomes_single_listings_and_then_a_bundle(owner, page):
     page.goto("/new")
     chooser = page.get_by_label("Drop images here")
     chooser.set_input_files(files[:2])
-    chooser.set_input_files(files[1:])
+    drop(page, chooser, owner.art)
+    expect(page.locator(".chosen li")).to_have_count(len(files), timeout=60_000)
     page.get_by_label(f"Remove {files[0].name}").click()
     page.get_by_label("No AI").check()
     page.get_by_label("Theme", exact=True).fill("Dropped singles")

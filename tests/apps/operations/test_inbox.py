@@ -1,11 +1,16 @@
+from datetime import UTC, datetime
+
 import pytest
 
 from apps.operations.inbox import dismiss, read_inbox
 from apps.operations.overview import PAGE_SIZE, PackSearch, find_packs, packs_to_reuse
 from shopforge.messages.base import FileRef, NamedFile
+from shopforge.messages.corrections import Change, Correction
 from shopforge.messages.holds import Hold
+from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import PackState
 from shopforge.messages.pictures import ReviewedPicture
+from shopforge.messages.pins import PinSet
 from tests.packs import a_proposal
 from tests.shelf import shelf_shop, shelve
 
@@ -65,6 +70,31 @@ async def test_a_failure_can_be_dismissed_until_it_fails_again_and_a_review_neve
     async with shop.database.transaction() as transaction:
         await transaction.packs.set_state("broken", PackState.FAILED, "Again.")
     assert [each.title for each in (await read_inbox(shop)).waiting] == ["broken", "ferns"]
+
+
+async def test_a_finished_pack_comes_back_for_its_link_its_pins_or_a_correction(shop):
+    for pack_id in ("dead", "pinned", "mended", "settled"):
+        await shelve(shop, pack_id, state=PackState.DONE)
+    title = Change(part="title", name="the title", step="Paste it.")
+    async with shop.database.transaction() as transaction:
+        check = LinkCheck(pack_id="dead", link="x", checked_at=datetime.now(UTC), is_dead=True)
+        await transaction.link_checks.save(check)
+        hold = Hold(reason="No board", remedy="Add one.")
+        await transaction.pins.save_set(PinSet(pack_id="pinned", listing_url="x", hold=hold))
+        for pack_id, base, is_made in (
+            ("mended", 1, False),
+            ("settled", 1, False),
+            ("settled", 2, True),
+        ):
+            changes = [title.model_copy(update={"is_made": is_made})]
+            correction = Correction(pack_id=pack_id, base=base, choices_before={}, changes=changes)
+            await transaction.corrections.save(correction.closed())
+
+    assert [(each.kind, each.path) for each in (await read_inbox(shop)).waiting] == [
+        ("Dead link", "/packs/dead"),
+        ("Pins held", "/pins/pinned"),
+        ("To change on Etsy", "/packs/mended"),
+    ]
 
 
 async def test_packs_are_found_by_words_taken_as_they_are_and_in_pages(shop):
