@@ -63,7 +63,10 @@ class Overview(Repository):
         later = corrections.alias()
         query = sa.select(corrections.c.pack_id, corrections.c.base).where(
             corrections.c.state == CorrectionState.CLOSED,
-            corrections.c.correction.contains({"changes": [{"is_made": False}]}),
+            sa.or_(
+                corrections.c.correction.contains({"changes": [{"is_made": False}]}),
+                corrections.c.correction.contains({"earlier": [{"is_made": False}]}),
+            ),
             ~sa.exists().where(
                 later.c.pack_id == corrections.c.pack_id, later.c.base > corrections.c.base
             ),

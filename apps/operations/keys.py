@@ -41,7 +41,7 @@ OFFERS = (
     Offer(
         "gemini",
         "Gemini",
-        "Makes art from a theme, and upscales it. You see the prompts and the cost first.",
+        "Makes art from a theme, and upscales it. It keeps within your budgets.",
         "Google AI Studio, in a project with billing",
         (Key("GEMINI_API_KEY", "API key"),),
     ),

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from db.database import Transaction
 from shopforge.listing.wording import counted
+from shopforge.messages.corrections import by_hand_key
 from shopforge.messages.overview import Cover, PackCard
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import ReviewKind
@@ -91,7 +92,7 @@ def _dead_link(pack: PackCard) -> Waiting:
 
 def _by_hand(pack: PackCard, base: int) -> Waiting:
     return Waiting(
-        key=f"correction {pack.id} {base}",
+        key=by_hand_key(pack.id, base),
         kind="To change on Etsy",
         title=pack.theme,
         detail="Your correction has changes that only you can make.",
