@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import distinct_on, insert
 
 from db.repository import Repository
 from db.tables_figures import readings, receipt_marks, sold_orders
@@ -19,9 +19,10 @@ class ShopFigures(Repository):
         return [Reading.model_validate(row) for row in rows.mappings()]
 
     async def last_states(self) -> dict[int, str]:
-        query = sa.select(readings.c.listing_id, readings.c.state).distinct(readings.c.listing_id)
         rows = await self._connection.execute(
-            query.order_by(readings.c.listing_id, readings.c.day.desc())
+            sa.select(readings.c.listing_id, readings.c.state)
+            .ext(distinct_on(readings.c.listing_id))
+            .order_by(readings.c.listing_id, readings.c.day.desc())
         )
         return {row.listing_id: row.state for row in rows}
 

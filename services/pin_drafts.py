@@ -8,6 +8,7 @@ from services.agents import Agents
 from services.branding import Branding
 from services.pin_queue import ReadSettings
 from services.purchases import Payer
+from services.recall import recall_for_pins
 from services.steps import Step, Steps
 from shopforge.agents.pins import write_pins
 from shopforge.errors import HoldError
@@ -15,6 +16,7 @@ from shopforge.imaging.colours import colour_names
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
 from shopforge.imaging.pins.render import render_overview, render_pin
+from shopforge.learning.guidance import remembering
 from shopforge.listing.subject import artwork_titles
 from shopforge.listing.wording import quoted, series
 from shopforge.messages.base import FileRef, Message, NamedFile, Receipt
@@ -125,7 +127,8 @@ class PinDraftService:
         words = await asyncio.to_thread(tuple, map(copywriter.write, plan.shots))
         notes: tuple[str, ...] = ()
         if pack.brief.advised:
-            task = write_pins(copywriter, plan.shots, plan.take)
+            recalled = await recall_for_pins(self._database, pack, plan.take)
+            task = remembering(write_pins(copywriter, plan.shots, plan.take), recalled)
             try:
                 reply = await self._agents.ask(Payer.of(pack), task)
             except HoldError as held:

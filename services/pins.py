@@ -27,6 +27,7 @@ from shopforge.messages.pins import (
 from shopforge.messages.reviews import Outcome
 from shopforge.messages.runs import Failure, Signal
 from shopforge.pins.decisions import check_revision, picked_by, read_pin_decision
+from shopforge.pins.episodes import of_pin_review
 from shopforge.pins.links import listing_address, listing_id_in
 from shopforge.pins.window import window_of
 
@@ -79,6 +80,7 @@ class PinService:
                     episode = episodes.of_decision(pack, signal.id, decision, ruling)
                     named = {"category": f"{decision.signal} pins"}
                     await transaction.episodes.add(episode.model_copy(update=named))
+                    await transaction.episodes.add(*of_pin_review(pack, before, decision))
                     await autonomy.note_pins(transaction, pack, before, decision)
                 recorded = signal.model_copy(update={"name": f"{signal.name} pins"})
                 await transaction.decisions.add(recorded, ticket, ruling)

@@ -7,7 +7,10 @@ from apps.operations.intake import Intake
 from apps.operations.reuse import filled, kept_pieces
 from apps.operations.runs import ensure_run, start_run
 from apps.operations.shop import Say, Shop
+from services.recall import recall_now
 from shopforge.errors import UnusableInputError
+from shopforge.learning.templates import preset
+from shopforge.listing.wording import counted, quoted
 from shopforge.messages.pack import Pack
 from shopforge.names import slug
 
@@ -22,15 +25,29 @@ async def start(shop: Shop, intake: Intake, say: Say) -> str:
     pack = await asyncio.to_thread(intake.store_in, shop.store, library)
     if origins := intake.request.reuse:
         pack = filled(pack, await kept_pieces(shop, origins))
+    asked, (pack, news) = pack, await _with_template(shop, pack, intake)
     if pack.id:
         if not await _add(shop, pack):
-            await _join(shop, pack, say)
+            await _join(shop, asked, pack, say)
             return pack.id
     else:
         pack = await _add_under_free_id(shop, pack)
     await start_run(shop, pack)
-    say(f"Started pack {pack.id}.")
+    say(f"Started pack {pack.id}.{news}")
     return pack.id
+
+
+async def _with_template(shop: Shop, asked: Pack, intake: Intake) -> tuple[Pack, str]:
+    """Also a sentence on what a trusted template has filled in, if anything."""
+    async with shop.database.snapshot() as reading:
+        template = (await recall_now(reading, asked)).template
+    is_counted = bool(intake.request.count or intake.prompts)
+    pack = preset(asked, template, is_counted=is_counted) if template else asked
+    if not template or pack == asked:
+        return asked, ""
+    count, palette = counted(pack.brief.count, "artwork"), pack.brief.direction.palette
+    colours = f" in {quoted(palette)}" if palette else ""
+    return pack, f" Template {template.id} filled in what you left out: it has {count}{colours}."
 
 
 async def _add(shop: Shop, pack: Pack) -> bool:
@@ -47,12 +64,12 @@ async def _add_under_free_id(shop: Shop, unnamed: Pack) -> Pack:
     return pack
 
 
-async def _join(shop: Shop, asked: Pack, say: Say) -> None:
+async def _join(shop: Shop, asked: Pack, with_template: Pack, say: Say) -> None:
+    """It may have begun before the template was trusted."""
     async with shop.database.snapshot() as reading:
         existing = await reading.packs.get(asked.id)
-    if existing.brief.model_dump(exclude=CIRCUMSTANCES) != asked.brief.model_dump(
-        exclude=CIRCUMSTANCES
-    ):
+    briefs = [each.brief.model_dump(exclude=CIRCUMSTANCES) for each in (asked, with_template)]
+    if existing.brief.model_dump(exclude=CIRCUMSTANCES) not in briefs:
         raise UnusableInputError(
             f"Pack {asked.id} already exists, with another brief or other art "
             f"({existing.brief.theme!r}). Choose another --id."

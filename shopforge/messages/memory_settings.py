@@ -14,5 +14,5 @@ class MemorySettings(Section):
     # The shop consolidates after every pack until it has ended this many, then after every fifth.
     mature_after_packs: Annotated[int, Field(ge=0, le=100_000)] = 20
     archive_after_days: Annotated[int, Field(ge=1, le=36_500)] = 365
-    # For consolidating and compiling, in one calendar day.
+    # For consolidating, compiling and evolving in one calendar day, within a tenth of the shop's.
     per_day_usd: Usd = Decimal(2)
