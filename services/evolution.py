@@ -5,14 +5,14 @@ from datetime import timedelta
 
 from db.database import Database
 from services import skill_edits
-from services.agents import Agents, standing_payer
+from services.agents import Agents
+from services.consolidation import account_at, ask_for_memory
 from shopforge.agents.evolving import Wording, word_rule
 from shopforge.learning.evolution import WITHDRAWN_BELOW, homes_of, is_ripe, line_for
 from shopforge.messages.memory import Rule
 from shopforge.messages.settings import Settings
 from shopforge.messages.skill_edits import Addition, EditState
 
-ACCOUNT = "skill evolution"
 # So that one run neither floods the owner nor spends much. The rest wait for the next.
 PROPOSALS_PER_RUN = 5
 
@@ -58,8 +58,10 @@ class EvolutionService:
             if made := await reading.skill_edits.of_rule(rule_id):
                 return made.id
             homes = [await skill_edits.current_skill(reading, name) for name in homes_of(rule)]
-        payer = standing_payer(ACCOUNT, settings)
-        wording = await self._agents.ask(payer, word_rule(rule, homes)) if self._agents else None
+            account = account_at(await reading.rules.now())
+        wording = None
+        if self._agents:
+            wording = await ask_for_memory(self._agents, account, settings, word_rule(rule, homes))
         async with self._database.transaction() as transaction:
             await transaction.skill_edits.lock()
             if made := await transaction.skill_edits.of_rule(rule_id):
@@ -68,7 +70,8 @@ class EvolutionService:
             if wording and wording.is_already_said:
                 reason = f"A model found that {edit.skill} says this already."
                 await transaction.skill_edits.save(edit.now(EditState.WITHDRAWN, reason))
-            else:
+            # Its rule may have been retired while the model was writing.
+            elif edit.state.is_live:
                 await skill_edits.put_forward(transaction, edit, settings.autonomy)
         return edit.id
 

@@ -32,7 +32,9 @@ WIDTH = 96
 
 
 def show_report(report: ShopReport) -> None:
-    todos = [f"{todo.what}\n    `shopforge {todo.command}`" for todo in report.waiting]
+    todos = [
+        f"{each.what} {each.detail}\n    `shopforge {each.command}`" for each in report.waiting
+    ]
     _section("Waiting for you", _first(todos) or ["Nothing."])
     if report.since:
         heading = f"Since {report.since.astimezone():%d %b %Y, %H:%M}"

@@ -44,19 +44,23 @@ async def _figures(shop: Shop) -> tuple[Figures, Bookmark]:
 
 
 def _todo(waiting: Waiting) -> Todo:
-    what = f"{waiting.kind}: {waiting.title.rstrip('.')}. {waiting.detail}".strip()
-    match waiting.path.partition("#")[0].strip("/").split("/"):
+    what = f"{waiting.kind}: {waiting.title.rstrip('.')}."
+    return Todo(what=what, detail=waiting.detail, command=_command_for(waiting.path))
+
+
+def _command_for(path: str) -> str:
+    match path.partition("#")[0].strip("/").split("/"):
         case ["packs", pack_id]:
-            return Todo(what=what, command=f"status {pack_id}")
+            return f"status {pack_id}"
         case ["pins", pack_id]:
-            return Todo(what=what, command=f"pins {pack_id}")
+            return f"pins {pack_id}"
         case ["learning", "skills"]:
-            return Todo(what=what, command="skills edits --waiting")
+            return "skills edits --waiting"
         case ["learning", "templates"]:
-            return Todo(what=what, command="memory list")
+            return "memory list"
         case ["learning", "experiments"]:
-            return Todo(what=what, command="experiments list")
-    return Todo(what=what, command="dashboard")
+            return "experiments list"
+    return "dashboard"
 
 
 def _obstacle(shop: Shop, figures: Figures) -> Narrative | None:

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from shopforge.agents.task import Task
+from shopforge.learning.changes import SALES
 from shopforge.messages.base import Message
 from shopforge.messages.report import Action, Figures, Part
 from shopforge.messages.text import Line
@@ -51,9 +52,10 @@ def reflect(figures: Figures) -> Task[Reflection]:
 
 
 def brief_owner(figures: Figures, reflection: Reflection) -> Task[Briefing]:
+    """It is told no figure of Etsy's, and no detail, in which a vendor may quote a buyer."""
     data = {
         "waiting": [todo.what for todo in figures.waiting],
-        "changes": figures.changes,
+        "changes": [change for change in figures.changes if not change.startswith(SALES)],
         **reflection.model_dump(mode="json"),
     }
     return Task("brief-owner", Briefing, data, (), lambda reply: _invented(reply.briefing, data))

@@ -7,6 +7,7 @@ from shopforge.listing.wording import counted, series
 from shopforge.messages.report import Bookmark
 
 NAMED = 5
+SALES = "Sales went"
 
 
 def changes_between(before: Bookmark, after: Bookmark) -> Iterator[str]:
@@ -16,7 +17,7 @@ def changes_between(before: Bookmark, after: Bookmark) -> Iterator[str]:
     for noun, states in after.states.items():
         yield from _moves(noun, before.states.get(noun, {}), states)
     if sold := after.units - before.units:
-        yield f"Sales went {'up' if sold > 0 else 'down'} by {counted(abs(sold), 'unit')}."
+        yield f"{SALES} {'up' if sold > 0 else 'down'} by {counted(abs(sold), 'unit')}."
     if (spent := after.spent_usd - before.spent_usd) >= 0.005:
         yield f"Models cost ${spent:.2f}."
 

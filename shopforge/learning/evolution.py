@@ -19,6 +19,8 @@ MIN_EPISODES = 3
 WITHDRAWN_BELOW = 0.5
 # Beyond this a skill's own rubric would be drowned.
 MAX_ADDITIONS = 20
+# Ends a line that was too long. What went may have been its exception, so the owner reads it.
+CUT = "…"
 
 # The first of each is where a rule goes when no model chooses.
 _HOMES = {
@@ -63,14 +65,18 @@ def line_for(rule: Rule, wording: str = "") -> str:
     bounds = [(name, said) for name, said in (("style", rule.style), ("theme", rule.theme)) if said]
     reach = " and ".join(f'the {name} is like "{clipped(said, 60)}"' for name, said in bounds)
     lesson = wording or f"{rule.condition.rstrip('.:')}: {rule.insight}"
-    return clipped(f"Only where {reach}. {lesson}" if reach else lesson, MAX_ADDITION_LENGTH)
+    line = f"Only where {reach}. {lesson}" if reach else lesson
+    if len(line) <= MAX_ADDITION_LENGTH:
+        return line
+    return clipped(line, MAX_ADDITION_LENGTH - len(CUT)) + CUT
 
 
 def risk_of(skill: str, text: str, scope: Scope | None) -> Risk:
     """By the skill and the words. A model is never asked how risky its own edit is."""
     is_weighty = _WEIGHTY.search(Folded(text).text) or scope in (Scope.COMPLIANCE, Scope.PRICING)
     names_someone = any(find_names(text, "brands", ())) or any(find_names(text, "artists", ()))
-    return Risk.LOW if skill in _MAKERS and not (is_weighty or names_someone) else Risk.HIGH
+    is_plain = not (is_weighty or names_someone or text.endswith(CUT))
+    return Risk.LOW if skill in _MAKERS and is_plain else Risk.HIGH
 
 
 def diff_between(before: Skill, after: Skill) -> str:

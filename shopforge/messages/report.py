@@ -131,6 +131,7 @@ class Personas(Part):
 
 class Todo(Message):
     what: str
+    detail: str = ""
     # Without the program's name, such as `status ferns`.
     command: str
 

@@ -12,12 +12,13 @@ from shopforge.agents.skills import load_skill
 from shopforge.agents.task import Task
 from shopforge.agents.writing import Handoff
 from shopforge.environment import Environment
-from shopforge.errors import UnusableInputError
+from shopforge.errors import HoldError, UnusableInputError
 from shopforge.learning.autonomy import REVIEWS
 from shopforge.learning.evolution import MAX_ADDITIONS
 from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.episodes import Episode, EpisodeType, Scope, Valence
 from shopforge.messages.memory import Lesson, Origin, RuleState
+from shopforge.messages.memory_settings import MemorySettings
 from shopforge.messages.settings import Settings
 from shopforge.messages.skill_edits import Addition, EditState
 from shopforge.vendors.clients import Clients
@@ -116,6 +117,24 @@ async def test_low_risk_edits_apply_alone_once_earned_and_a_rollback_ends_that(s
     assert alone.text not in await shop.added_to()
     assert len(await shop.added_to()) == 5
     assert (await shop.propose()).state is EditState.WAITING
+
+
+async def test_a_line_cut_short_or_from_a_rule_just_retired_never_applies_alone(shop):
+    await shop.approve_five()
+    cut = await shop.propose(f"Name the room{', and the season' * 40}, except in a nursery.")
+    assert (cut.text[-1], cut.state) == ("…", EditState.WAITING)
+    rule = await shop.learn()
+    await shop.do(lambda t: t.rules.set_state(rule.id, RuleState.RETIRED, "Wrong."))
+    await shop.evolution.propose_edit(rule.id)
+    assert ((await shop.trust()).automatic, len(await shop.added_to())) == (0, 5)
+
+
+async def test_wording_a_line_is_held_to_the_budget_for_learning(shop, new_worker, claude):
+    thrifty = Settings(memory=MemorySettings(per_day_usd=Decimal("0.01")))
+    evolution = EvolutionService(shop.database, new_worker(), lambda: thrifty)
+    with pytest.raises(HoldError):
+        await evolution.propose_edit((await shop.learn()).id)
+    assert claude.asked == []
 
 
 async def test_an_edit_to_a_judge_never_applies_alone(shop):

@@ -5,6 +5,7 @@ import uuid
 
 import pytest
 
+from services.autonomy import LAST_BY_HAND
 from tests.vendors.fixtures import STUDIO_TOML
 
 
@@ -74,16 +75,35 @@ def test_with_a_key_the_report_ends_in_a_narrative_that_invents_no_number(studio
     assert "987654" not in text
 
 
+def test_a_consolidation_ends_by_proposing_a_ripe_rule_as_an_edit(studio):
+    style = f"style{uuid.uuid4().hex[:8]}x"
+    rule = studio.json("memory", "add", "Name the room.", "--scope", "copy", "--style", style)
+    studio.sql(
+        "UPDATE rules SET supporting = 6, confidence = 0.875, "
+        "created_at = now() - interval '8 days' WHERE id = $1",
+        rule["id"],
+    )
+    studio.sql("UPDATE episodes SET consolidated_at = now()")
+    (edit_id,) = studio.json("memory", "consolidate")["new_edits"]
+    edit = studio.json("skills", "explain", edit_id)
+    assert (edit["rule_id"], edit["state"]) == (rule["id"], "waiting")
+    assert edit["text"] == f'Only where the style is like "{style}". Remember this: Name the room.'
+    studio.json("memory", "retire", rule["id"])
+
+
 @pytest.mark.slow
 def test_a_trusted_plan_goes_straight_to_the_art_review(studio):
     studio.home.settings_file.write_text(
         STUDIO_TOML.replace("enabled = false", "enabled = true") + "\n[trials]\nat_once = 0\n"
     )
-    vouch_for(studio, "plan", 5)
+    vouch_for(studio, "plan", 4)
 
     def start():
         return studio.json("start", "Ferns", "--count", 1, "--id", f"a{uuid.uuid4().hex[:8]}")
 
+    fifth = start()
+    assert LAST_BY_HAND in fifth["notes"]
+    studio.json("approve", fifth["id"])
     pack = start()
     assert pack["review"]["kind"] == "art"
     assert any("approved automatically" in note for note in pack["notes"])
