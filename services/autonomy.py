@@ -51,20 +51,13 @@ async def annotated(transaction: Transaction, pack: Pack, proposal: Proposal) ->
     return proposal.model_copy(update={"notes": (*proposal.notes, *notes)})
 
 
-def settings_stand(pack: Pack, current: Callable[[], Settings]) -> bool:
-    """False if, since the pack began, the owner has changed what may be spent without them."""
-    try:
-        now, then = current(), pack.settings
-    except UnusableInputError:
-        return False
-    return now.autonomy.enabled and (now.budget, now.models) == (then.budget, then.models)
-
-
-async def approves_alone(transaction: Transaction, pack: Pack, review: Review) -> bool:
+async def approves_alone(
+    transaction: Transaction, pack: Pack, review: Review, current: Callable[[], Settings]
+) -> bool:
     """Whether this review is a plan that needs no owner. If so, that is now on record."""
     # An owner who has had a hand in this pack's reviews expects to see what came of it.
     is_first_plan = review.kind is ReviewKind.PLAN and review.sequence == 1
-    if not (is_first_plan and pack.settings.autonomy.enabled):
+    if not (is_first_plan and _settings_stand(pack, current)):
         return False
     await transaction.autonomy.lock()
     trust = await transaction.autonomy.trust_in(Reviewed.PLAN, REVIEWS)
@@ -141,6 +134,16 @@ async def _note(transaction: Transaction, kind: str, pack_id: str, override: str
     detail = f"You {override or 'approved'} the {kind} of {pack_id}."
     mark = Mark.OVERRIDE if override else Mark.CLEAN
     await transaction.autonomy.record(Entry(capability=kind, key=pack_id, mark=mark, detail=detail))
+
+
+def _settings_stand(pack: Pack, current: Callable[[], Settings]) -> bool:
+    """False if, since the pack began, the owner has changed what may be spent without them."""
+    try:
+        now, then = current(), pack.settings
+    except UnusableInputError:
+        return False
+    is_enabled = now.autonomy.enabled and then.autonomy.enabled
+    return is_enabled and (now.budget, now.models) == (then.budget, then.models)
 
 
 async def _why_shown(

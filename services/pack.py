@@ -1,6 +1,7 @@
 """Moves a pack from one stage to the next. Each move is one transaction under the pack's lock."""
 
 import asyncio
+from collections.abc import Callable
 
 from db.database import Database, Transaction
 from services import autonomy, corrections
@@ -29,6 +30,7 @@ from shopforge.messages.holds import Vendor
 from shopforge.messages.pack import ArtSource, Pack, PackState
 from shopforge.messages.reviews import Outcome, Proposal, Review, ReviewKind
 from shopforge.messages.runs import Failure, Order, PackOrder, Signal, Stage, Standing
+from shopforge.messages.settings import Settings
 from shopforge.store import FileStore
 
 REVISION_HASH_LENGTH = 10
@@ -36,12 +38,18 @@ REVISION_HASH_LENGTH = 10
 
 class PackService:
     def __init__(
-        self, database: Database, store: FileStore, steps: Steps, connections: Connections
+        self,
+        database: Database,
+        store: FileStore,
+        steps: Steps,
+        connections: Connections,
+        settings: Callable[[], Settings] = Settings,
     ) -> None:
         self._database = database
         self._store = store
         self._steps = steps
         self._connections = connections
+        self._settings = settings
 
     async def find_standing(self, order: PackOrder) -> Standing:
         async with self._database.snapshot() as reading:
@@ -65,7 +73,7 @@ class PackService:
                 await transaction.reviews.add(pack.id, review)
                 await corrections.note_changes(transaction, pack, proposal)
                 await transaction.episodes.add(*episodes.of_findings(pack, proposal))
-                if await autonomy.approves_alone(transaction, pack, review):
+                if await autonomy.approves_alone(transaction, pack, review, self._settings):
                     await _approve_stage(transaction, pack, review)
                     await transaction.reviews.close(pack.id, review, Outcome.APPROVED)
                 else:

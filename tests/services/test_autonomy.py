@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from services.autonomy import APPROVED_ALONE, LAST_BY_HAND, settings_stand
+from services.autonomy import APPROVED_ALONE, LAST_BY_HAND
 from services.connections import Connections
 from services.pack import PackService
 from services.steps import Steps
@@ -45,7 +45,9 @@ class Desk:
     def __init__(self, database, store):
         self.database = database
         self.steps = Steps(database, store, image_threads=None)
-        self.packs = PackService(database, store, self.steps, Connections(database, Environment()))
+        self.shop_toml = Settings
+        connections = Connections(database, Environment())
+        self.packs = PackService(database, store, self.steps, connections, lambda: self.shop_toml())
 
     async def start(self, source=ArtSource.GEMINI, advised=False, **autonomy):
         pack = a_pack(uuid.uuid4().hex, source, PackState.WORKING)
@@ -225,16 +227,18 @@ def unreadable():
 
 
 @pytest.mark.parametrize(
-    ("current", "stands"),
+    "changed",
     [
-        (Settings, True),
-        (lambda: Settings(autonomy=AutonomySettings(enabled=False)), False),
-        (lambda: Settings(budget=BudgetSettings(per_day_usd=Decimal(1))), False),
-        (unreadable, False),
+        lambda: Settings(autonomy=AutonomySettings(enabled=False)),
+        lambda: Settings(budget=BudgetSettings(per_day_usd=Decimal(1))),
+        unreadable,
     ],
 )
-def test_nothing_passes_alone_on_settings_that_the_owner_has_since_changed(current, stands):
-    assert settings_stand(a_pack(), current) is stands
+async def test_nothing_passes_alone_on_settings_that_the_owner_has_since_changed(desk, changed):
+    await desk.earn("plan")
+    pack_id = await desk.start()
+    desk.shop_toml = changed
+    assert await desk.plan_a_pack(pack_id)
 
 
 async def test_rejecting_an_automatic_plan_brings_plans_back_to_the_owner(desk):

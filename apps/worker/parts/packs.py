@@ -41,7 +41,7 @@ from workflows.scenes import ScenesWorkflow
 def _activities(tools: Tools) -> Activities:
     shop, steps, agents, painter = tools.shop, tools.steps, tools.agents, tools.painter
     database, store = shop.database, shop.store
-    pack = PackActivities(PackService(database, store, steps, tools.connections))
+    pack = PackActivities(PackService(database, store, steps, tools.connections, tools.settings))
     downloads = DownloadService(database, store, steps, shop.environment)
     art = ArtActivities(ArtService(database, steps))
     generation = GenerationActivities(GenerationService(database, store, steps, agents, painter))
