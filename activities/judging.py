@@ -3,7 +3,7 @@ from temporalio import activity
 from activities.adapter import adapted
 from services.judging import JudgingService
 from shopforge.messages.base import Receipt
-from shopforge.messages.runs import Order
+from shopforge.messages.runs import ItemOrder
 
 
 class JudgingActivities:
@@ -12,5 +12,5 @@ class JudgingActivities:
 
     @activity.defn
     @adapted()
-    async def judge_artwork(self, order: Order) -> Receipt:
+    async def judge_artwork(self, order: ItemOrder) -> Receipt:
         return await self._service.judge_artwork(order)

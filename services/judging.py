@@ -16,13 +16,14 @@ from shopforge.gates.visual import (
     unjudged_corners,
     weighted_score,
 )
-from shopforge.generation.outcomes import of_inspection, prompt_behind, trial_score
+from shopforge.generation.outcomes import LOWEST_SCORE, of_inspection, prompt_behind, trial_score
+from shopforge.generation.takes import latest_of
 from shopforge.learning.guidance import Depth, depth_of
 from shopforge.messages.art import Artwork, Picture
 from shopforge.messages.base import Receipt
 from shopforge.messages.gates import UNNAMED, Gate, Verdict
 from shopforge.messages.pack import ArtSource, Pack
-from shopforge.messages.runs import Order
+from shopforge.messages.runs import ItemOrder
 
 # In points of score. So near the pass mark, another look might well go the other way.
 CLOSE_CALL = 0.25
@@ -35,10 +36,11 @@ class JudgingService:
         self._steps = steps
         self._agents = agents
 
-    async def judge_artwork(self, order: Order) -> Receipt:
+    async def judge_artwork(self, order: ItemOrder) -> Receipt:
         pack = await self._steps.pack(order.pack_id)
         artwork = await self._steps.result(Artwork, order.on)
         if (picture := artwork.picture) is None:
+            await self._score_unusable(pack, order.number)
             return order.on
         depth = depth_of(await recall_for(self._database, pack))
         whole, corners = await self._look(pack, artwork, picture, depth)
@@ -74,6 +76,13 @@ class JudgingService:
             if (score := trial_score(judged)) is not None:
                 await transaction.trials.add_score(pack.id, picture.master, score)
         return await self._steps.keep(judged)
+
+    async def _score_unusable(self, pack: Pack, number: int) -> None:
+        """Or a rule that spoils an image's size or shape would never be found harmful."""
+        async with self._database.transaction() as transaction:
+            take = latest_of(await transaction.takes.all(pack.id)).get(number)
+            if take and take.generated and take.generated.image:
+                await transaction.trials.add_score(pack.id, take.generated.image, LOWEST_SCORE)
 
     async def _look(
         self, pack: Pack, artwork: Artwork, picture: Picture, depth: Depth

@@ -13,7 +13,7 @@ with workflow.unsafe.imports_passed_through():
     from shopforge.messages.runs import (
         ArtList,
         ArtworkOrder,
-        Order,
+        ItemOrder,
         PackOrder,
         Selected,
         SelectionOrder,
@@ -55,7 +55,7 @@ class ArtWorkflow(CallsVendors):
         artwork = await call_imaging(ArtActivities.prepare_artwork, order, name)
         if not due.judged:
             return artwork
-        judging = Order(pack_id=self._pack_id, on=artwork)
+        judging = ItemOrder(pack_id=self._pack_id, on=artwork, number=number)
         return await self._call_claude(JudgingActivities.judge_artwork, judging, name)
 
     async def _make_up_shortfall(self, selected: Selected, seen: ArtList) -> ArtList:

@@ -12,6 +12,7 @@ from services.purchases import Purchases
 from services.steps import Steps
 from shopforge.agents.panel import panel_size
 from shopforge.environment import Environment
+from shopforge.generation.outcomes import score_of
 from shopforge.imaging.fingerprint import fingerprint
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.learning.guidance import listing_confidence
@@ -21,11 +22,12 @@ from shopforge.messages.base import NamedFile
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.memory import Lesson, Origin, Recalled, Recipe, TemplateState
 from shopforge.messages.pack import ArtSource
+from shopforge.messages.plan import Generated, Prompt, Take
 from shopforge.messages.reviews import Proposal
-from shopforge.messages.runs import Order, PackOrder
+from shopforge.messages.runs import ItemOrder, PackOrder
 from shopforge.vendors.clients import Clients
 from tests.owner import painting
-from tests.packs import a_pack, an_answer
+from tests.packs import SOME_FILE, a_pack, an_answer
 from tests.vendors.claude import KEY
 
 RECIPE = Recipe(name="Ink circles", prompts=("Ink on cream.",), expected_score=4, packs=())
@@ -68,7 +70,8 @@ def judge(tools, pack, store):
         artwork = await tools[1].keep(
             Artwork(name="A", title="A", answers=answers, picture=picture)
         )
-        receipt = await JudgingService(*tools).judge_artwork(Order(pack_id=pack.id, on=artwork))
+        order = ItemOrder(pack_id=pack.id, on=artwork, number=1)
+        receipt = await JudgingService(*tools).judge_artwork(order)
         return {a.name: a.verdict for a in (await tools[1].result(Artwork, receipt)).answers}
 
     return judged
@@ -129,6 +132,21 @@ async def test_with_no_data_a_narrow_pass_is_judged_again(database, pack, claude
     assert (await judge())[Gate.VISUAL_SCORE] is Verdict.BLOCK
     assert len(claude.asked_of("inspect-corners")) == 1
     assert await categories(database, pack) == ["inspection", "scores"]
+
+
+async def test_an_image_of_the_wrong_shape_gets_the_lowest_score_in_a_trial(tools, pack, claude):
+    database, steps, _ = tools
+    prompt = Prompt(number=1, title="A", text="A wide fern.", author="owner")
+    made = Generated(model="m", ordered_pixels=1, image=SOME_FILE)
+    take = Take(prompt=prompt, cause="plan", generated=made)
+    async with database.transaction() as transaction:
+        await transaction.takes.add(pack.id, take)
+    answers = (an_answer(Gate.TECHNICAL_SPEC, Verdict.BLOCK),)
+    artwork = await steps.keep(Artwork(name="A", title="A", answers=answers, picture=None))
+    await JudgingService(*tools).judge_artwork(ItemOrder(pack_id=pack.id, on=artwork, number=1))
+    async with database.snapshot() as reading:
+        assert score_of(pack, take, await reading.trials.scores_of(pack.id)) == 1
+    assert claude.asked == []
 
 
 async def test_rules_that_are_borne_out_shrink_the_buyer_panel(database):
