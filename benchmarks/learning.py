@@ -60,7 +60,8 @@ class Trials(Shop):
         return {rule: treated(f"{self.seed}/{pack}", rule, MOST_IMAGES) for rule in tried}
 
     def learn(self, pack: int, dealt: dict[int, Mask], scores: Scores) -> None:
-        kept = (scores >= PASS_MARK).astype(float)
+        # It is the gate that leaves an image out, and a trial counts only the owner's own choices.
+        kept = np.where(scores >= PASS_MARK, 1, np.nan)
         for rule, has_rule in dealt.items():
             self._results[rule] += Results.of_pack(has_rule[: len(scores)], scores, kept)
             if (verdict := self._results[rule].verdict) is not TrialVerdict.OPEN:
