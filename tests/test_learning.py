@@ -3,16 +3,21 @@
 import json
 import uuid
 
+import pytest
+
 from tests.owner import eventually
 from tests.vendors.memory_replies import WORDS
 
 
+@pytest.mark.slow
 def test_a_failure_becomes_a_rule_that_changes_the_next_packs_request(studio, gemini, claude):
     settings, prompts = studio.home.settings_file, studio.home.root / "prompts.txt"
     by_itself = "automatic = true\nmature_after_packs = 1000"
     learning = settings.read_text().replace("automatic = false", by_itself)
     settings.write_text(f"{learning}\n[budget]\nrevision_rounds = 0\n")
     style = f"ink{uuid.uuid4().hex[:8]}"
+    # Or other tests' failures would make the same rule first, and for every style.
+    studio.sql("UPDATE episodes SET consolidated_at = now() WHERE consolidated_at IS NULL")
 
     def planned(*subjects):
         prompts.write_text("\n".join(subjects))
@@ -39,6 +44,7 @@ def test_a_failure_becomes_a_rule_that_changes_the_next_packs_request(studio, ge
     judges = [asked.text for asked in claude.asked if asked.skill.startswith("inspect")]
     assert len(judges) == 4
     assert WORDS not in json.dumps([judges, second["prompts"], at_art | {"memory": None}])
+    assert WORDS not in studio.run("history", second["id"]).out
     assert "stays hidden" in studio.run("memory", "trials", "--pack", second["id"]).err
 
     studio.json("reject", second["id"], "--reason", "Enough")

@@ -1,9 +1,14 @@
+import asyncio
 import json
 from pathlib import Path
 
 import pytest
+from temporalio.client import Client
 
 from shopforge.imaging.rooms.catalogue import ROOMS
+from tests.owner import art_folder, eventually
+from tests.vendors.claude_replies import TAGS
+from workflows.experiments_names import LOOK_SCHEDULE
 
 TITLES = {
     "{subject} Prints, Set of {count}": "Quiet Circles Prints, Set of 3",
@@ -28,6 +33,7 @@ def listing_of(pack):
     return json.loads((Path(pack["kit"]) / "listing.json").read_text())
 
 
+@pytest.mark.slow
 def test_variants_reach_the_listing_and_the_owner_has_the_last_word(seller):
     designs = {"hero": SCENES, "title": TITLES, "price": PRICES}
     ids = [seller.json("experiments", "start", f, *each)["id"] for f, each in designs.items()]
@@ -43,6 +49,34 @@ def test_variants_reach_the_listing_and_the_owner_has_the_last_word(seller):
     pack = seller.json("edit", pack["id"], "--price", "9")
     assert (listing_of(pack)["title"], listing_of(pack)["price"]) == (TITLES[title], 9)
     assert sum("yours stands instead" in note for note in pack["notes"]) == 1
+
+
+@pytest.mark.slow
+def test_a_title_variant_replaces_claudes_and_is_checked(studio, claude, tmp_path):
+    patterns = ("{subject} Printable Art", "Printable Art: {subject}")
+    experiment = studio.json("experiments", "start", "title", *patterns)["id"]
+    try:
+        pack = studio.json("start", "Quiet circles", "--art", art_folder(tmp_path, 1), "--no-ai")
+        pattern = studio.json("experiments", "show", experiment)["packs"][pack["id"]]
+    finally:
+        stop_all(studio)
+    listing, title = listing_of(pack), pattern.format(subject="Quiet Circles")
+    assert (listing["title"], listing["tags"]) == (title, TAGS)
+    assert title in claude.asked_of("check-compliance")[-1].text
+
+
+def test_the_schedule_looks_with_nobody_asking(seller):
+    async def trigger(endpoints):
+        address, namespace = endpoints.temporal_address, endpoints.temporal_namespace
+        client = await Client.connect(address, namespace=namespace)
+        await client.get_schedule_handle(LOOK_SCHEDULE).trigger()
+
+    experiment = seller.json("experiments", "start", "price", *PRICES)["id"]
+    seller.sql("UPDATE experiments SET finding = NULL WHERE id = $1", experiment)
+    asyncio.run(trigger(seller.endpoints))
+    query = "SELECT finding FROM experiments WHERE id = $1 AND finding IS NOT NULL"
+    (looked,) = eventually(lambda: seller.sql(query, experiment))
+    assert json.loads(looked["finding"])["views_to_next_test"] == 2500
     assert "The next test needs 2,500 more views" in seller.run("experiments", "list").out
 
 
