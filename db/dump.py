@@ -10,14 +10,20 @@ from db.repository import Repository
 from db.tables import decisions, packs
 
 ALEMBICS_TABLE = "alembic_version"
+SEQUENCES_FILE = "pg_sequences.tsv"
+_USED_SEQUENCES = """
+    SELECT quote_ident(sequencename), last_value FROM pg_sequences
+    WHERE schemaname = current_schema() AND last_value IS NOT NULL
+"""
 
 
 class Dump(Repository):
     async def write(self, folder: Path) -> None:
         """Call it in a snapshot, so that the tables agree."""
-        for table in await self._tables():
-            driver = await self._driver()
+        tables, driver = await self._tables(), await self._driver()
+        for table in tables:
             await driver.copy_from_table(table.name, output=folder / f"{table.name}.tsv")
+        await driver.copy_from_query(_USED_SEQUENCES, output=folder / SEQUENCES_FILE)
 
     async def load(self, folder: Path) -> None:
         """Into tables of the same revision, whose rows it replaces."""
@@ -26,13 +32,8 @@ class Dump(Repository):
         await self._connection.execute(sa.text(f"TRUNCATE {', '.join(names)}"))
         for table in tables:
             await driver.copy_to_table(table.name, source=folder / f"{table.name}.tsv")
-            for column in table.columns:
-                # A column that has no sequence gets null, which setval ignores.
-                if isinstance(column.type, sa.Integer):
-                    sequence = sa.func.pg_get_serial_sequence(table.name, column.name)
-                    await self._connection.execute(
-                        sa.select(sa.func.setval(sequence, sa.func.max(column)))
-                    )
+        for name, value in map(str.split, (folder / SEQUENCES_FILE).read_text().splitlines()):
+            await driver.execute("SELECT setval($1::text::regclass, $2)", name, int(value))
 
     async def packs_changed_since(self, moment: datetime) -> list[str]:
         # A row is stamped when its transaction begins, which may be a while before it shows.

@@ -69,5 +69,6 @@ class Home:
     @property
     def generated(self) -> tuple[Path, ...]:
         """The folders that ShopForge fills. Whatever else is in the home is the owner's."""
-        copies = (self.root / name for name in ("thumbnails", "scene-guesses", "scene-library"))
+        names = ("thumbnails", "scene-guesses", "scene-library", "shirts")
+        copies = (self.root / name for name in names)
         return self.files, self.kits, self.kit_records, self.logs, self.stack, *copies
