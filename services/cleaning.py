@@ -8,7 +8,7 @@ from services.art import DRAW, INSPECT
 from services.delivery import BUNDLE, HOST
 from services.kit_folder import KitFolder
 from services.photos import FILM, PHOTOGRAPH
-from services.prints import PRINT
+from services.prints import PRINT, UPSCALE
 from shopforge.home import Home
 from shopforge.messages.base import FileRef
 from shopforge.messages.pack import PackState
@@ -16,7 +16,7 @@ from shopforge.store import FileStore
 
 # Only what these steps made is ever deleted. They cost nothing, and give the same bytes again.
 REBUILT_BY = [step.name for step in (PRINT, HOST, BUNDLE, PHOTOGRAPH, FILM)]
-MASTERS_IN = [step.name for step in (DRAW, INSPECT)]
+MASTERS_IN = [step.name for step in (DRAW, INSPECT, UPSCALE)]
 
 
 @dataclass(frozen=True)

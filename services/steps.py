@@ -50,8 +50,10 @@ class Steps:
 
     async def run(self, step: Step[Inputs, Result], inputs: Inputs) -> tuple[Receipt, Result]:
         receipt = step.receipt_for(inputs)
-        if stored := await self._find([receipt]):
-            result = step.result.model_validate(stored[receipt.key])
+        async with self._database.transaction() as transaction:
+            stored = await transaction.steps.renew(receipt.key)
+        if stored is not None:
+            result = step.result.model_validate(stored)
             if await asyncio.to_thread(all, map(self._store.has, _files_in(result))):
                 return receipt, result
         threads = self._image_threads if step.holds_images else None
