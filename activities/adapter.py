@@ -9,6 +9,7 @@ from datetime import timedelta
 from temporalio import activity
 from temporalio.exceptions import ApplicationError, ApplicationErrorCategory
 
+from shopforge.disk import is_for_lack_of_room
 from shopforge.errors import HoldError, OutageError, ShopForgeError, UnusableInputError, WaitError
 
 BENIGN = ApplicationErrorCategory.BENIGN
@@ -60,6 +61,9 @@ async def _beat(tally: _Tally) -> None:
 
 
 def _classified(error: Exception, tally: _Tally) -> ApplicationError:
+    if is_for_lack_of_room(error):
+        # Such as the disk of temporary files, which no reserve guards.
+        error = OutageError("A disk is full, so work is paused. It goes on once there is room.")
     kind = type(error).__name__
     message = str(error) if isinstance(error, ShopForgeError) else f"{kind}: {error}"
     # The workflow acts on these two, so Temporal must not retry them.

@@ -1,13 +1,12 @@
 """Writes a kit's folder from its manifest. Any machine with the file store can do it."""
 
-import errno
 import json
 from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 
 from filelock import AsyncFileLock
 
-from shopforge.disk import DiskFullError, require_room
+from shopforge.disk import DiskFullError, is_for_lack_of_room, require_room
 from shopforge.errors import ShopForgeError
 from shopforge.home import Home
 from shopforge.messages.base import NamedFile
@@ -34,7 +33,7 @@ class KitFolder:
         try:
             self._write(manifest, store)
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if is_for_lack_of_room(error):
                 raise DiskFullError(self._home.root, 0) from error
             raise ShopForgeError(f"Cannot write {self.path}: {error.strerror}.") from error
 

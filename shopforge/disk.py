@@ -1,5 +1,6 @@
 """Work pauses before the disk is full, so the databases on it always have room to write."""
 
+import errno
 import fcntl
 import os
 import shutil
@@ -24,6 +25,10 @@ class DiskFullError(OutageError):
 def require_room(folder: Path, size: int = 0, reserve: int = RESERVE_BYTES) -> None:
     if (free := shutil.disk_usage(folder).free) < size + reserve:
         raise DiskFullError(folder, free)
+
+
+def is_for_lack_of_room(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def make_durable(descriptor: int) -> None:
