@@ -40,25 +40,32 @@ class DownloadService:
         async with self._database.snapshot() as reading:
             pack = await reading.packs.get(order.pack_id)
             folder = await reading.downloads.find(pack.id)
+            has_buyers = await reading.corrections.latest(pack.id) is not None
         if folder is None:
             return
         delivery = await self._steps.result(Delivery, order.on)
         with _as_hold():
             if bucket := PublicBucket.open(self._environment):
                 archives = _archives(pack, delivery) if delivery.in_bucket else []
-                await self._mirror(bucket, folder, pack, archives)
+                await self._mirror(bucket, folder, pack, archives, has_buyers)
             if delivery.in_bucket:
                 await _require_public(delivery.link)
 
     async def _mirror(
-        self, bucket: PublicBucket, folder: str, pack: Pack, archives: list[Archive]
+        self,
+        bucket: PublicBucket,
+        folder: str,
+        pack: Pack,
+        archives: list[Archive],
+        has_buyers: bool,
     ) -> None:
         present = await asyncio.to_thread(bucket.keys_under, folder)
         wanted = {f"{folder}/{archive.path}": archive for archive in archives}
-        # First, so that dropped art is gone even if an upload then fails.
         page = f"{folder}/{PAGE}"
-        for key in sorted(present - wanted.keys() - ({page} if archives else set())):
-            await asyncio.to_thread(bucket.delete, key)
+        stale = present - wanted.keys() - ({page} if archives else set())
+        # Should an upload fail, dropped art must be gone, unless buyers' page still leads to it.
+        if not has_buyers:
+            await _delete(bucket, stale)
         for key, archive in wanted.items():
             if key not in present:
                 data = await asyncio.to_thread(archive.zipped, self._store.get)
@@ -66,6 +73,13 @@ class DownloadService:
         if archives:
             html = write_page(archives, pack.theme, pack.brief.ai_used, pack.settings)
             await asyncio.to_thread(bucket.put, page, html, "text/html; charset=utf-8")
+        if has_buyers:
+            await _delete(bucket, stale)
+
+
+async def _delete(bucket: PublicBucket, keys: set[str]) -> None:
+    for key in sorted(keys):
+        await asyncio.to_thread(bucket.delete, key)
 
 
 def _archives(pack: Pack, delivery: Delivery) -> list[Archive]:
