@@ -1,5 +1,6 @@
 """`prints --size`: one file, of an image or of a pack's artwork."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,7 @@ def of_file(
         from shopforge.imaging.upscale import upscale
 
         pixels = upscale(pixels, upscaler)
-    made = print_at(pixels, wanted, framing, settings)
+    made = replace(print_at(pixels, wanted, framing, settings), is_upscaled=bool(upscaler))
     return _save(made, out, f"{slug(source.stem) or 'artwork'}-{made.file_suffix}", source), made
 
 

@@ -1,6 +1,7 @@
 """A print of a pack's artwork at a size that a buyer asks for."""
 
 import asyncio
+from dataclasses import replace
 
 from apps.operations.shop import Shop
 from shopforge.errors import UnusableInputError
@@ -18,6 +19,9 @@ async def print_for_buyer(
     async with shop.database.snapshot() as reading:
         pack = await reading.packs.get(pack_id)
         review = await reading.reviews.approved(pack_id) or await reading.reviews.latest(pack_id)
+        correction = await reading.corrections.latest(pack_id)
+    # The buyer has the approved kit, whatever an open correction would change.
+    choices = correction.choices_before if correction and correction.is_open else pack.choices
     pictures = {each.number: each for each in review.proposal.pictures} if review else {}
     if not pictures:
         raise UnusableInputError(f"Pack {pack_id} has no art to print yet. See `status {pack_id}`.")
@@ -26,12 +30,14 @@ async def print_for_buyer(
             f"Pack {pack_id} has no artwork {number}. `status {pack_id}` lists their numbers."
         )
     picture = pictures[number]
-    own = pack.choices.framings.get(number, Framing())
+    own = choices.framings.get(number, Framing())
     chosen = own.model_copy(update=framing.model_dump(exclude_none=True)) if framing else own
 
+    source = picture.printed_from or picture.master
+
     def make() -> SizedPrint:
-        pixels = load(shop.store.get(picture.printed_from or picture.master))
-        return print_at(pixels, wanted, chosen, pack.settings.prints)
+        made = print_at(load(shop.store.get(source)), wanted, chosen, pack.settings.prints)
+        return replace(made, is_upscaled=source != picture.master)
 
     made = await asyncio.to_thread(make)
     return f"{slug(picture.title) or f'{pack_id}-{number}'}-{made.file_suffix}", made

@@ -26,6 +26,8 @@ class SizedPrint:
     jpeg: bytes
     # How many of the artwork's own pixels fall on an inch. The file always has 300.
     true_ppi: int
+    # Whether those are the pixels of an upscaled copy.
+    is_upscaled: bool = False
 
     @property
     def file_suffix(self) -> str:
@@ -33,7 +35,8 @@ class SizedPrint:
 
     @property
     def verdict(self) -> str:
-        resolution = f"Its true resolution is {self.true_ppi} pixels an inch"
+        opening = "Counting upscaled pixels, its" if self.is_upscaled else "Its true"
+        resolution = f"{opening} resolution is {self.true_ppi} pixels an inch"
         if self.true_ppi >= FINE_PPI:
             return f"{resolution}, which prints sharp."
         if self.true_ppi >= SOFT_PPI:
