@@ -6,9 +6,9 @@ from pydantic import JsonValue
 from sqlalchemy.dialects.postgresql import aggregate_order_by
 
 from db.repository import Repository
-from db.tables import gate_answers, reviews
+from db.tables import gate_answers, packs, reviews
 from shopforge.messages.gates import Gate, GateAnswer
-from shopforge.messages.reviews import Outcome, Review, ReviewKind
+from shopforge.messages.reviews import ListedArtwork, Outcome, Review, ReviewKind
 
 _STANDING = reviews.c.outcome.is_distinct_from(Outcome.LIFTED)
 _APPROVED = sa.and_(reviews.c.kind == ReviewKind.LISTING, reviews.c.outcome == Outcome.APPROVED)
@@ -71,7 +71,7 @@ class Reviews(Repository):
         )
 
     async def findings_by_pack(self) -> dict[str, dict[str, JsonValue]]:
-        """The `artworks` and `gates` of each latest review, put into JSON by Postgres."""
+        """The `artworks` and `gates` of each pack's latest review, put into JSON by Postgres."""
         newest = _newest(sa.true()).subquery()
         answers = gate_answers.c
         detail = sa.func.trim(answers.reason + " " + answers.remedy)
@@ -92,12 +92,22 @@ class Reviews(Repository):
         )
         gates = sa.select(sa.func.json_agg(aggregate_order_by(gate, answers.id), type_=sa.JSON))
         gates = gates.where(of_review, sa.or_(answers.name != Gate.PUBLISH_GATE, ~is_superseded))
+        is_latest = sa.and_(
+            reviews.c.pack_id == packs.c.id,
+            sa.tuple_(reviews.c.pack_id, reviews.c.sequence).in_(sa.select(newest)),
+        )
         rows = await self._connection.execute(
             sa.select(
-                reviews.c.pack_id, reviews.c.proposal["artworks"], gates.scalar_subquery()
-            ).where(sa.tuple_(reviews.c.pack_id, reviews.c.sequence).in_(sa.select(newest)))
+                packs.c.id,
+                reviews.c.proposal["artworks"],
+                packs.c.brief["originals"],
+                gates.correlate(reviews).scalar_subquery(),
+            ).select_from(packs.outerjoin(reviews, is_latest))
         )
-        return {row[0]: {"artworks": row[1], "gates": row[2] or []} for row in rows}
+        return {
+            pack_id: {"artworks": listed or _unchecked(originals), "gates": answered or []}
+            for pack_id, listed, originals, answered in rows
+        }
 
     async def _latest(self, condition: sa.ColumnElement[bool]) -> dict[str, Review]:
         newest = _newest(condition)
@@ -132,6 +142,13 @@ class Reviews(Repository):
         owner = {"pack_id": pack_id, "sequence": review.sequence, "on_approval": on_approval}
         if rows := [owner | answer.model_dump(mode="json") for answer in answers]:
             await self._connection.execute(sa.insert(gate_answers), rows)
+
+
+def _unchecked(originals: Sequence[dict[str, str]]) -> JsonValue:
+    return [
+        ListedArtwork(number=number, name=original["name"], kept=True).model_dump()
+        for number, original in enumerate(originals, start=1)
+    ]
 
 
 def _newest(condition: sa.ColumnElement[bool]) -> sa.Select[str, int]:

@@ -37,7 +37,7 @@ async def packs_json(shop: Shop, packs: Sequence[PackRow]) -> list[dict[str, obj
             "state": pack.state,
             "review": {"kind": pack.review, "revision": pack.revision} if pack.review else None,
             "kit": str(kit) if pack.state is not PackState.WORKING and kit.is_dir() else None,
-            **findings.get(pack.id, {"artworks": [], "gates": []}),
+            **findings[pack.id],
             "cost_usd": float(pack.cost),
             "etsy_listing_id": pack.listing_id,
             "batch": pack.batch,

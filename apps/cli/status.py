@@ -37,7 +37,7 @@ async def _show_shop(shop: "Shop", as_json: bool) -> None:
     from apps.operations.pack_list import list_packs, revoked_vendors
     from apps.stack.addresses import addresses_of
 
-    packs = await list_packs(shop)
+    packs = await list_packs(shop, check_paused=as_json)
     for vendor in await revoked_vendors(shop):
         say(f"{vendor} no longer accepts its token. Run `shopforge connect {vendor.lower()}`.")
     if as_json:

@@ -1,6 +1,6 @@
 """Starts a pack's workflow, and asks Temporal how it is getting on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -97,6 +97,15 @@ async def health_of(shop: Shop, pack_id: str) -> RunHealth:
         outage=next((why for each in (run, child) if each for why in _outages_in(each)), None),
         child_id=child_id,
     )
+
+
+async def without_runs(shop: Shop, pack_ids: Iterable[str]) -> list[str]:
+    """One question for any number of packs. Temporal's index lags, so confirm with `health_of`."""
+    client = await shop.temporal()
+    query = f"WorkflowType = '{PACK_WORKFLOW}' AND ExecutionStatus = 'Running'"
+    with explaining_temporal():
+        running = {run.id async for run in client.list_workflows(query, rpc_timeout=RPC_TIMEOUT)}
+    return [each for each in pack_ids if pack_workflow_id(each) not in running]
 
 
 async def progress_of(shop: Shop, health: RunHealth) -> Progress | None:

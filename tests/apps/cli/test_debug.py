@@ -42,6 +42,9 @@ def test_a_terminated_pack_returns_to_the_same_review(owner):
     owner.workflow(pack["id"], lambda run: run.terminate())
     stopped = owner.json("status", pack["id"], status=1)
     assert (stopped["state"], "terminated" in stopped["error"]) == ("failed", True)
+    (listed,) = (each for each in owner.json("status")["packs"] if each["id"] == pack["id"])
+    named = ("state", "review", "kit", "artworks", "gates", "cost_usd", "etsy_listing_id", "error")
+    assert [listed[field] for field in named] == [stopped[field] for field in named]
     assert owner.json("retry", pack["id"]) == pack
     assert owner.json("approve", pack["id"])["state"] == "done"
 
