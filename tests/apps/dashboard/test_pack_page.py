@@ -153,6 +153,8 @@ def test_a_pack_is_blocked_waived_rejected_failed_and_taken_up_again(owner, web)
     assert "Its run in Temporal is terminated" in web.get(path).text
     assert "Approve the listing" in send("retry").text
 
+    archive = next(Path(pack["kit"], "files").glob("*.zip"))
+    assert zipfile.ZipFile(archive).namelist()[0] in web.get(f"{path}/inside/{archive.name}").text
     assert web.get("/packs/no-such-pack").status_code == 400
     assert web.get(f"{path}/inside/listing.json").status_code == 400
     assert web.get(f"{path}/hero-sketch?scene=../x&artwork=1").status_code == 400
