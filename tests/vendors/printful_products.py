@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from tests.vendors.forms import query_of
 from tests.vendors.printful import EXTERNAL_ID, ok, refuse
 
 TEE = 71
@@ -11,6 +12,7 @@ COSTS = {"S": "11.69", "M": "11.69", "L": "11.69", "XL": "11.69", "2XL": "13.69"
 class ProductDesk:
     ROUTES: ClassVar = {
         "GET /products/{id}": "blank",
+        "GET /products/{id}/sizes": "size_guide",
         "POST /files": "add_file",
         "GET /files/{id}": "file",
         "POST /store/products": "create",
@@ -31,12 +33,19 @@ class ProductDesk:
         self.can_fetch = lambda url: True
         # By external id.
         self.made = {}
+        self.size_tables = ["measure_yourself", "product_measure", "international"]
 
     def blank(self, _, product_id):
         if product_id != str(TEE):
             refuse(404, "Product not found")
         summary = {"id": TEE, "title": "Unisex T-Shirt", "currency": "USD"}
         return ok({"product": summary, "variants": list(self.blanks.values())})
+
+    def size_guide(self, request, product_id):
+        self.blank(request, product_id)
+        units = query_of(request).get("unit", "inches").split(",")
+        tables = [_size_table(kind, unit) for kind in self.size_tables for unit in units]
+        return ok({"product_id": TEE, "available_sizes": list(COSTS), "size_tables": tables})
 
     def add_file(self, request):
         return ok(self._file_at(request.json["url"]))
@@ -80,3 +89,20 @@ class ProductDesk:
             refuse(400, "Invalid file URL")
         new = {"id": next(self._printful.ids), "type": "default", "url": url, "status": "waiting"}
         return self.files.setdefault(url, new)
+
+
+def _size_table(kind, unit):
+    """In Printful's shape. The figures are no real shirt's."""
+    scale, is_of_shirt = {"inches": 1, "cm": 2.5}[unit], kind == "product_measure"
+
+    def measure(label, smallest):
+        values = []
+        for step, size in enumerate(COSTS):
+            low, high = (f"{(smallest + 2 * step + more) * scale:g}" for more in (0, 1))
+            figure = {"value": low} if is_of_shirt else {"min_value": low, "max_value": high}
+            values.append({"size": size, **figure})
+        # The OpenAPI file requires `type`, though it describes only `type_label`.
+        return {"type": label, "type_label": label, "values": values}
+
+    measures = {"Length": 28, "Width": 18} if is_of_shirt else {"Chest": 34}
+    return {"type": kind, "unit": unit, "measurements": [measure(*m) for m in measures.items()]}
