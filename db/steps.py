@@ -14,10 +14,11 @@ class StepResults(Repository):
         rows = await self._connection.execute(query.where(step_results.c.key.in_(keys)))
         return {row.key: row.result for row in rows}
 
-    async def renew(self, key: str) -> object | None:
+    async def renew(self, key: str) -> object:
         """Finds a result for a pack to build on. It then counts as new, which `clean` spares."""
         query = sa.update(step_results).filter_by(key=key).values(created_at=sa.func.now())
-        return await self._connection.scalar(query.returning(step_results.c.result))
+        result: object = await self._connection.scalar(query.returning(step_results.c.result))
+        return result
 
     async def save(self, key: str, step: str, result: Message) -> None:
         """Replaces a result whose files were lost and have been made again."""
