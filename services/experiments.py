@@ -103,7 +103,12 @@ class ExperimentService:
         """The proposal's id, or None if the model gave no usable one."""
         settings = order.settings
         recalled = await recall_once(
-            self._database, order.account, Topic(), settings.memory, with_template=False
+            self._database,
+            order.account,
+            Topic(),
+            settings.memory,
+            denylists=settings.denylists,
+            with_template=False,
         )
         async with self._database.snapshot() as reading:
             earlier = [e for e in await reading.experiments.all() if e.seed != order.account]
