@@ -1,5 +1,7 @@
 """A pack's page, with its open review."""
 
+from typing import Any
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
@@ -73,7 +75,7 @@ async def _show(
     )
 
 
-async def _context(shop: Shop, status: PackStatus) -> dict[str, object]:
+async def _context(shop: Shop, status: PackStatus) -> dict[str, Any]:
     return {"standing": status, "pack": status.pack, "cards": await contact_sheet(shop, status)}
 
 

@@ -14,9 +14,10 @@ from shopforge.messages.experiments import Variant
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.holds import Hold, Vendor
 from shopforge.messages.listing import ListedPhoto, PhotoKind
+from shopforge.messages.memory import Lesson, Use
 from shopforge.messages.pack import Choices, PackState
 from shopforge.messages.pictures import ReviewedPicture
-from shopforge.messages.plan import Author, Estimate, Lesson, Prompt, Use
+from shopforge.messages.plan import Author, Estimate, Prompt
 from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from tests.packs import REVISION, SOME_FILE, a_kit, a_pack, a_proposal, an_answer
 
