@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from decimal import Decimal
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
@@ -152,5 +153,5 @@ def _matching(words: str, batch: str) -> list[sa.ColumnElement[bool]]:
     return [*conditions, packs.c.id.in_(members)] if batch else conditions
 
 
-def _all(document: sa.ColumnElement[object], path: str) -> sa.ColumnElement[object]:
+def _all(document: sa.ColumnElement[object], path: str) -> sa.ColumnElement[Any]:
     return sa.func.jsonb_path_query_array(document, sa.cast(path, JSONPATH), type_=JSONB)
