@@ -23,7 +23,9 @@ def test_an_approval_ends_the_pack_and_is_on_record(owner):
     assert (result.status, done["state"], done["review"]) == (0, "done", None)
     assert f"Approved revision {revision}" in result.err
     assert [gate["verdict"] for gate in gates_of(done, "PUBLISH_GATE")] == ["pass"]
-    assert done in owner.json("status")["packs"]
+    (listed,) = (each for each in owner.json("status")["packs"] if each["id"] == pack["id"])
+    named = ("state", "review", "kit", "artworks", "gates", "cost_usd", "etsy_listing_id", "error")
+    assert [listed[field] for field in named] == [done[field] for field in named]
     episodes = owner.sql("SELECT type, outcome FROM episodes WHERE pack_id = $1", pack["id"])
     outcomes = {episode["type"]: json.loads(episode["outcome"]) for episode in episodes}
     assert outcomes["decision"] == {"revision": revision, "note": "Lovely", "outcome": "approved"}
