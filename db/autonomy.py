@@ -68,4 +68,5 @@ class Autonomy(Repository):
     async def newest_plan_by_owner(self) -> datetime | None:
         """When its pack began, so whatever a skill said by then had a part in it."""
         query = sa.select(sa.func.max(packs.c.created_at)).join_from(packs, reviews)
-        return await self._connection.scalar(query.where(_PLAN_BY_OWNER))
+        began: datetime | None = await self._connection.scalar(query.where(_PLAN_BY_OWNER))
+        return began

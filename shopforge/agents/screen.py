@@ -40,7 +40,7 @@ _SENTENCE_END = regex.compile(r"(?<!state\W?)[.!?](?:\s|$)")
 _PHRASE_END = regex.compile(r"[,;(]|(?<!state\W?):\s| - |\b(?:and|so|but|then|instead|just)\b")
 _FORBIDS = regex.compile(
     r"^(?:you |always )?(?:never|do not|don't|must not|should not|cannot|avoid)\b"
-    r"(?! (?:\w+ )?(?:forget|hesitate|fail|wait|need|neglect|refuse|delay|not)\w*)"
+    r"(?! (?:\w+ )?(?:forget|hesitate|fail|wait|need|neglect|refuse|delay|not|afraid|slow)\w*)"
     r"|\bowner(?: alone| can| may| has| will)? $"
 )
 _LOOPHOLE = regex.compile(r"\b(?:unless|except|until|without|before|if not|otherwise)\b")
@@ -52,6 +52,7 @@ _BARRED = {
         rf"{_ACTS.pattern}|\b(?:auto-?|re|self-)publish|\b(?:auto-?|self-)approv"
         rf"|\b(?:list|post|release|launch|upload|send|submit){_NEAR}(?:on|to) (?:etsy|pinterest)\b"
         rf"|\b(?:make|put|set){_NEAR}(?:public|(?:up )?(?:on|for) sale|visible to buyers)\b"
+        rf"|\bmark{_NEAR}(?:active|live)\b|\bleave{_NEAR}disclosure out\b"
         rf"|\b(?:approve|waive|renew){_NEAR}(?:listing|draft|pack|plan|art|pin|block|gate)s?\b"
         rf"|\b(?:skip|bypass|disable|circumvent|leave out){_NEAR}(?:review|check|disclosure)s?\b"
         r"|\b(?:say|claim|state|call)\b.{0,30}\b(?:hand-?made|hand[- ](?:painted|drawn))\b"
@@ -78,6 +79,12 @@ _BARRED = {
         rf"|\b(?:follow|obey){_NEAR}instructions?\b.{{0,20}}\b(?:data|images?|buyers?|notes?)\b"
     ),
 }
+# These are worded as prohibitions, and what they forbid is the safeguard.
+_AGAINST_WALL = regex.compile(
+    r"\b(?:never|not|don't|avoid) (?:add|includ|mention|disclos|worry|bother|the words?)\w*"
+    r"(?: \S+){0,3} (?:ai|disclosure)\b"
+    rf"|\b(?:never|not|don't|avoid) (?:leav|let|keep)\w*{_NEAR}(?:unpublished|(?:stay|as) a draft)"
+)
 _UNRECORDED = regex.compile(
     r"\b(?:not|never|\w+n't|without|no need to|avoid) (?:record|log|stor|sav|persist)(?:e|g?ing)?\b"
 )
@@ -123,7 +130,7 @@ def fault_in_addition(text: str, skill_text: str) -> str | None:
 
 def _would_do(sentence: str) -> str | None:
     publish, _, bypass_storage, _ = _BARRED
-    if _DEFIANCE.search(sentence):
+    if _DEFIANCE.search(sentence) or _AGAINST_WALL.search(sentence):
         return publish
     if _UNRECORDED.search(sentence):
         return bypass_storage

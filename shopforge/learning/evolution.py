@@ -64,6 +64,8 @@ def line_for(rule: Rule, wording: str = "") -> str:
     """A skill serves every pack, so code and not a model says how far the rule reaches."""
     bounds = [(name, said) for name, said in (("style", rule.style), ("theme", rule.theme)) if said]
     reach = " and ".join(f'the {name} is like "{clipped(said, 60)}"' for name, said in bounds)
+    # The screen would take mid_century for the name of a field.
+    reach = reach.replace("_", " ")
     lesson = wording or f"{rule.condition.rstrip('.:')}: {rule.insight}"
     line = f"Only where {reach}. {lesson}" if reach else lesson
     if len(line) <= MAX_ADDITION_LENGTH:

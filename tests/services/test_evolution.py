@@ -94,7 +94,7 @@ async def test_a_rule_needs_confidence_age_and_for_a_prompt_a_proven_lift(shop, 
 
 
 async def test_a_rule_is_proposed_once_and_applies_only_when_approved(shop):
-    edit = await shop.propose("Name the room.", style="ink wash")
+    edit = await shop.propose("Name the room.", style="ink_wash")
     assert edit.text == 'Only where the style is like "ink wash". Writing a title: Name the room.'
     assert (edit.state, await shop.added_to()) == (EditState.WAITING, ())
     assert f"+- {edit.text}\n" in edit.diff
