@@ -14,5 +14,6 @@ def test_a_trusted_template_fills_in_the_options_that_were_left_out(studio, clau
     assert "filled in what you left out: it has 2 artworks" in studio.run(*start).err
     assert studio.json(*start)["memory"]["readiness"] == "template_ready"
     (asked,) = claude.asked_of("plan-pack")
-    assert (asked.data["subjects_wanted"], asked.data["brief"]["palette"]) == (2, "sage")
+    # The two, and a spare.
+    assert (asked.data["subjects_wanted"], asked.data["brief"]["palette"]) == (3, "sage")
     studio.json("reject", style, "--reason", "Enough")
