@@ -17,20 +17,32 @@ from shopforge.messages.designs import Screening
 from shopforge.messages.settings import Settings
 
 # An l is read as an i on both sides, since a 1 or a bar may stand for either.
-_STAND_INS = str.maketrans("01l!|34@5$789€", "oiiiieaasstbge")
-_SYMBOLS = "!|@$€"
+_STAND_INS = str.maketrans("01l!|¡34@5$789€+∆¥¢иπяλδдσшωβμ", "oiiiiieaasstbgetaycnnraaaewwbu")
+_SYMBOLS = "!|¡@$€+∆¥¢"
+# Disguises that change a word's length. Each is undone in a reading of its own.
+_RESPELLINGS = (
+    (regex.compile(r"(?i)(\p{L})\1{2,}"), r"\1"),
+    (regex.compile(r"(?i)(\p{L})\1{2,}"), r"\1\1"),
+    (regex.compile(r"rn"), "m"),
+    (regex.compile(r"(?i)vv"), "w"),
+    (regex.compile(r"[❤♥]|<3"), " love "),
+)
 # A shorter name would be found in too many sums and codes.
 _SHORTEST_DISGUISED = 4
+# A longer one is not spelt by chance by a word and the number after it.
+_LONGEST_BY_CHANCE = 7
+_PIECE = regex.compile(rf"[\w{regex.escape(_SYMBOLS)}]+")
 _CLAUSE_END = regex.compile(r"(?<=\w\w)(?<!\b(?:dr|mr|st|bros))[.,;:!?]+\s+(?=\w\w)")
 
 
 def blocked(text: str, settings: Settings) -> Screening | None:
     """None says only that no listed name was seen."""
-    own = (*settings.merch.blocklist, *settings.denylists.brands)
+    own = (*settings.merch.blocklist, *settings.denylists.brands, *settings.denylists.artists)
+    readings = dict.fromkeys((text, *(written.sub(meant, text) for written, meant in _RESPELLINGS)))
     names = (
-        *_disguised_names(Folded(text), own),
+        *(name for reading in readings for name in _disguised_names(Folded(reading), own)),
         *find_names(text, "brands", own),
-        *find_names(text, "artists", settings.denylists.artists),
+        *find_names(text, "artists"),
     )
     distinct = {_letters(name): name for name in names}
     reasons = tuple(f"{quoted(name)} is on the blocklist." for name in distinct.values())
@@ -69,17 +81,36 @@ def _found(
     for name in (name for name in names if name in closed):
         for match in regex.finditer(regex.escape(name), closed, overlapped=True):
             start, end = places[match.start()], places[match.end() - 1] + 1
-            is_plural = text[end : end + 1] == "s" and _is_edge(folded, end + 1)
+            # Not after a stub, or "much as" would be Muchas.
+            takes_s = " " not in text[start:end][-3:]
+            is_plural = takes_s and text[end : end + 1] == "s" and _is_edge(folded, end + 1)
             is_whole = _is_edge(folded, start) and (is_plural or _is_edge(folded, end))
-            is_number = name.isalpha() and sum(map(str.isalpha, text[start:end])) < 2
-            if is_whole and not is_number and not _CLAUSE_END.search(text[start:end]):
+            is_number = bool(stand_ins) and _holds_a_number(text[start:end], name)
+            if is_whole and not is_number and not _straddles_clauses(text, start, end):
                 yield start, end
+
+
+def _holds_a_number(written: str, name: str) -> bool:
+    """Whether its digits are meant as digits: "5 or 30" is no Oreo, where "N 1 K E" is Nike."""
+    if sum(map(str.isalpha, written)) < 2:
+        return True
+    pieces = _PIECE.findall(written)
+    is_spelt_out = all(len(piece) == 1 for piece in pieces)
+    return len(name) <= _LONGEST_BY_CHANCE and not is_spelt_out and any(map(str.isdigit, pieces))
+
+
+def _straddles_clauses(text: str, start: int, end: int) -> bool:
+    """As in "a lone star. Wars end", and not in "Just. Do. It.", whose clauses hold no more."""
+    beside = text[:start].rstrip(" ")[-1:] + text[end:].lstrip(" ")[:1]
+    return any(map(str.isalnum, beside)) and bool(_CLAUSE_END.search(text[start:end]))
 
 
 def _is_edge(folded: Folded, at: int) -> bool:
     """Whether a word starts or ends here, which spares "marvelous" and catches "#NikeLife"."""
-    if at == 0 or not (pair := folded.text[at - 1 : at + 1]).isalpha() or len(pair) < 2:
+    if at in (0, len(folded.text)):
         return True
+    if not (pair := folded.text[at - 1 : at + 1]).isalpha():
+        return not pair.isdigit()
     written = folded.quote((at - 1, at + 2))
     return written[0].islower() and written[1:2].isupper() and written[2:3].islower()
 
@@ -89,8 +120,12 @@ def _letters(name: str) -> str:
 
 
 def _spellings(names: Sequence[str]) -> frozenset[str]:
-    written = (each for name in names for each in (name, name.replace("&", "and")))
+    written = (each for name in names for each in (name, *_with_ands(name)))
     return frozenset(filter(None, map(_letters, written)))
+
+
+def _with_ands(name: str) -> Iterator[str]:
+    return (regex.sub(r"&| and ", each, name) for each in ("and", "n", ""))
 
 
 def _entries(key: str) -> list[str]:
@@ -99,10 +134,12 @@ def _entries(key: str) -> list[str]:
 
 @cache
 def _listed() -> frozenset[str]:
-    return _spellings((*word_list("brands", "names"), *_entries("names"), *_entries("slogans")))
+    shared = (*word_list("brands", "names"), *word_list("artists", "names"))
+    return _spellings((*shared, *_entries("names"), *_entries("slogans")))
 
 
 @cache
 def _ordinary() -> regex.Pattern[str]:
-    phrases = (*word_list("brands", "ordinary"), *_entries("ordinary"))
+    shared = (*word_list("brands", "ordinary"), *word_list("artists", "ordinary"))
+    phrases = (*shared, *_entries("ordinary"))
     return regex.compile(r"\b\L<phrases>\b", phrases=[each.casefold() for each in phrases])

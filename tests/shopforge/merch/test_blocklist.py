@@ -15,14 +15,20 @@ DISGUISED = [
     "Di$ney", "D1sn3y+", "Adida$", "STAR\nWARS", "starwars", "S t a r W a r s", "p o k é m o n",
     "P0K3M0N", "just   do   it.", "JUSTDOIT", "I’m lovin’ it", "in the style of Banksy", "N. F. L.",
     "Frozen poster", "Dr. Seuss", "git push to GitHub", "Coca Cola", "M0ana",
-    "𝐍𝐢𝐤𝐞", "my nikes",
+    "𝐍𝐢𝐤𝐞", "my nikes", "Nikeeee", "Diiiisney", "Hello Kittttty", "Иike", "Λdidas", "D¡sney",
+    "B∆+man", "Pokernon", "Star VVars", "JUST. DO. IT.", "STAR. WARS.", "You. Shall. Not. Pass.",
+    "JUST D0 17", "Keep calm & carry on", "Rick n Morty", "I <3 NY", "B a n k s y", "B4nk5y",
+    "P3P51", "Dunk in Donuts", "R2 D2", "Formula 1", "Tesla",
 ]  # fmt: skip
 INNOCENT = [
     "marvelous", "MARVELOUS", "marvel at the view", "Legolas", "diorama", "audio", "Moniker",
     "pineapple", "apple pie", "frozen lake", "I moan a lot", "better than OS updates", "stereotype",
     "a lone star. Wars end", "Hello, kitty lovers", "nasal", "googled-eyed", "allegory",
     "$ ls -la", "3105 + 1390", "choreography", "so much a part of it", "cross stitch", "Chevrons",
-    "Nikephoros", "64 MiB free",
+    "Nikephoros", "64 MiB free", "PEP 515", "PEP515", "PEP 51", "10 or 30 days", "Elm 0.19",
+    "slam dunk in style", "I pad my estimates", "$ useradd -g root", "leg o' lamb", "Tesla coil",
+    "Jurassic fossil hunter", "back of the peloton", "ingress", "I wonder, woman", "sooo tired",
+    "as much as I can", "AUD 1",
 ]  # fmt: skip
 
 
