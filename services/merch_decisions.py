@@ -10,6 +10,7 @@ from shopforge.merch.economics import margin_at, money, price_for
 from shopforge.merch.ip_gate import text_of
 from shopforge.merch.standing import standing_of
 from shopforge.messages.autonomy import Entry, Mark
+from shopforge.messages.catalogue import Product
 from shopforge.messages.designs import Design, DesignState
 from shopforge.messages.operator import Capability
 from shopforge.messages.settings import Settings
@@ -88,11 +89,7 @@ async def set_price(
         design = design.changed(signed=design.revision if design.signed else "")
         await transaction.merch_designs.save(design)
         return design
-    product = await transaction.merch_designs.product_of(number)
-    cost = max(variant.cost for variant in product.variants)
-    if margin_at(price, cost, settings).profit < 0:
-        least = money(price_for(Decimal(0), cost, settings), product.currency)
-        raise UnusableInputError(f"Under {least}, design {number} would sell at a loss.")
+    _require_no_loss(await transaction.merch_designs.product_of(number), price, settings)
     await _change_product(transaction, number, price=price)
     return design
 
@@ -112,6 +109,8 @@ async def restore(transaction: Transaction, settings: Settings, number: int) -> 
     design = await _locked(transaction, number)
     _require(design, "put back on sale", DesignState.RETIRED)
     _require_unlisted_words(design, settings)
+    product = await transaction.merch_designs.product_of(number)
+    _require_no_loss(product, product.price, settings)
     now = await transaction.merch_designs.now()
     design = design.changed(state=DesignState.ON_SALE, note="", listed_at=now)
     await transaction.merch_designs.save(design)
@@ -134,6 +133,16 @@ def _require(design: Design, done: str, *states: DesignState) -> None:
         raise UnusableInputError(
             f"Design {design.number} is {standing_of(design)}, so it cannot be {done}. "
             f"`merch show {design.number}` says more."
+        )
+
+
+def _require_no_loss(product: Product, price: Decimal, settings: Settings) -> None:
+    cost = max(variant.cost for variant in product.variants)
+    if margin_at(price, cost, settings).profit < 0:
+        least = money(price_for(Decimal(0), cost, settings), product.currency)
+        raise UnusableInputError(
+            f"Under {least}, design {product.design} would sell at a loss. "
+            f"`merch price {product.design} AMOUNT` sets its price."
         )
 
 

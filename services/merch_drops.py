@@ -50,10 +50,7 @@ async def add_own_concept(transaction: Transaction, concept: Concept) -> Drop:
         raise UnusableInputError(f"Those words cannot be printed. {fault}")
     await transaction.merch_designs.lock()
     for design in await transaction.merch_designs.all():
-        # A text that the classifier has blocked gets no second throw of the dice.
-        by_list = design.screening is not None and design.screening.layer == "blocklist"
-        is_free = design.state is DesignState.REJECTED or by_list
-        if words_of(design.concept) == words_of(concept) and not is_free:
+        if words_of(design.concept) == words_of(concept) and not _gives_way(design, concept):
             raise UnusableInputError(
                 f"Design {design.number} has those words already. "
                 f"`merch show {design.number}` says what became of it."
@@ -62,6 +59,16 @@ async def add_own_concept(transaction: Transaction, concept: Concept) -> Drop:
     await transaction.merch_designs.add(drop.number, concept, Source.OWNER)
     await transaction.merch_drops.mark_mined(drop.number, "")
     return drop
+
+
+def _gives_way(design: Design, concept: Concept) -> bool:
+    """Words that the classifier blocked get no second throw, unless their picture is changed."""
+    if design.state is not DesignState.BLOCKED or design.screening is None:
+        return design.state is DesignState.REJECTED
+    return design.screening.layer == "blocklist" or design.concept.picture not in (
+        "",
+        concept.picture,
+    )
 
 
 class DropService:
@@ -110,7 +117,9 @@ class DropService:
             return await self._fill(number, (), "There is no ANTHROPIC_API_KEY.")
         payer = payer_of(number, settings)
         topic = Topic(product=Product.SHIRTS, theme=themes[0].niche)
-        recalled = await recall_once(self._database, payer.account, topic, settings.memory)
+        recalled = await recall_once(
+            self._database, payer.account, topic, settings.memory, denylists=settings.denylists
+        )
         task = mine_concepts(
             drop.count + SPARE_CONCEPTS,
             themes,

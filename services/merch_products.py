@@ -15,6 +15,7 @@ from shopforge.messages.catalogue import Product, Variant
 from shopforge.messages.designs import Design, DesignState, Offer
 from shopforge.messages.holds import Hold, Wait
 from shopforge.messages.settings import Settings
+from shopforge.messages.size_chart import SizeTable
 from shopforge.names import slug
 from shopforge.public_bucket import PublicBucket
 from shopforge.store import FileStore
@@ -22,6 +23,7 @@ from shopforge.vendors.clients import Clients
 from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
 from shopforge.vendors.printful.gateway import PrintfulRefusedError
 from shopforge.vendors.printful.products import BlankVariant, PrintfulProducts, SyncVariant
+from shopforge.vendors.printful.size_chart import size_chart
 
 RETRY = "Then run `retry`."
 
@@ -50,6 +52,7 @@ class ProductService:
         offer, settings = design.offer, self._settings()
         async with self._printful(settings) as printful:
             blanks = await _blanks_for(printful, design, offer, settings)
+            chart = await size_chart(self._clients.printful(), offer.shirt.product_id, offer.sizes)
             external_id = _external_id(design, offer)
             if (made := await printful.variants_of(external_id)) is None:
                 url = await self._upload(printful, design, offer, settings)
@@ -64,14 +67,18 @@ class ProductService:
                 at = await transaction.merch_designs.now()
                 listed = now.changed(state=DesignState.ON_SALE, trouble="", listed_at=at)
                 await transaction.merch_designs.save(listed)
-                await transaction.merch_designs.save_product(_product(design, offer, variants))
+                product = _product(design, offer, variants, chart)
+                await transaction.merch_designs.save_product(product)
                 await transaction.episodes.add(episodes.of_listing(listed))
+        # Priced anew meanwhile. The owner's command has joined this run, and starts no other.
+        if now.signed != design.signed:
+            await self.put_on_sale(number)
 
     async def refresh_stock(self) -> None:
-        """Reads what each size on sale costs today, and whether Printful has it."""
+        """Reads each size's cost and stock today. A retired design's too, as it may come back."""
         settings = self._settings()
         async with self._database.snapshot() as reading:
-            designs = await reading.merch_designs.all(DesignState.ON_SALE)
+            designs = await reading.merch_designs.all(DesignState.ON_SALE, DesignState.RETIRED)
         shirts = {design.number: design.offer.shirt for design in designs if design.offer}
         if not (settings.merch.enabled and shirts):
             return
@@ -183,7 +190,9 @@ def _external_id(design: Design, offer: Offer) -> str:
     return f"sf-{design.number}-{hashlib.sha256(made_of.encode()).hexdigest()}"[:32]
 
 
-def _product(design: Design, offer: Offer, variants: tuple[Variant, ...]) -> Product:
+def _product(
+    design: Design, offer: Offer, variants: tuple[Variant, ...], chart: tuple[SizeTable, ...]
+) -> Product:
     concept, shirt = design.concept, offer.shirt
     description = f"Printed to order on the front of a {shirt.name} in {shirt.colour}."
     return Product(
@@ -198,6 +207,7 @@ def _product(design: Design, offer: Offer, variants: tuple[Variant, ...]) -> Pro
         price=offer.price,
         currency=offer.currency,
         variants=variants,
+        size_chart=chart,
     )
 
 

@@ -123,7 +123,7 @@ class Workshop:
 
     async def add(self, idea=None, **changes):
         async with self.database.transaction() as transaction:
-            drop = await transaction.merch_drops.add("owner", 1)
+            drop = await transaction.merch_drops.add("owner", 0)
             await transaction.merch_drops.mark_mined(drop.number, "")
             design = await transaction.merch_designs.add(drop.number, idea or concept(), "owner")
             await transaction.merch_designs.save(design.changed(**changes))

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import NewType
 
 from shopforge.messages.base import FileRef, Message
+from shopforge.messages.size_chart import SizeTable
 
 # A blank in one size and colour. An order by this id would have no artwork.
 CatalogVariantId = NewType("CatalogVariantId", int)
@@ -33,6 +34,8 @@ class Product(Message):
     price: Decimal
     currency: str
     variants: tuple[Variant, ...]
+    # Empty if Printful has none for the blank.
+    size_chart: tuple[SizeTable, ...] = ()
     # False once retired. The row stays, for the orders that name it.
     on_sale: bool = True
 

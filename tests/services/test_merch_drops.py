@@ -112,6 +112,15 @@ async def test_the_owners_words_are_not_taken_twice(workshop):
         await workshop.do(lambda t: add_own_concept(t, concept("CAFE", "TIME!")))
 
 
+async def test_words_are_not_lost_with_a_picture_that_was_blocked(workshop):
+    wizard = concept(style="picture", picture="a boy wizard")
+    assert not await workshop.designs.screen(await workshop.add(wizard))
+    with pytest.raises(UnusableInputError, match="Design 1 has those words"):
+        await workshop.do(lambda t: add_own_concept(t, wizard))
+    await workshop.do(lambda t: add_own_concept(t, concept(style="picture", picture="a cow")))
+    assert (await workshop.get(2)).concept.picture == "a cow"
+
+
 async def test_the_schedule_opens_one_drop_and_only_when_on_and_not_parked(workshop):
     workshop.settings = settings_with(enabled=False)
     assert await workshop.drops.due_work() == DueWork()

@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+import httpx2
 import pytest
 
 from services import merch_decisions as decisions
@@ -7,7 +8,8 @@ from shopforge.errors import HoldError, UnusableInputError, WaitError
 from shopforge.merch.trust import SHIRTS
 from shopforge.messages.designs import DesignState
 from shopforge.messages.merch_settings import Shirt
-from tests.shirts import ADDRESS, FILE, settings_with
+from shopforge.vendors.printful.products import PrintfulProducts
+from tests.shirts import ADDRESS, FILE, settings_with, workshop_for
 from tests.vendors.printful import DOWN, RATE_LIMIT
 from tests.vendors.server import LOSE_REPLY
 
@@ -105,6 +107,58 @@ async def test_an_ip_miss_takes_it_off_sale_for_good_and_resets_the_streak(works
     assert (await workshop.do(lambda t: t.merch_designs.on_sale()), await streak()) == ([], 0)
     with pytest.raises(UnusableInputError, match="is rejected"):
         await workshop.do(lambda t: decisions.restore(t, workshop.settings, number))
+
+
+async def test_a_price_set_on_the_way_to_printful_is_the_one_in_the_store(workshop, monkeypatch):
+    create = PrintfulProducts.create
+
+    async def repriced(*arguments):
+        await workshop.do(lambda t: decisions.set_price(t, workshop.settings, 1, Decimal(31)))
+        await create(*arguments)
+
+    monkeypatch.setattr(PrintfulProducts, "create", repriced)
+    await workshop.approve(await workshop.waiting())
+    assert [product.price for product in await workshop.put_on_sale(1)] == [31]
+
+
+async def test_a_retired_design_does_not_come_back_at_a_loss(workshop, printful):
+    number = await workshop.on_sale(price=17)
+    await workshop.do(lambda t: decisions.retire(t, number, "Resting."))
+    printful.products.blanks[4021] |= {"price": "20.00"}
+    await workshop.products.refresh_stock()
+    with pytest.raises(UnusableInputError, match="at a loss"):
+        await workshop.do(lambda t: decisions.restore(t, workshop.settings, number))
+
+
+async def test_redo_mends_a_wrong_colour_and_needs_a_new_sign_off(workshop):
+    with pytest.raises(HoldError, match="`merch redo 1`"):
+        await workshop.on_sale(shirt=Shirt(colour="Plaid"))
+    old = (await workshop.get(1)).revision
+    await workshop.do(lambda t: decisions.redo(t, 1))
+    await workshop.designs.draw(1)
+    assert await workshop.put_on_sale(1) == []
+    assert await workshop.do(lambda t: t.merch_designs.print_file(FILE.sha256)) is None
+    with pytest.raises(UnusableInputError, match="nothing was approved"):
+        await workshop.approve(1, old)
+    await workshop.approve(1, (await workshop.get(1)).revision)
+    assert [product.colour for product in await workshop.put_on_sale(1)] == ["Black"]
+    with pytest.raises(UnusableInputError, match="is on sale"):
+        await workshop.do(lambda t: decisions.redo(t, 1))
+
+
+@pytest.mark.slow
+async def test_printful_fetches_the_print_file_from_the_public_bucket(
+    database, store, claude, gemini, printful, s3
+):
+    keys = {name.lower(): value for name, value in s3.public_bucket().items()}
+    printful.products.can_fetch = lambda url: httpx2.get(url).content == b"the print"
+    async with workshop_for(database, store, claude, gemini, printful, **keys) as workshop:
+        workshop.settings = settings_with(address="")
+        number = await workshop.on_sale(file=store.put(b"the print"))
+        assert (await workshop.get(number)).state == "on_sale"
+    (file,) = printful.products.files.values()
+    assert file["url"].startswith(keys["shopforge_public_address"])
+    assert httpx2.get(file["url"]).headers["Content-Type"] == "image/png"
 
 
 async def test_costs_and_stock_follow_printfuls(workshop, printful):
