@@ -30,8 +30,10 @@ async def situation_of(
     reading: Transaction, settings: Settings, environment: Environment
 ) -> Situation:
     last = await reading.merch_operator.latest_briefing()
+    now = await reading.merch_operator.now()
+    overruled = await reading.merch_operator.moves(MoveState.OVERRULED)
     return Situation(
-        now=await reading.merch_operator.now(),
+        now=now,
         settings=settings,
         designs=await reading.merch_designs.all(),
         products=await reading.merch_designs.products(),
@@ -42,6 +44,7 @@ async def situation_of(
         checkout=await selling_mode(reading, settings, environment),
         missing_keys=missing_keys(environment),
         last_run=last.at if last else None,
+        overruled=[move.proposal for move in overruled if now - move.at < QUIET],
     )
 
 
@@ -60,8 +63,9 @@ class OperatorService:
             return DueWork()
         async with self._database.transaction() as transaction:
             situation = await self._sense(transaction)
-            # Before acting, so that a breach has reset its streak by then.
+            # Before acting, so that it acts on the breaches and overrides that this finds.
             reviewed = await _review(transaction, situation)
+            situation = await self._sense(transaction)
             ranked = [await _take_up(transaction, situation, each) for each in decide(situation)]
             await _lapse_all_but(transaction, situation, {each.move for each in ranked})
             briefing = Briefing(
@@ -85,7 +89,8 @@ class OperatorService:
                         f"The store has changed, and move {number} is no longer called for. "
                         "Run `merch operator` for today's list."
                     )
-                await carry_out(transaction, situation.settings, move.proposal)
+                if move.proposal.mode == Mode.ACT:
+                    await carry_out(transaction, situation.settings, move.proposal)
                 move = move.model_copy(update={"at": situation.now})
             elif move.state not in (MoveState.TOLD, MoveState.DONE):
                 raise UnusableInputError(f"Move {number} is {move.state}: it takes no answer.")
@@ -124,30 +129,31 @@ async def carry_out(transaction: Transaction, settings: Settings, proposal: Prop
 
 
 async def _undo(transaction: Transaction, settings: Settings, proposal: Proposal) -> None:
-    if proposal.design and proposal.old_price:
+    if proposal.design is None:
+        return
+    state = (await transaction.merch_designs.get(proposal.design)).state
+    if proposal.old_price and state is not DesignState.REJECTED:
         await decisions.set_price(transaction, settings, proposal.design, proposal.old_price)
-    elif proposal.design:
-        design = await transaction.merch_designs.get(proposal.design)
-        if design.state is DesignState.RETIRED:
-            await decisions.restore(transaction, settings, proposal.design)
+    elif state is DesignState.RETIRED:
+        await decisions.restore(transaction, settings, proposal.design)
 
 
 async def _take_up(transaction: Transaction, situation: Situation, proposal: Proposal) -> Ranked:
     require_within_walls(proposal.capability, proposal.mode)
-    if proposal.mode != Mode.ACT:
+    if proposal.mode not in (Mode.ACT, Mode.DRAFT):
         return Ranked(proposal=proposal)
     moves = await transaction.merch_operator.moves()
     for past in (move for move in moves if _is_about_the_same(move.proposal, proposal)):
         is_settled = past.state not in (MoveState.ASKED, MoveState.LAPSED)
         if is_settled and situation.now - past.at < QUIET:
-            fate = "overruled" if past.state is MoveState.OVERRULED else "made"
+            fate = "overruled" if past.state is MoveState.OVERRULED else "settled"
             reason = f"{proposal.reason} Left alone: move {past.number} was {fate} lately."
             quiet = {"mode": Mode.NO_OP, "urgency": 0, "reason": reason}
             return Ranked(proposal=proposal.model_copy(update=quiet))
     asked = (m for m in moves if m.state is MoveState.ASKED and _is_same(m.proposal, proposal))
     move = next(asked, None) or await transaction.merch_operator.add_move(proposal)
     move = move.model_copy(update={"proposal": proposal})
-    rung = (await transaction.autonomy.trust_in(proposal.capability, SHIRTS)).rung
+    rung = await _rung_for(transaction, situation, proposal)
     if rung > ASK:
         await carry_out(transaction, situation.settings, proposal)
         move = move.model_copy(update={"state": MoveState.TOLD, "at": situation.now})
@@ -158,6 +164,13 @@ async def _take_up(transaction: Transaction, situation: Situation, proposal: Pro
     return Ranked(proposal=proposal, move=move.number)
 
 
+async def _rung_for(transaction: Transaction, situation: Situation, proposal: Proposal) -> int:
+    """Over a design where the owner has lately overruled it, it only asks."""
+    if proposal.design and any(each.design == proposal.design for each in situation.overruled):
+        return ASK
+    return (await transaction.autonomy.trust_in(proposal.capability, SHIRTS)).rung
+
+
 async def _review(transaction: Transaction, situation: Situation) -> tuple[str, ...]:
     found = []
     done = await transaction.merch_operator.moves(MoveState.TOLD, MoveState.DONE)
@@ -166,6 +179,7 @@ async def _review(transaction: Transaction, situation: Situation) -> tuple[str, 
         proposal, age = move.proposal, situation.now - move.at
         is_latest = latest[proposal.capability, proposal.design] is move
         if is_latest and not hindsight.still_stands(proposal, situation):
+            move = move.model_copy(update={"at": situation.now})
             await _settle(transaction, move, MoveState.OVERRULED, Mark.OVERRIDE)
             found.append(f"{proposal.title}: you changed it since, which resets the streak.")
         elif move.state is MoveState.TOLD and age >= hindsight.TIME_TO_OBJECT:
@@ -176,6 +190,10 @@ async def _review(transaction: Transaction, situation: Situation) -> tuple[str, 
             await transaction.merch_operator.save_move(move)
             await transaction.episodes.add(episodes.of_move(move))
             found.append(f"{proposal.title}: {move.outcome}")
+    if last := await transaction.merch_operator.latest_briefing():
+        for met in hindsight.requests_met(last, situation):
+            await transaction.autonomy.record(met)
+            found.append(f"{met.detail}: you have seen to it.")
     for breach in hindsight.margin_breaches(situation):
         if not await transaction.autonomy.find(breach.capability, breach.key):
             await transaction.autonomy.record(breach)

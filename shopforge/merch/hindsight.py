@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from shopforge.merch.economics import thinnest_margin
 from shopforge.merch.situation import Situation
 from shopforge.messages.autonomy import Entry, Mark
-from shopforge.messages.operator import Capability, Move, Proposal
+from shopforge.messages.operator import Briefing, Capability, Move, Proposal
 
 # A move that the owner was told of, and has left alone this long, was a clean one.
 TIME_TO_OBJECT = timedelta(days=3)
@@ -37,6 +37,21 @@ def outcome_of(move: Move, situation: Situation) -> str:
     seller = "It" if proposal.price else "The niche" if proposal.niche else "The store"
     before, after = sold_from(move.at - TIME_TO_TELL), sold_from(move.at)
     return f"{seller} sold {before} in the {TIME_TO_TELL.days} days before, and {after} after."
+
+
+def requests_met(last: Briefing, situation: Situation) -> Iterator[Entry]:
+    """A wall's clean decisions. Sign-offs and reorders are counted where the owner makes them."""
+    is_met = {
+        "real_charge": situation.checkout == "live",
+        "account": not situation.missing_keys,
+        "domain": bool(situation.settings.storefront.address),
+    }
+    for request in (each.proposal for each in last.ranked):
+        if is_met.get(request.capability):
+            key = f"request of {last.at.isoformat()}"
+            yield Entry(
+                capability=request.capability, key=key, mark=Mark.CLEAN, detail=request.title
+            )
 
 
 def margin_breaches(situation: Situation) -> Iterator[Entry]:

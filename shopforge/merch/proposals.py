@@ -70,6 +70,9 @@ def _requests(s: Situation) -> Iterator[Proposal]:
     if s.missing_keys:
         reason = "Designs need Anthropic to pass the IP gate, and Printful to go on sale."
         yield _request("account", f"Put {series(s.missing_keys)} in .env", reason, 80)
+    if not s.settings.storefront.address:
+        reason = "Buyers need one. Set `address` under [storefront] in shop.toml."
+        yield _request("domain", "Give the store a public address", reason, 72)
     if s.waiting:
         numbers = series([str(design.number) for design in s.waiting], 8)
         reason = f"Nothing goes on sale unseen. Look at {numbers} with `merch show N`."
@@ -127,7 +130,7 @@ def _drop(s: Situation) -> Iterator[Proposal]:
     obstacle = _why_no_drop(s)
     yield Proposal(
         capability=Capability.RUN_DROP,
-        subject=f"after drop {len(s.drops)}",
+        subject=f"after drop {sum(1 for drop in s.drops if drop.count)}",
         title="Run no drop today" if obstacle else "Run a drop",
         reason=f"{wish} {obstacle}" if obstacle else wish,
         urgency=0 if obstacle else 50,
@@ -138,6 +141,8 @@ def _drop(s: Situation) -> Iterator[Proposal]:
 def _scale(s: Situation) -> Iterator[Proposal]:
     recent = (drop for drop in s.drops if s.now - drop.created_at < timedelta(MONTH))
     served = {ANYONE, *(theme for drop in recent for theme in drop.themes)}
+    # Or one refusal would stand in the way of every other drop.
+    served |= {proposal.niche for proposal in s.overruled if proposal.niche}
     for niche, sold in s.sold_by_niche(MONTH).most_common():
         sells = sold >= s.settings.operator.scale_after_sales
         if sells and niche not in served and not _why_no_drop(s):

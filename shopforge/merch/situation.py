@@ -12,6 +12,7 @@ from shopforge.merch.economics import card_fee, money, thinnest_margin
 from shopforge.messages.catalogue import Product
 from shopforge.messages.designs import Design, DesignState, Drop
 from shopforge.messages.merch_orders import Alarm, Sale
+from shopforge.messages.operator import Proposal
 from shopforge.messages.settings import Settings
 
 MONTH = 30
@@ -34,6 +35,8 @@ class Situation:
     checkout: str | None = None
     missing_keys: Sequence[str] = ()
     last_run: datetime | None = None
+    # What the owner refused or undid in the last month.
+    overruled: Sequence[Proposal] = ()
 
     @property
     def on_sale(self) -> list[Product]:

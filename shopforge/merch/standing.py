@@ -31,4 +31,7 @@ def standing_of(design: Design) -> str:
 
 
 def fate_of(proposal: Proposal, move: Move | None) -> str:
-    return _FATES[move.state if move else proposal.mode]
+    if move and proposal.mode == Mode.DRAFT and move.state is MoveState.DONE:
+        return "agreed, and yours to do"
+    is_open_draft = move and proposal.mode == Mode.DRAFT and move.state is MoveState.ASKED
+    return _FATES[move.state if move and not is_open_draft else proposal.mode]

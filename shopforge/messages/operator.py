@@ -45,7 +45,7 @@ class MoveState(StrEnum):
 
 
 class Move(Message):
-    """A proposal within one of the operator's own capabilities."""
+    """A proposal that takes an answer: one that the operator could carry out, or a draft."""
 
     number: int
     proposal: Proposal

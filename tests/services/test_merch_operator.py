@@ -3,16 +3,17 @@ from decimal import Decimal
 
 import pytest
 
-from db.merch_orders import MerchOrders
 from services import merch_decisions as decisions
 from services import merch_operator
 from shopforge.errors import UnusableInputError
+from shopforge.merch.standing import fate_of
 from shopforge.merch.trust import SHIRTS
 from shopforge.merch.walls import HARD_WALLS, WallError
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.designs import DueWork
+from shopforge.messages.merch_orders import Basket, Limits, Order, Payment, Refund, Stage
 from shopforge.messages.operator import Proposal
-from tests.shirts import sales, settings_with
+from tests.shirts import ADDRESS, settings_with
 
 
 async def earn(workshop, capability, clean):
@@ -38,6 +39,46 @@ async def age(workshop, days):
     for move in await moves(workshop):
         older = move.model_copy(update={"at": move.at - timedelta(days)})
         await workshop.do(lambda t, older=older: t.merch_operator.save_move(older))
+
+
+async def sell(workshop, design, quantity, is_live=True, refunded=False):
+    """As a row of the orders table."""
+    now, terms = datetime.now(UTC), {"price": 28, "shipping": 0, "currency": "USD"}
+    slug, total = f"a-shirt-{design}", 28 * quantity
+    basket = Basket(slug=slug, title="", size="M", quantity=quantity, sync_variant_id=1, **terms)
+    refund = Refund(id="re_1", payment_intent=None, amount=total, status="succeeded", made_at=now)
+    payment = Payment(
+        stage=Stage.PAID, is_live=is_live, currency="USD", total=total, refunds=[refund] * refunded
+    )
+    async with workshop.database.transaction() as transaction:
+        number = await transaction.merch_orders.next_number()
+        order = Order(
+            number=number,
+            reference=f"sf-{number}",
+            token=f"token-{number}",
+            basket=basket,
+            is_live=is_live,
+            opened_at=now,
+            limits=Limits.of(workshop.settings.storefront),
+        )
+        order = order.but(stage=Stage.SHIPPED, payment=payment, paid_at=now)
+        await transaction.merch_orders.save(order)
+
+
+async def busy_store(workshop):
+    """Of two designs that have been on sale for 100 days, the first has sold twelve."""
+    workshop.settings = settings_with({"monthly_revenue_goal": 1000})
+    for _ in range(2):
+        design = await workshop.get(await workshop.on_sale())
+        old = design.changed(listed_at=design.listed_at - timedelta(100))
+        await workshop.do(lambda t, old=old: t.merch_designs.save(old))
+    await sell(workshop, 1, 12)
+    await workshop.operator.run()
+    return {move.proposal.capability: move.number for move in await moves(workshop)}
+
+
+async def on_sale(workshop):
+    return [each.design for each in await workshop.do(lambda t: t.merch_designs.on_sale())]
 
 
 async def test_an_unconfigured_shop_is_left_alone(workshop):
@@ -107,17 +148,77 @@ async def test_a_move_that_is_no_longer_called_for_is_not_made(workshop):
     assert ((await moves(workshop))[0].state, await price(workshop)) == ("lapsed", 35)
 
 
-async def test_the_next_drop_reads_the_themes_that_it_wrote(workshop, claude, monkeypatch):
-    async def sold(_):
-        made = sales(1, 2, now=datetime.now(UTC))
-        return [sale.model_copy(update={"slug": "a-shirt-1"}) for sale in made]
-
+async def test_the_next_drop_reads_the_themes_that_it_wrote(workshop, claude):
     await workshop.on_sale()
-    monkeypatch.setattr(MerchOrders, "sales", sold)
+    await sell(workshop, 1, 5, is_live=False)
+    await sell(workshop, 1, 5, refunded=True)
+    await workshop.operator.run()
+    assert (await workshop.do(lambda t: t.merch_operator.latest_briefing())).dormant
+    await sell(workshop, 1, 2)
     await workshop.operator.run()
     designs = await workshop.drop(1)
     best = {"niche": "bakers", "reason": "It sold 2 shirts in 90 days."}
     assert (claude.asked[0].data["themes"][0], designs[0].concept.niche) == (best, "bakers")
+
+
+async def test_real_sales_scale_a_niche_and_retire_a_design_until_that_is_undone(workshop, claude):
+    asked = await busy_store(workshop)
+    assert await on_sale(workshop) == [2, 1]
+    (drop,) = (await workshop.operator.agree(asked["scale"])).drops
+    await workshop.drops.mine(drop)
+    assert claude.asked[0].data["themes"] == [
+        {"niche": "bakers", "reason": "The operator chose it."}
+    ]
+    await workshop.operator.agree(asked["retire"])
+    assert (await on_sale(workshop), await streak(workshop, "retire")) == ([1], 1)
+    await workshop.operator.overrule(asked["retire"])
+    await workshop.operator.run()
+    assert (await on_sale(workshop), await streak(workshop, "retire")) == ([2, 1], 0)
+    assert len(await moves(workshop)) == len(asked)
+
+
+async def test_a_niche_that_was_refused_makes_way_for_other_drops(workshop):
+    await workshop.operator.overrule((await busy_store(workshop))["scale"])
+    workshop.settings = settings_with()
+    await workshop.operator.run()
+    assert (await moves(workshop))[-1].proposal.title == "Run a drop"
+
+
+async def test_it_does_not_fight_the_owner_over_a_price(workshop):
+    await earn(workshop, "set_price", 100)
+    await workshop.on_sale(price=17)
+    await workshop.operator.run()
+    await workshop.do(lambda t: decisions.set_price(t, workshop.settings, 1, Decimal(18)))
+    await workshop.operator.run()
+    prices = [move.state for move in await moves(workshop) if move.proposal.price]
+    assert (await price(workshop), prices) == (18, ["overruled", "asked"])
+
+
+async def test_a_price_can_be_overruled_after_its_design_is_rejected(workshop):
+    await earn(workshop, "set_price", 50)
+    await workshop.on_sale(price=17)
+    await workshop.operator.run()
+    await workshop.do(lambda t: decisions.reject(t, 1, "No.", for_ip=False))
+    await workshop.operator.overrule(1)
+    assert (await moves(workshop))[0].state == "overruled"
+
+
+async def test_a_draft_counts_for_its_wall_and_is_never_carried_out(workshop):
+    await earn(workshop, "ad_spend", 100)
+    number = (await busy_store(workshop))["ad_spend"]
+    assert await workshop.operator.agree(number) == DueWork()
+    move = await workshop.do(lambda t: t.merch_operator.move(number))
+    assert fate_of(move.proposal, move) == "agreed, and yours to do"
+    assert await streak(workshop, "ad_spend") == 101
+    await workshop.operator.overrule(number)
+    assert await streak(workshop, "ad_spend") == 0
+
+
+async def test_a_request_that_the_owner_meets_counts_once_for_its_wall(workshop):
+    for address, count in [("", 0), ("", 0), (ADDRESS, 1), (ADDRESS, 1)]:
+        workshop.settings = settings_with(address=address)
+        await workshop.operator.run()
+        assert await streak(workshop, "domain") == count
 
 
 async def test_no_streak_takes_it_through_a_wall(workshop, monkeypatch):
