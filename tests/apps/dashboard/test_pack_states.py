@@ -14,10 +14,9 @@ from shopforge.messages.experiments import Variant
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.holds import Hold, Vendor
 from shopforge.messages.listing import ListedPhoto, PhotoKind
-from shopforge.messages.memory import Lesson, Use
 from shopforge.messages.pack import Choices, PackState
 from shopforge.messages.pictures import ReviewedPicture
-from shopforge.messages.plan import Author, Estimate, Prompt
+from shopforge.messages.plan import Author, Estimate, Prompt, Use, UsedRule
 from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from tests.packs import REVISION, SOME_FILE, a_kit, a_pack, a_proposal, an_answer
 
@@ -109,7 +108,7 @@ def test_only_a_pack_too_large_for_etsy_is_guided_to_a_link():
 
 
 def test_rules_and_experiments_are_disclosed():
-    lesson = Lesson(rule_id="r1", text="Leave a margin.", use=Use.ON_TRIAL)
+    lesson = UsedRule(rule_id=1, text="Leave a margin.", use=Use.ON_TRIAL)
     plan = Proposal(
         stage=ReviewKind.PLAN,
         prompts=(Prompt(number=1, title="Fern", text="A fern", author=Author.MODEL),),
