@@ -48,7 +48,8 @@ def test_a_failure_becomes_a_rule_that_changes_the_next_packs_request(studio, ge
     assert "stays hidden" in studio.run("memory", "trials", "--pack", second["id"]).err
 
     studio.json("reject", second["id"], "--reason", "Enough")
-    revealed = eventually(lambda: studio.json("memory", "trials", "--pack", second["id"]))
+    eventually(lambda: studio.run("memory", "trials", "--pack", second["id"]).status == 0)
+    revealed = studio.json("memory", "trials", "--pack", second["id"])
     assert revealed == [{"rule_id": rule["id"], "images": [[1 if "A fern" in treated else 2, 1]]}]
     (trial,) = (each for each in studio.json("memory", "trials") if each["rule_id"] == rule["id"])
     assert (trial["verdict"], trial["packs"], trial["score"]["pairs"]) == ("open", 1, 1)
