@@ -1,7 +1,9 @@
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Collection, Sequence
+from datetime import date
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import distinct_on, insert
+from sqlalchemy.dialects.postgresql import ARRAY, distinct_on, insert
 
 from db.repository import Repository
 from db.tables_figures import readings, receipt_marks, sold_orders
@@ -16,7 +18,31 @@ class ShopFigures(Repository):
 
     async def readings(self) -> list[Reading]:
         rows = await self._connection.execute(sa.select(readings))
-        return [Reading.model_validate(row) for row in rows.mappings()]
+        return await asyncio.to_thread(list, map(Reading.model_validate, rows.mappings().all()))
+
+    async def days_read(self) -> dict[tuple[int, str], list[date]]:
+        """By listing and state."""
+        group = (readings.c.listing_id, readings.c.state)
+        query = sa.select(*group, sa.func.array_agg(readings.c.day)).group_by(*group)
+        rows = await self._connection.execute(query)
+        return {(listing_id, state): days for listing_id, state, days in rows}
+
+    async def readings_on(self, days: Collection[tuple[int, date]]) -> list[Reading]:
+        """Each has its listing's highest count of views, since that day may not be among them."""
+        listing_id = readings.c.listing_id
+        wanted = sa.select(
+            sa.func.unnest(sa.literal([each for each, _ in days], ARRAY(sa.BigInteger))),
+            sa.func.unnest(sa.literal([day for _, day in days], ARRAY(sa.Date))),
+        )
+        most = sa.select(listing_id, sa.func.max(readings.c.views).label("views"))
+        highest = most.group_by(listing_id).subquery()
+        query = (
+            sa.select(*readings.c["listing_id", "read_at", "state", "favourites"], highest.c.views)
+            .join(highest, highest.c.listing_id == listing_id)
+            .where(sa.tuple_(listing_id, readings.c.day).in_(wanted))
+        )
+        rows = await self._connection.execute(query)
+        return await asyncio.to_thread(list, map(Reading.model_validate, rows.mappings().all()))
 
     async def last_states(self) -> dict[int, str]:
         rows = await self._connection.execute(
@@ -49,8 +75,9 @@ class ShopFigures(Repository):
         )
 
     async def orders(self) -> dict[int, SoldOrder]:
-        rows = (await self._connection.execute(sa.select(sold_orders))).mappings()
-        return {row["id"]: SoldOrder.model_validate({**row, "items": row["lines"]}) for row in rows}
+        rows = (await self._connection.execute(sa.select(sold_orders))).mappings().all()
+        parsed = (SoldOrder.model_validate({**row, "items": row["lines"]}) for row in rows)
+        return await asyncio.to_thread(lambda: {order.id: order for order in parsed})
 
     async def save_orders(self, orders: Sequence[SoldOrder]) -> None:
         rows = [

@@ -44,6 +44,11 @@ class Packs(Repository):
         rows = await self._connection.execute(sa.select(packs).order_by(packs.c.created_at))
         return [Pack.model_validate(row) for row in rows.mappings()]
 
+    async def states(self) -> dict[str, PackState]:
+        """Oldest first."""
+        query = sa.select(packs.c.id, packs.c.state).order_by(packs.c.created_at)
+        return {row.id: PackState(row.state) for row in await self._connection.execute(query)}
+
     async def rows(self, batch_id: str | None = None) -> list[PackRow]:
         """Oldest first, and without their costs and pins."""
         query = ROWS.where(batch_packs.c.batch_id == batch_id) if batch_id else ROWS

@@ -1,12 +1,12 @@
 """Keeps the shop's orders and readings, and the figures and episodes that follow from them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from db.database import Database, Transaction
 from shopforge.figures.episodes import of_figures
 from shopforge.figures.orders import is_changed, merged
-from shopforge.figures.report import report_on
+from shopforge.figures.report import days_that_count, report_on
 from shopforge.messages.figures import Reading, Report
 from shopforge.messages.sales import SoldOrder
 from shopforge.messages.settings import FeeSettings
@@ -40,12 +40,29 @@ async def tie(database: Database, fees: FeeSettings, pack_id: str, listing_id: i
 
 
 async def report_of(transaction: Transaction, fees: FeeSettings) -> Report:
+    orders = (await transaction.figures.orders()).values()
+    return await _report(transaction, fees, await transaction.figures.readings(), orders)
+
+
+async def totals_of(transaction: Transaction, fees: FeeSettings) -> Report:
+    """`report_of` without each day's views and favourites, which are nearly all of its work."""
+    orders = (await transaction.figures.orders()).values()
+    days = await asyncio.to_thread(days_that_count, await transaction.figures.days_read(), orders)
+    return await _report(transaction, fees, await transaction.figures.readings_on(days), orders)
+
+
+async def _report(
+    transaction: Transaction,
+    fees: FeeSettings,
+    readings: Iterable[Reading],
+    orders: Iterable[SoldOrder],
+) -> Report:
     tied = await transaction.listings.by_pack()
     return await asyncio.to_thread(
         report_on,
-        {pack.id: tied.get(pack.id) for pack in await transaction.packs.rows()},
-        await transaction.figures.readings(),
-        (await transaction.figures.orders()).values(),
+        {pack_id: tied.get(pack_id) for pack_id in await transaction.packs.states()},
+        readings,
+        orders,
         await transaction.ledger.settled_by_account(),
         fees,
         await transaction.figures.now(),

@@ -135,9 +135,9 @@ async def _without_pins(transaction: Transaction, live: Mapping[str, int]) -> tu
     begun = {pin_set.pack_id for pin_set in await transaction.pins.all_sets()}
     return tuple(
         # Etsy's own address has the title in it.
-        PinsOrder(pack_id=pack.id, listing_url=etsy_address(live[pack.id]))
-        for pack in await transaction.packs.all()
-        if pack.id in live and pack.id not in begun and pack.state is PackState.DONE
+        PinsOrder(pack_id=pack_id, listing_url=etsy_address(live[pack_id]))
+        for pack_id, state in (await transaction.packs.states()).items()
+        if pack_id in live and pack_id not in begun and state is PackState.DONE
     )
 
 

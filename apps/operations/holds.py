@@ -46,10 +46,10 @@ async def resume_for_new_keys(shop: Shop) -> None:
 
 async def wake_working_packs(shop: Shop) -> None:
     async with shop.database.snapshot() as reading:
-        packs = await reading.packs.all()
-    for pack in packs:
-        if pack.state is PackState.WORKING:
-            await wake(shop, pack.id)
+        states = await reading.packs.states()
+    for pack_id, state in states.items():
+        if state is PackState.WORKING:
+            await wake(shop, pack_id)
 
 
 async def resume_held_by(shop: Shop, vendor: Vendor, note: str) -> list[str]:

@@ -30,7 +30,7 @@ class Profit:
 
 async def profit_of(shop: Shop, page: int = 1) -> Profit:
     async with shop.database.snapshot() as reading:
-        report = await figures.report_of(reading, load_settings(shop.home).fees)
+        report = await figures.totals_of(reading, load_settings(shop.home).fees)
         last = max(1, -(-len(report.packs) // PAGE_SIZE))
         number = min(max(page, 1), last)
         ranked = sorted(report.packs, key=lambda line: line.units)[::-1]

@@ -57,6 +57,21 @@ def report_on(
     )
 
 
+def days_that_count(
+    read_on: Mapping[tuple[int, str], Sequence[date]], orders: Iterable[SoldOrder]
+) -> set[tuple[int, date]]:
+    """The few readings that the totals rest on. `read_on` is by listing and state."""
+    sold_on: dict[int | None, set[date]] = defaultdict(set)
+    for order in orders:
+        for item in () if order.is_void else order.items:
+            sold_on[item.listing_id].add(order.day)
+    found = set()
+    for (listing_id, state), days in read_on.items():
+        charged_on = days_of_listing_fees(days, sold_on[listing_id]) if state == LIVE else ()
+        found |= {(listing_id, day) for day in (min(days), max(days), *charged_on)}
+    return found
+
+
 def _days(
     readings: Sequence[Reading], sold: Mapping[date, Sequence[Figures]], fees: FeeSettings
 ) -> Iterator[Day]:
