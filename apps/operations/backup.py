@@ -39,7 +39,7 @@ async def back_up(shop: Shop, path: Path, say: Say) -> Manifest:
                 made_at=began,
                 schema_revision=await reading.schema.revision() or "",
                 temporal_version=TEMPORAL_CLI_VERSION if is_local else None,
-                packs=len(await reading.packs.all()),
+                packs=len(await reading.packs.states()),
                 outrun=tuple(await reading.dump.packs_changed_since(began)),
             )
             await reading.dump.write(Path(scratch))

@@ -16,9 +16,11 @@ def login_token(home: Home) -> str:
     if chosen := load_environment(home).shopforge_dashboard_token:
         return chosen.get_secret_value()
     path = home.root / TOKEN_FILE
+    if path.exists() and not path.read_text().strip():
+        path.unlink(missing_ok=True)
     if not path.exists():
         _create(path)
-    return path.read_text()
+    return path.read_text().strip()
 
 
 def login_link(home: Home, address: str) -> str:
