@@ -3,15 +3,13 @@
 import math
 
 from temporalio import workflow
-from temporalio.exceptions import ApplicationError
 
 from workflows.names import SYNC_WORKFLOW
 from workflows.pins import start_pins
-from workflows.vendors import CallsVendors
+from workflows.vendors import CallsVendors, failure_for
 
 with workflow.unsafe.imports_passed_through():
     from activities.sync import SyncActivities
-    from shopforge.errors import HoldError
     from shopforge.messages.holds import Hold, Wait
     from shopforge.messages.sync_runs import Synced
 
@@ -39,5 +37,5 @@ class SyncWorkflow(CallsVendors):
                 reason=f"Nothing was read: ShopForge is waiting for {wait.reason}.",
                 remedy=f"Run `sync` again in {math.ceil(wait.seconds / 60)} min.",
             )
-            raise ApplicationError(hold.detail, hold, type=HoldError.__name__)
+            raise failure_for(hold)
         await super()._wait(wait)

@@ -64,7 +64,7 @@ class CallsVendors(ReportsProgress):
         self._waits += 1
         if self._waits > MAX_WAITS:
             hold = Hold(reason=f"It has waited too often for {wait.reason}.", remedy="Run `retry`.")
-            self._stopped_by = ApplicationError(hold.detail, hold, type=HoldError.__name__)
+            self._stopped_by = failure_for(hold)
             return
         until = workflow.now().timestamp() + wait.seconds
         self._progress = self._progress.model_copy(
@@ -78,6 +78,10 @@ class CallsVendors(ReportsProgress):
                 timeout_summary=wait.reason,
             )
         self._progress = self._progress.model_copy(update={"waiting_for": None})
+
+
+def failure_for(hold: Hold) -> ApplicationError:
+    return ApplicationError(hold.detail, hold, type=HoldError.__name__)
 
 
 def hold_in(error: BaseException) -> Hold | None:
