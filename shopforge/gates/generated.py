@@ -1,14 +1,19 @@
 """TECHNICAL_SPEC for what Gemini sends back, which is not always what was ordered."""
 
+from functools import partial
+
+from shopforge.gates.technical import technical_answer
 from shopforge.imaging.fingerprint import Likeness, fingerprint, likeness
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.base import Message
-from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.gates import GateAnswer, Verdict
 
 # Gemini's sizes and ratios are inexact: its 4K 2:3 is 3392x5056.
 LEAST_SHARE_OF_PIXELS = 0.85
 SHAPE_TOLERANCE = 0.03
 LEAST_UPSCALE = 1.2
+
+_unwaivable = partial(technical_answer, waivable=False)
 
 
 class Ordered(Message):
@@ -18,7 +23,7 @@ class Ordered(Message):
 
 
 def refused(subject: str, refusal: str) -> GateAnswer:
-    return _answer(
+    return _unwaivable(
         subject, Verdict.BLOCK, f"Gemini sent no image ({refusal}).", "Reword its prompt."
     )
 
@@ -31,7 +36,9 @@ def check_as_ordered(subject: str, width: int, height: int, ordered: Ordered) ->
         fault = "which is not the shape that was ordered"
     else:
         return None
-    return _answer(subject, Verdict.BLOCK, f"Gemini sent {width}x{height} px, {fault}.", "Redo it.")
+    return _unwaivable(
+        subject, Verdict.BLOCK, f"Gemini sent {width}x{height} px, {fault}.", "Redo it."
+    )
 
 
 def check_upscaled(subject: str, master: Pixels, upscaled: Pixels) -> GateAnswer:
@@ -44,20 +51,9 @@ def check_upscaled(subject: str, master: Pixels, upscaled: Pixels) -> GateAnswer
         or likeness(fingerprint(master), fingerprint(upscaled)) is Likeness.DIFFERENT
     ):
         return not_upscaled(subject, "it came back as another picture")
-    return _answer(subject, Verdict.PASS, f"Gemini upscaled it to {new_width}x{new_height} px.")
+    return _unwaivable(subject, Verdict.PASS, f"Gemini upscaled it to {new_width}x{new_height} px.")
 
 
 def not_upscaled(subject: str, cause: str) -> GateAnswer:
     reason = f"Gemini's upscale was not used: {cause}."
-    return _answer(subject, Verdict.FLAG, reason, "Its prints are made from the master.")
-
-
-def _answer(subject: str, verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
-    return GateAnswer(
-        name=Gate.TECHNICAL_SPEC,
-        subject=subject,
-        verdict=verdict,
-        reason=reason,
-        remedy=remedy,
-        waivable=False,
-    )
+    return _unwaivable(subject, Verdict.FLAG, reason, "Its prints are made from the master.")

@@ -33,7 +33,7 @@ def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAns
     if not supports_wall_size(width, height, settings.prints):
         short, long = least_dimensions(settings.prints)
         needed = f"{long}x{short}" if width > height else f"{short}x{long}"
-        return _answer(
+        return technical_answer(
             subject,
             Verdict.BLOCK,
             f"At {size} it is too small to print at 8x10 in, which needs {needed} px.",
@@ -41,7 +41,7 @@ def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAns
             waivable=False,
         )
     if _is_blank(pixels):
-        return _answer(
+        return technical_answer(
             subject,
             Verdict.BLOCK,
             "It is blank: one colour from edge to edge.",
@@ -50,16 +50,16 @@ def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAns
         )
     if doubts := list(_doubts(pixels)):
         reasons, remedies = zip(*doubts, strict=True)
-        return _answer(subject, Verdict.FLAG, " ".join(reasons), " ".join(remedies))
-    return _answer(subject, Verdict.PASS, f"At {size} it prints at 8x10 in or larger.")
+        return technical_answer(subject, Verdict.FLAG, " ".join(reasons), " ".join(remedies))
+    return technical_answer(subject, Verdict.PASS, f"At {size} it prints at 8x10 in or larger.")
 
 
 def unreadable(subject: str, cause: str) -> GateAnswer:
     """`cause` is the message of the error that loading raised."""
-    return _answer(subject, Verdict.BLOCK, f"It cannot be used: {cause}", waivable=False)
+    return technical_answer(subject, Verdict.BLOCK, f"It cannot be used: {cause}", waivable=False)
 
 
-def _answer(
+def technical_answer(
     subject: str, verdict: Verdict, reason: str, remedy: str = "", *, waivable: bool = True
 ) -> GateAnswer:
     return GateAnswer(
