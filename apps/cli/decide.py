@@ -8,7 +8,16 @@ import typer
 from apps.cli.invocation import command_name
 from apps.cli.output import JsonFlag, say
 from apps.cli.pins import at_pins_review
-from apps.cli.shared import Budget, NoWait, PackId, in_shop, items_in, numbers_in, validated
+from apps.cli.shared import (
+    Budget,
+    NoWait,
+    PackId,
+    in_shop,
+    items_in,
+    numbers_in,
+    text_option,
+    validated,
+)
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
@@ -17,15 +26,14 @@ if TYPE_CHECKING:
     from shopforge.messages.decisions import Decision
 
 
-def _text(metavar: str, help_text: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help_text)
-    return option
-
-
-Revision = Annotated[str | None, _text("R", "The revision you looked at. The open one if unset.")]
-Drop = Annotated[list[str] | None, _text("N,N", "Leave these artworks out.")]
-Redo = Annotated[list[str] | None, _text("N,N", "Make these anew. A note says what to change.")]
-Note = Annotated[str | None, _text("TEXT", "Why. It is kept with the decision.")]
+Revision = Annotated[
+    str | None, text_option("R", "The revision you looked at. The open one if unset.")
+]
+Drop = Annotated[list[str] | None, text_option("N,N", "Leave these artworks out.")]
+Redo = Annotated[
+    list[str] | None, text_option("N,N", "Make these anew. A note says what to change.")
+]
+Note = Annotated[str | None, text_option("TEXT", "Why. It is kept with the decision.")]
 
 
 def approve(
@@ -33,7 +41,9 @@ def approve(
     revision: Revision = None,
     drop: Drop = None,
     redo: Redo = None,
-    waive: Annotated[list[str] | None, _text("GATE", "Overrule a block. Needs --note.")] = None,
+    waive: Annotated[
+        list[str] | None, text_option("GATE", "Overrule a block. Needs --note.")
+    ] = None,
     note: Note = None,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
@@ -55,28 +65,38 @@ def approve(
 def edit(
     pack_id: PackId,
     revision: Revision = None,
-    theme: Annotated[str | None, _text("TEXT", "Its name in the copy, photos and guide.")] = None,
-    title: Annotated[str | None, _text("TEXT", 'The title. "" restores the template\'s.')] = None,
-    description: Annotated[str | None, _text("TEXT", "The description.")] = None,
-    tags: Annotated[str | None, _text("A,B", "Up to 13 tags, between commas.")] = None,
-    price: Annotated[str | None, _text("AMOUNT", "Such as 7.50.")] = None,
-    link: Annotated[str | None, _text("URL", "Where buyers find the full set of prints.")] = None,
+    theme: Annotated[
+        str | None, text_option("TEXT", "Its name in the copy, photos and guide.")
+    ] = None,
+    title: Annotated[
+        str | None, text_option("TEXT", 'The title. "" restores the template\'s.')
+    ] = None,
+    description: Annotated[str | None, text_option("TEXT", "The description.")] = None,
+    tags: Annotated[str | None, text_option("A,B", "Up to 13 tags, between commas.")] = None,
+    price: Annotated[str | None, text_option("AMOUNT", "Such as 7.50.")] = None,
+    link: Annotated[
+        str | None, text_option("URL", "Where buyers find the full set of prints.")
+    ] = None,
     drop: Drop = None,
     keep: Annotated[
-        list[str] | None, _text("N,N", "Bring back what you, or a gate, left out.")
+        list[str] | None, text_option("N,N", "Bring back what you, or a gate, left out.")
     ] = None,
     redo: Redo = None,
     focus: Annotated[
-        list[str] | None, _text("N:X,Y", "Crop artwork N round this point, each from 0 to 1.")
+        list[str] | None, text_option("N:X,Y", "Crop artwork N round this point, each from 0 to 1.")
     ] = None,
     fit: Annotated[
-        list[str] | None, _text("N:HOW", "Fit artwork N to each ratio by crop, border or auto.")
+        list[str] | None,
+        text_option("N:HOW", "Fit artwork N to each ratio by crop, border or auto."),
     ] = None,
     prompt: Annotated[
-        list[str] | None, _text("N:TEXT", "Rewrite prompt N. Once it has an image, this redoes it.")
+        list[str] | None,
+        text_option("N:TEXT", "Rewrite prompt N. Once it has an image, this redoes it."),
     ] = None,
-    take: Annotated[list[str] | None, _text("N:K", "Go back to take K of artwork N.")] = None,
-    name: Annotated[list[str] | None, _text("N:TEXT", "What buyers see artwork N called.")] = None,
+    take: Annotated[list[str] | None, text_option("N:K", "Go back to take K of artwork N.")] = None,
+    name: Annotated[
+        list[str] | None, text_option("N:TEXT", "What buyers see artwork N called.")
+    ] = None,
     budget: Budget = None,
     without_claude: Annotated[
         bool | None,
@@ -84,10 +104,12 @@ def edit(
             "--without-claude/--with-claude", help="Finish on templates and your own eye."
         ),
     ] = None,
-    hero: Annotated[str | None, _text("SCENE", "The scene of the first photo.")] = None,
-    lead: Annotated[list[str] | None, _text("N,N", "The artworks in the first photo.")] = None,
+    hero: Annotated[str | None, text_option("SCENE", "The scene of the first photo.")] = None,
+    lead: Annotated[
+        list[str] | None, text_option("N,N", "The artworks in the first photo.")
+    ] = None,
     photo_order: Annotated[
-        str | None, _text("A,B", "The photos after the first, such as room-2,detail-1.")
+        str | None, text_option("A,B", "The photos after the first, such as room-2,detail-1.")
     ] = None,
     note: Note = None,
     no_wait: NoWait = False,
@@ -124,7 +146,7 @@ def edit(
 
 def reject(
     pack_id: PackId,
-    reason: Annotated[str, _text("TEXT", "Why. It is kept with the decision.")],
+    reason: Annotated[str, text_option("TEXT", "Why. It is kept with the decision.")],
     as_json: JsonFlag = False,
 ) -> None:
     """End a pack, or abandon its correction. Its art is kept, and `retry` takes it up again."""

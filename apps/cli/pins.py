@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.output import JsonFlag, say
-from apps.cli.shared import NoWait, in_shop, validated
+from apps.cli.shared import NoWait, in_shop, text_option, validated
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
@@ -15,11 +15,6 @@ if TYPE_CHECKING:
     from apps.operations.shop import Shop
     from shopforge.messages.decisions import Decision
     from shopforge.messages.pins import PinDecision, PinSet
-
-
-def _text(metavar: str, help_text: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help_text)
-    return option
 
 
 def _flag(name: str, help_text: str) -> typer.models.OptionInfo:
@@ -38,18 +33,20 @@ def pins(
     pack_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, the calendar.")
     ] = None,
-    listing: Annotated[str | None, _text("URL", "The listing, if you uploaded it by hand.")] = None,
-    pick: Annotated[list[str] | None, _text("N,N", "Send out these pins, or all.")] = None,
+    listing: Annotated[
+        str | None, text_option("URL", "The listing, if you uploaded it by hand.")
+    ] = None,
+    pick: Annotated[list[str] | None, text_option("N,N", "Send out these pins, or all.")] = None,
     first_day: Annotated[datetime | None, _day("--from", "The first day for picked pins.")] = None,
     last_day: Annotated[datetime | None, _day("--until", "Their last day.")] = None,
-    revision: Annotated[str | None, _text("R", "The revision that you looked at.")] = None,
+    revision: Annotated[str | None, text_option("R", "The revision that you looked at.")] = None,
     redo: Annotated[bool, _flag("--redo", "Draw another set.")] = False,
     reject: Annotated[bool, _flag("--reject", "Close the review with no pin picked.")] = False,
     cancel: Annotated[bool, _flag("--cancel", "Call off the pins that have not gone out.")] = False,
-    reason: Annotated[str | None, _text("TEXT", "Why you reject or cancel them.")] = None,
+    reason: Annotated[str | None, text_option("TEXT", "Why you reject or cancel them.")] = None,
     export: Annotated[bool, _flag("--export", "Upload the picked pins yourself.")] = False,
     image_url: Annotated[
-        str | None, _text("URL", "A public folder that you will put exported images in.")
+        str | None, text_option("URL", "A public folder that you will put exported images in.")
     ] = None,
     retry: Annotated[bool, _flag("--retry", "Try held or refused pins again.")] = False,
     no_wait: NoWait = False,

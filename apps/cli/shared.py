@@ -25,6 +25,11 @@ Budget = Annotated[
 NoWait = Annotated[bool, typer.Option("--no-wait", help="Return at once; the work goes on.")]
 
 
+def text_option(metavar: str, help_text: str) -> typer.models.OptionInfo:
+    option: typer.models.OptionInfo = typer.Option(metavar=metavar, help=help_text)
+    return option
+
+
 def in_shop(work: Callable[["Shop"], Awaitable[Result]]) -> Result:
     import asyncio
 
