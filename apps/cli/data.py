@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.output import JsonFlag, local_time, say, show, show_json
 from apps.cli.shared import in_shop
 
 
@@ -41,7 +41,7 @@ def restore(
     if as_json:
         show_json({"packs": manifest.packs, "made_at": manifest.made_at.isoformat()})
         return
-    made = f"{manifest.made_at.astimezone():%d %b %Y, %H:%M}"
+    made = local_time(manifest.made_at)
     show(
         f"Restored {counted(manifest.packs, 'pack')}, as of {made}. `shopforge status` lists them."
     )

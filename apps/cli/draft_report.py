@@ -1,6 +1,6 @@
 """The parts of a pack's report that tell of its Etsy draft and its buyers' link."""
 
-from apps.cli.output import show
+from apps.cli.output import local_time, show
 from apps.operations.status import PackStatus
 from shopforge.listing.draft import editor_link
 
@@ -39,7 +39,7 @@ def show_draft(status: PackStatus) -> None:
 
 def show_link(status: PackStatus) -> None:
     if (check := status.link_check) and check.is_dead:
-        when = f"{check.checked_at.astimezone():%Y-%m-%d %H:%M}"
+        when = local_time(check.checked_at)
         show(f"\nBuyers cannot get the full set: {check.problem}, as of {when}.", colour="red")
         show(f"Their guide links to {check.link}")
         show("Put the prints back at that address, or deactivate the listing until you have.")

@@ -27,7 +27,7 @@ def list_all(as_json: JsonFlag = False) -> None:
 
     found = in_shop(list_experiments)
     if as_json:
-        show_json([experiment.model_dump(mode="json") for experiment in found])
+        show_json(found)
         return
     for experiment in found:
         _report(experiment, as_json=False)
@@ -108,7 +108,7 @@ def _report_start(experiment: "Experiment", as_json: bool) -> None:
 
 def _report(experiment: "Experiment", as_json: bool) -> None:
     if as_json:
-        show_json(experiment.model_dump(mode="json"))
+        show_json(experiment)
         return
     variants = " against ".join(map(repr, experiment.variants))
     show(f"{experiment.id}  {experiment.state}  {experiment.factor}: {variants}", bold=True)

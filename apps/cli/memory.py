@@ -1,19 +1,15 @@
 """`shopforge memory`: episodes, rules and templates."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.output import JsonFlag, say, show, show_json, show_result
 from apps.cli.shared import in_shop, validated
 from apps.cli.trials import trials
 from shopforge.errors import UnusableInputError
-
-if TYPE_CHECKING:
-    from pydantic import BaseModel
 
 memory = typer.Typer(help="What the shop has learned.", no_args_is_help=True)
 
@@ -51,7 +47,7 @@ def list_memory(
 
     only = Scope(scope) if scope else None, Product(product) if product else None
     found = in_shop(lambda shop: overview(shop, *only, retired=retired))
-    _report(found, of_overview(found), as_json)
+    show_result(found, of_overview(found), as_json)
 
 
 @memory.command()
@@ -66,7 +62,7 @@ def episodes(
 
     found = in_shop(lambda shop: recent_episodes(shop, pack, limit))
     if as_json:
-        show_json([episode.model_dump(mode="json") for episode in found])
+        show_json(found)
     else:
         show("\n".join(map(of_episode, found)) or "Nothing has happened yet.")
 
@@ -83,7 +79,7 @@ def search(
 
     query = validated(operations.Said, text=" ".join(words))
     found = in_shop(lambda shop: operations.search(shop, query, limit))
-    _report(found, of_search(found), as_json)
+    show_result(found, of_search(found), as_json)
 
 
 @memory.command()
@@ -93,7 +89,7 @@ def explain(rule_id: RuleId, as_json: JsonFlag = False) -> None:
     from apps.operations import memory as operations
 
     explained = in_shop(lambda shop: operations.explain(shop, rule_id))
-    _report(explained, of_explanation(explained), as_json)
+    show_result(explained, of_explanation(explained), as_json)
 
 
 @memory.command()
@@ -109,7 +105,7 @@ def recall(
 
     about = validated(About, theme=theme, style=style, product=product)
     recalled = in_shop(lambda shop: would_recall(shop, about))
-    _report(recalled, of_recalled(recalled), as_json)
+    show_result(recalled, of_recalled(recalled), as_json)
 
 
 @memory.command()
@@ -132,7 +128,7 @@ def add(
     about = {"style": style, "theme": theme, "product": product}
     axiom = validated(Axiom, scope=scope, insight=insight, condition=when, words=words, **about)
     rule = in_shop(lambda shop: add_rule(shop, axiom))
-    _report(rule, of_rule(rule), as_json)
+    show_result(rule, of_rule(rule), as_json)
 
 
 @memory.command()
@@ -143,7 +139,7 @@ def retire(rule_id: RuleId, reason: Reason = "", as_json: JsonFlag = False) -> N
 
     said = validated(Said, text=reason)
     rule = in_shop(lambda shop: retire_rule(shop, rule_id, said))
-    _report(rule, of_rule(rule), as_json)
+    show_result(rule, of_rule(rule), as_json)
 
 
 @memory.command()
@@ -169,7 +165,7 @@ def template(
         found = in_shop(lambda shop: retire_template(shop, template_id, said))
     else:
         found = in_shop(lambda s: (trust_template if trust else read_template)(s, template_id))
-    _report(found, of_template(found), as_json)
+    show_result(found, of_template(found), as_json)
 
 
 @memory.command()
@@ -180,7 +176,7 @@ def consolidate(as_json: JsonFlag = False) -> None:
 
     say("Consolidating…")
     report = in_shop(consolidate_now)
-    _report(report, of_consolidation(report), as_json)
+    show_result(report, of_consolidation(report), as_json)
     if report.failures:
         raise typer.Exit(1)
 
@@ -213,10 +209,3 @@ def export(
 
 
 memory.command()(trials)
-
-
-def _report(result: "BaseModel", lines: Iterable[str], as_json: bool) -> None:
-    if as_json:
-        show_json(result.model_dump(mode="json"))
-    else:
-        show("\n".join(lines).rstrip("\n"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from apps.cli.invocation import command_name
+from apps.cli.output import local_time
 from apps.operations.memory import ALWAYS, Explanation, Holdings, Overview
 from shopforge.listing.wording import counted, series
 from shopforge.messages.consolidation import Consolidation, ConsolidationState
@@ -21,7 +22,7 @@ def of_overview(overview: Overview) -> Iterator[str]:
         f"{overview.episodes_archived} archived."
     )
     if overview.last_consolidation and overview.last_consolidated_at:
-        yield f"Last consolidated {overview.last_consolidated_at.astimezone():%Y-%m-%d %H:%M}."
+        yield f"Last consolidated {local_time(overview.last_consolidated_at)}."
         yield from (f"Failed: {cause}" for cause in overview.last_consolidation.failures)
 
 

@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -31,7 +32,19 @@ def say(text: str) -> None:
 
 
 def show_json(value: object) -> None:
-    print(json.dumps(value, indent=2))
+    """The value may be a message, or hold some."""
+    print(json.dumps(value, indent=2, default=lambda message: message.model_dump(mode="json")))
+
+
+def show_result(value: object, lines: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        show_json(value)
+    else:
+        show("\n".join(lines).rstrip("\n"))
+
+
+def local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
 
 
 def gate_json(answer: "GateAnswer") -> dict[str, str]:

@@ -21,7 +21,7 @@ def trials(
         return
     found = in_shop(list_trials)
     if as_json:
-        show_json([trial.model_dump(mode="json") for trial in found])
+        show_json(found)
         return
     for trial in found:
         show(f"Rule {trial.rule_id}: {trial.words}", bold=True)
@@ -37,7 +37,7 @@ def _reveal(pack_id: str, as_json: bool) -> None:
 
     found = in_shop(lambda shop: reveal(shop, pack_id))
     if as_json:
-        show_json([each.model_dump(mode="json") for each in found])
+        show_json(found)
         return
     for each in found:
         images = ", ".join(f"{number}:{take}" for number, take in sorted(each.images))
