@@ -2,7 +2,6 @@
 
 import os
 import unicodedata
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from apps.operations.request import MAX_BATCH, PackRequest, check_request
+from apps.operations.shop import Say
 from apps.stack.external import load_environment
 from shopforge.agents.panel import load_personas
 from shopforge.brand import read_font
@@ -43,8 +43,6 @@ REFERENCE_QUALITY = 90
 MAX_SCENES = 50
 MAX_FILE_BYTES = 1_000_000_000
 UNUSABLE_NAMED = 5
-
-Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
