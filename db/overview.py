@@ -11,7 +11,7 @@ from db.pack_rows import ROWS, row_of
 from db.repository import NOW, Repository
 from db.tables import ledger, packs, reviews
 from db.tables_batches import batch_packs, corrections
-from db.tables_etsy import link_checks
+from db.tables_etsy import link_checks, listings
 from db.tables_pins import pin_sets, pins
 from shopforge.messages.corrections import CorrectionState
 from shopforge.messages.money import CallState
@@ -53,6 +53,13 @@ class Overview(Repository):
 
     async def with_dead_links(self) -> list[PackCard]:
         return await self._cards(link_checks.c.is_dead)
+
+    async def without_listing(self, limit: int) -> list[PackCard]:
+        """The newest packs that are done and whose listing is not known."""
+        tied = sa.exists().where(listings.c.pack_id == packs.c.id)
+        query = sa.select(packs.c.id).where(packs.c.state == PackState.DONE, ~tied)
+        ids = await self._connection.scalars(query.order_by(packs.c.created_at.desc()).limit(limit))
+        return (await self.cards(list(ids)))[::-1]
 
     async def batch_sizes(self, ids: Collection[str]) -> dict[str, int]:
         query = sa.select(batch_packs.c.batch_id, sa.func.count()).group_by(batch_packs.c.batch_id)

@@ -1,6 +1,5 @@
 """`shopforge sync`: views, favourites, sales and profit."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -70,12 +69,11 @@ def sync(
 
 
 def _listing_id(text: str) -> int:
-    from shopforge.pins.links import etsy_address, listing_id_in
+    from apps.operations.sync import listing_named
+    from shopforge.pins.links import etsy_address
 
-    text = text.strip()
-    with suppress(ValueError):
-        if listing_id := listing_id_in(etsy_address(int(text)) if text.isdigit() else text):
-            return listing_id
+    if listing_id := listing_named(text):
+        return listing_id
     raise UnusableInputError(
         "--listing takes the listing's number, or its public address at Etsy, such as "
         f"{etsy_address(1234567890)}."

@@ -66,8 +66,12 @@ def _objection_to(request: Request) -> Response | None:
         is_own = is_loopback and origin == f"http://{host}"
         if not is_own and (not origin or origin != _public_origin(request)):
             return refusal(request, "That came from another site, so nothing was changed.", 403)
-    if OPEN_PATHS.fullmatch(request.scope["path"]) or is_logged_in(request):
-        return None
+    try:
+        if OPEN_PATHS.fullmatch(request.scope["path"]) or is_logged_in(request):
+            return None
+    except ShopForgeError as error:
+        # The token may be in `.env`, so while that cannot be read nobody can be let in.
+        return refusal(request, str(error), 503)
     return ask_to_log_in(request)
 
 

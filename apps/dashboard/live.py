@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from fastapi import Request, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
 
+from apps.dashboard.login import is_logged_in
 from apps.dashboard.rendering import render
 from shopforge.errors import OutageError
 
@@ -25,7 +26,7 @@ def live(request: Request, template: str, look: Look) -> Response:
         shown = None
         while not request.app.state.is_stopping():
             try:
-                context = await look()
+                context = await look() if is_logged_in(request) else None
             except OutageError as error:
                 shown = None
                 yield format_sse_event(event="outage", data_str=json.dumps(str(error)))

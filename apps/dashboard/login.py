@@ -74,8 +74,9 @@ def _is_behind_https(request: Request) -> bool:
 def _proof(request: Request) -> str:
     """Not the token itself. A new token ends every login."""
     token = login_token(home_of(request))
-    return hmac.new(token.encode(), b"dashboard login", "sha256").hexdigest()
+    return token and hmac.new(token.encode(), b"dashboard login", "sha256").hexdigest()
 
 
 def _same(given: str, expected: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), expected.encode())
+    """An empty secret lets nobody in."""
+    return bool(expected) and hmac.compare_digest(given.encode(errors="replace"), expected.encode())

@@ -8,11 +8,12 @@ from decimal import Decimal
 from apps.operations.shop import Shop
 from services import figures
 from shopforge.messages.figures import Line, Report
-from shopforge.messages.overview import StepCost
+from shopforge.messages.overview import PackCard, StepCost
 from shopforge.settings import load_settings
 
 MONTHS = 12
 PAGE_SIZE = 25
+MAX_UNTIED = 200
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Profit:
     last: int
     costs: list[StepCost]
     spent_today: Decimal
+    # Their sales count for no pack until the owner says which listing each became.
+    untied: list[PackCard]
 
 
 async def profit_of(shop: Shop, page: int = 1) -> Profit:
@@ -44,6 +47,7 @@ async def profit_of(shop: Shop, page: int = 1) -> Profit:
             last=last,
             costs=await reading.overview.costs_by_step(),
             spent_today=(await reading.ledger.spend_of_last_day()).settled,
+            untied=await reading.overview.without_listing(MAX_UNTIED),
         )
 
 

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from apps.operations.shop import Shop, explaining_temporal
@@ -14,6 +15,7 @@ from shopforge.messages.holds import Vendor
 from shopforge.messages.sales import SoldOrder
 from shopforge.messages.settings import FeeSettings
 from shopforge.messages.sync_runs import Synced
+from shopforge.pins.links import etsy_address, listing_id_in
 from shopforge.settings import load_settings
 from workflows.names import MAIN_QUEUE, SYNC_WORKFLOW
 
@@ -44,6 +46,14 @@ async def import_orders(shop: Shop, orders: Sequence[SoldOrder]) -> Outcome:
 
 async def tie(shop: Shop, pack_id: str, listing_id: int) -> None:
     await figures.tie(shop.database, load_settings(shop.home).fees, pack_id, listing_id)
+
+
+def listing_named(text: str) -> int | None:
+    """By its number, or its public address."""
+    text = text.strip()
+    with suppress(ValueError):
+        return listing_id_in(etsy_address(int(text)) if text.isdigit() else text)
+    return None
 
 
 async def _is_connected(shop: Shop) -> bool:

@@ -8,6 +8,7 @@ from apps.dashboard.replies import RowId, done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations import memory
 from apps.operations.trials import list_trials
+from shopforge.errors import ShopForgeError
 from shopforge.listing.wording import counted
 from shopforge.messages.consolidation import ConsolidationState
 from shopforge.messages.episodes import Scope
@@ -41,6 +42,8 @@ async def add_rule(
 @router.post("/consolidate")
 async def consolidate(request: Request, shop: CurrentShop) -> Response:
     report = await memory.consolidate_now(shop)
+    if report.state in (ConsolidationState.FAILED, ConsolidationState.NOT_RUN):
+        raise ShopForgeError(" ".join(filter(None, (report.detail, *report.failures))))
     read, found = counted(report.episodes, "episode"), counted(len(report.new_rules), "new rule")
     is_done = report.state is ConsolidationState.DONE
     return done(request, "/learning/rules", f"Read {read}: {found}." if is_done else report.detail)

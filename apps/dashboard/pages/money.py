@@ -10,13 +10,14 @@ from apps.dashboard.replies import done, page
 from apps.dashboard.shop import CurrentShop
 from apps.dashboard.uploads import uploaded
 from apps.operations.profit import profit_of
-from apps.operations.sync import Outcome, import_orders, sync_now
+from apps.operations.sync import Outcome, import_orders, listing_named, sync_now, tie
 from shopforge.errors import UnusableInputError
 from shopforge.exports.amounts import DecimalMark
 from shopforge.exports.dates import DateOrder
 from shopforge.exports.sold_items import read_sold_items
 from shopforge.exports.table import MAX_MEGABYTES
 from shopforge.listing.etsy_rules import TRADEMARK_NOTICE
+from shopforge.messages.text import Line
 from shopforge.settings import load_settings
 
 router = APIRouter(prefix="/learning/money")
@@ -49,6 +50,19 @@ async def read_etsy(request: Request, shop: CurrentShop) -> Response:
     if not outcome.synced.is_connected:
         raise UnusableInputError("Connect Etsy in Settings first, or import its export below.")
     return _told(request, outcome)
+
+
+@router.post("/tie")
+async def tie_listing(
+    request: Request,
+    shop: CurrentShop,
+    pack: Annotated[Line, Form()],
+    listing: Annotated[Line, Form()],
+) -> Response:
+    if not (listing_id := listing_named(listing)):
+        raise UnusableInputError("Give the listing's number, or its public address at Etsy.")
+    await tie(shop, pack, listing_id)
+    return done(request, router.prefix, f"The sales of listing {listing_id} now count for {pack}.")
 
 
 # Past the file's own limit, so that its reader is the one to explain that.

@@ -1,13 +1,15 @@
 import io
+from itertools import islice
 
 import pytest
 from PIL import Image
 
 from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
-from apps.stack.login import login_link, login_token
+from apps.stack.login import TOKEN_FILE, login_link, login_token
 from shopforge.environment import Environment
 from shopforge.messages.base import NamedFile
 from shopforge.store import FileStore
+from tests.dashboard_fixtures import serving_alone
 
 
 @pytest.fixture
@@ -72,6 +74,26 @@ def test_a_form_from_elsewhere_changes_nothing(web, origin):
 def test_logging_out_ends_the_login(web):
     assert web.post("/logout").status_code == 401
     assert web.get("/").status_code == 401
+
+
+def test_an_emptied_token_lets_nobody_in_and_ends_an_open_stream(home, database_url):
+    with serving_alone(home, database_url) as dashboard, dashboard.client() as web:
+        with web.stream("GET", "/live") as events:
+            lines = events.iter_lines()
+            assert next(lines).startswith("data: ")
+            (home.root / TOKEN_FILE).write_text("")
+            assert "event: reload" in islice(lines, 40)
+        web.cookies.clear()
+        assert web.get("/").status_code == 401
+        assert web.post("/login", data={"token": ""}).status_code == 401
+
+
+def test_a_mistake_in_the_keys_file_is_named_without_its_value(home, database_url):
+    with serving_alone(home, database_url) as dashboard, dashboard.client() as web:
+        home.keys_file.write_text("SHOPFORGE_DASHBOARD_TOKEN=hunter2")
+        reply = web.get("/")
+        assert reply.status_code == 503 and "hunter2" not in reply.text
+        assert "shopforge_dashboard_token" in reply.text.lower()
 
 
 @pytest.mark.parametrize("path", ["/", "/nowhere", "/static/app.js"])
