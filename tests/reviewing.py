@@ -1,5 +1,6 @@
 """What the owner does on a pack's page, and what they wait to see."""
 
+import html
 import re
 from functools import partial
 
@@ -22,6 +23,25 @@ class OwnerWithBrowser(Owner):
 
 def press(page, name):
     page.get_by_role("button", name=name).click()
+
+
+def form_with(page, label):
+    """The address and hidden fields of the form that has this button, in a page's HTML."""
+    for form in re.findall(r"<form .*?</form>", page, re.DOTALL):
+        if button := re.search(rf"<button([^>]*)>\s*{label}\s*</button>", form):
+            address = re.search('formaction="(.*?)"', button[1]) or re.search(
+                'action="(.*?)"', form
+            )
+            fields = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
+            fields += re.findall(r'name="(.*?)" value="(.*?)"', button[1])
+            return address[1], {name: html.unescape(value) for name, value in fields}
+    raise AssertionError(f"The page has no button {label!r}.")
+
+
+def click(web, path, label, **typed):
+    """Presses a page's button with no browser."""
+    address, fields = form_with(web.get(path).text, label)
+    return web.post(address, data=fields | typed)
 
 
 def wait_for_stage(page, stage, sequence=None):

@@ -6,6 +6,7 @@ from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
+from apps.dashboard.controls import in_page_words
 from apps.dashboard.replies import is_from_script, page
 from shopforge.errors import OutageError, ShopForgeError, UnusableInputError
 from shopforge.messages.text import explain_invalid
@@ -46,5 +47,5 @@ def explain_errors_of(app: FastAPI) -> None:
 
 def refusal(request: Request, reason: str, status: int) -> Response:
     if is_from_script(request):
-        return JSONResponse({"error": reason}, status)
+        return JSONResponse({"error": in_page_words(reason)}, status)
     return page(request, "error.html", status=status, reason=reason)

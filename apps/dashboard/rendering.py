@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 
 from apps.cli.invocation import command_name
 from apps.dashboard.charts import Scale
+from apps.dashboard.controls import in_page_words
 from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
 
 SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60))
@@ -40,6 +41,7 @@ def words(name: str) -> str:
 
 def prose(text: str) -> Markup:
     """Messages name commands in backticks."""
+    text = in_page_words(text)
     parts = text.split("`")
     if len(parts) % 2 == 0:
         return escape(text)

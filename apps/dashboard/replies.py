@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 from fastapi import Path, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
+from apps.dashboard.controls import in_page_words
 from apps.dashboard.rendering import render
 from apps.dashboard.shop import cookie_name
 
@@ -32,7 +33,7 @@ def done(request: Request, path: str, confirmation: str = "") -> Response:
         JSONResponse({"next": path}) if is_from_script(request) else RedirectResponse(path, 303)
     )
     if confirmation:
-        said = quote(confirmation[:MAX_CONFIRMATION], safe="")
+        said = quote(in_page_words(confirmation)[:MAX_CONFIRMATION], safe="")
         response.set_cookie(cookie_name(request, "said"), said, max_age=60, httponly=True)
     return response
 

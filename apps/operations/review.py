@@ -9,7 +9,7 @@ from shopforge.decisions import RefusedError
 from shopforge.messages.decisions import Approval, Edit, Ruling
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.prints import Framing
-from shopforge.messages.reviews import Proposal, Review
+from shopforge.messages.reviews import Proposal, Review, ReviewKind
 
 
 class StaleError(RefusedError):
@@ -44,6 +44,11 @@ def changes_in(wanted: Edit, pack: Pack, proposal: Proposal) -> Edit | None:
     titles = {picture.number: picture.title for picture in proposal.pictures}
     # What was typed for an artwork no longer counts once it is marked to go.
     gone = set(wanted.drop)
+    if proposal.stage is not ReviewKind.PLAN and (both := wanted.prompts.keys() & {*wanted.keep}):
+        raise RefusedError(
+            f"Artwork {min(both)} is marked Keep, but its prompt is rewritten, which would pay for "
+            "a new image. Mark it Redo, or put the prompt back."
+        )
     by_artwork = {
         "keep": tuple(n for n in wanted.keep if n not in kept),
         "drop": tuple(n for n in wanted.drop if n in kept),

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from apps.operations.runs import health_of, progress_of
 from apps.operations.shop import Shop
-from apps.operations.status import PackStatus
+from apps.operations.status import PackStatus, state_of
+from shopforge.decisions import RefusedError
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review
 
@@ -19,6 +20,14 @@ async def with_progress(shop: Shop, status: PackStatus) -> PackStatus:
 def place_of(status: PackStatus) -> str:
     """Differs once the pack has moved on."""
     return _place(status.pack.state, status.latest_review)
+
+
+async def require_unmoved(shop: Shop, pack_id: str, place: str) -> None:
+    """For what is asked of a pack as a whole, and so names no revision."""
+    if place_of(await state_of(shop, pack_id)) != place:
+        raise RefusedError(
+            "Nothing was done: the pack has moved on since you opened this page. Load it again."
+        )
 
 
 async def place_now(shop: Shop, pack_id: str) -> str:

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import JSONResponse
 
+from apps.dashboard.controls import in_page_words
 from apps.dashboard.replies import done
 from apps.dashboard.review_form import read_review
 from apps.dashboard.shop import CurrentShop
@@ -15,6 +16,7 @@ from apps.operations.retry import retry
 from apps.operations.review import submit_review
 from apps.operations.send import send, take_over
 from apps.operations.shop import Shop
+from apps.operations.watching import require_unmoved
 from shopforge.messages.decisions import ANY_REVISION, Approval, Edit, Rejection
 from shopforge.messages.gates import Gate
 from shopforge.messages.reviews import Outcome
@@ -23,6 +25,13 @@ router = APIRouter(prefix="/packs/{pack_id}")
 
 Text = Annotated[str, Form()]
 Reason = Annotated[str, Form(pattern=r"\S")]
+
+
+async def _as_shown(shop: CurrentShop, pack_id: str, place: Text) -> None:
+    await require_unmoved(shop, pack_id, place)
+
+
+AS_SHOWN = [Depends(_as_shown)]
 
 
 @router.post("/review")
@@ -42,7 +51,10 @@ async def review(
 @router.post("/copy-check")
 async def copy_check(request: Request, shop: CurrentShop, pack_id: str) -> Response:
     answers = await check_copy(shop, pack_id, read_review(await request.form()))
-    findings = [{"field": a.subject, "verdict": a.verdict, "detail": a.detail} for a in answers]
+    findings = [
+        {"field": a.subject, "verdict": a.verdict, "detail": in_page_words(a.detail)}
+        for a in answers
+    ]
     return JSONResponse({"findings": findings})
 
 
@@ -67,6 +79,15 @@ async def raise_budget(
     return done(request, f"/packs/{pack_id}", (await decide(shop, pack_id, edit)).detail)
 
 
+@router.post("/link")
+async def check_link_again(
+    request: Request, shop: CurrentShop, pack_id: str, revision: Text, link: Text
+) -> Response:
+    """The review's own form sends only what has changed, and a mended link is the same link."""
+    await decide(shop, pack_id, Edit(revision=revision, link=link))
+    return done(request, f"/packs/{pack_id}", "Checking the link again.")
+
+
 @router.post("/without-claude")
 async def without_claude(
     request: Request, shop: CurrentShop, pack_id: str, revision: Text
@@ -83,13 +104,13 @@ async def reject(
     return await _on_to_the_next(request, shop, pack_id, ruling.detail)
 
 
-@router.post("/abandon")
+@router.post("/abandon", dependencies=AS_SHOWN)
 async def abandon_correction(request: Request, shop: CurrentShop, pack_id: str) -> Response:
     ruling = await decide(shop, pack_id, Rejection(revision=ANY_REVISION))
     return done(request, f"/packs/{pack_id}", ruling.detail)
 
 
-@router.post("/retry")
+@router.post("/retry", dependencies=AS_SHOWN)
 async def try_again(
     request: Request,
     shop: CurrentShop,
@@ -100,7 +121,7 @@ async def try_again(
     return done(request, f"/packs/{pack_id}")
 
 
-@router.post("/send")
+@router.post("/send", dependencies=AS_SHOWN)
 async def send_to_etsy(
     request: Request, shop: CurrentShop, pack_id: str, anew: Annotated[bool, Form()] = False
 ) -> Response:
@@ -109,7 +130,7 @@ async def send_to_etsy(
     return done(request, f"/packs/{pack_id}", " ".join(said))
 
 
-@router.post("/by-hand")
+@router.post("/by-hand", dependencies=AS_SHOWN)
 async def finish_by_hand(request: Request, shop: CurrentShop, pack_id: str) -> Response:
     await take_over(shop, pack_id)
     return done(request, f"/packs/{pack_id}")

@@ -1,19 +1,19 @@
 """What a pack's page downloads or draws on demand."""
 
 import asyncio
-from typing import Literal
+from typing import Annotated, Literal
+from urllib.parse import urlencode
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from fastapi.responses import StreamingResponse
 
-from apps.dashboard.replies import page
+from apps.dashboard.replies import done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations.contact_sheet import contact_sheet
 from apps.operations.kit_files import Entries, kit_file, kit_files, names_in_zip, zipped
 from apps.operations.listing_preview import sketch_hero
 from apps.operations.other_size import print_for_buyer
 from apps.operations.status import state_of
-from shopforge.errors import UnusableInputError
 from shopforge.messages.base import NamedFile
 from shopforge.messages.prints import Framing
 
@@ -21,6 +21,12 @@ router = APIRouter(prefix="/packs/{pack_id}")
 
 # A large scene or print takes a core, and up to a gigabyte.
 _drawing = asyncio.Semaphore(1)
+
+Fit = Literal["", "crop", "border"]
+
+
+class _Print(NamedFile):
+    verdict: str
 
 
 def zip_download(name: str, entries: Entries) -> Response:
@@ -58,28 +64,35 @@ async def other_size(
     pack_id: str,
     artwork: int = 0,
     size: str = "",
-    fit: Literal["", "crop", "border"] = "",
+    fit: Fit = "",
+    made: str = "",
 ) -> Response:
     status = await state_of(shop, pack_id)
-    made, named, refusal = None, None, ""
-    if size:
-        framing = Framing.model_validate({"fit": fit or None})
-        try:
-            async with _drawing:
-                name, made = await print_for_buyer(shop, pack_id, artwork, size, framing)
-            named = NamedFile(name=name, file=await asyncio.to_thread(shop.store.put, made.jpeg))
-        except UnusableInputError as error:
-            refusal = str(error)
-    cards = [c for c in await contact_sheet(shop, status) if c.picture and c.artwork.kept]
     return page(
         request,
         "pack/other_size.html",
         pack=status.pack,
-        cards=cards,
+        cards=[c for c in await contact_sheet(shop, status) if c.picture and c.artwork.kept],
         artwork=artwork,
         size=size,
         fit=fit,
-        made=made,
-        named=named,
-        refusal=refusal,
+        made=_Print.model_validate_json(made) if made else None,
     )
+
+
+@router.post("/other-size")
+async def make_other_size(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    artwork: Annotated[int, Form()],
+    size: Annotated[str, Form()],
+    fit: Annotated[Fit, Form()] = "",
+) -> Response:
+    framing = Framing.model_validate({"fit": fit or None})
+    async with _drawing:
+        name, sized = await print_for_buyer(shop, pack_id, artwork, size, framing)
+    file = await asyncio.to_thread(shop.store.put, sized.jpeg)
+    made = _Print(name=name, file=file, verdict=sized.verdict).model_dump_json()
+    query = urlencode({"artwork": artwork, "size": size, "fit": fit, "made": made})
+    return done(request, f"/packs/{pack_id}/other-size?{query}#print")

@@ -71,12 +71,12 @@ async def _show(
         sharing=sharing_guide(status),
         batch=await batch_of(shop, status.pack.id),
         is_correction=status.is_correcting or status.pack.state is PackState.DONE,
-        place=place_of(status),
     )
 
 
 async def _context(shop: Shop, status: PackStatus) -> dict[str, Any]:
-    return {"standing": status, "pack": status.pack, "cards": await contact_sheet(shop, status)}
+    cards = await contact_sheet(shop, status)
+    return {"standing": status, "pack": status.pack, "cards": cards, "place": place_of(status)}
 
 
 def _template_for(status: PackStatus) -> str:

@@ -15,7 +15,7 @@ from apps.operations.pins import decide_pins, find_pins, start_pins
 from apps.operations.status import state_of
 from shopforge.errors import UnusableInputError
 from shopforge.messages.pin_runs import PinsStage
-from shopforge.messages.pins import PinExport, PinPick
+from shopforge.messages.pins import PinExport, PinPick, PinRedo
 from shopforge.pins.decisions import KINDS
 from shopforge.pins.links import image_folder_address, listing_address
 
@@ -87,12 +87,21 @@ async def export(
     return done(request, f"/pins/{pack_id}", ruling.detail)
 
 
+@router.post("/{pack_id}/redo")
+async def redo(
+    request: Request, shop: CurrentShop, pack_id: str, revision: Text, listing: Text = ""
+) -> Response:
+    pin_set = (await pins_status(shop, pack_id)).pin_set
+    ruling = await decide_pins(shop, pin_set, PinRedo(revision=revision, listing=listing or None))
+    return done(request, f"/pins/{pack_id}", ruling.detail)
+
+
 @router.post("/{pack_id}/{signal}")
 async def decide(
     request: Request,
     shop: CurrentShop,
     pack_id: str,
-    signal: Literal["redo", "reject", "retry"],
+    signal: Literal["reject", "retry"],
     revision: Text,
 ) -> Response:
     pin_set = (await pins_status(shop, pack_id)).pin_set

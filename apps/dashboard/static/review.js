@@ -1,5 +1,11 @@
 // A review's bar: it offers Approve while nothing is changed, and Save once something is.
 
+import { showRefusal } from "./app.js";
+
+// The next listing of a batch has its button in the same place, where a late click could land.
+const APPROVE_AFTER_MILLISECONDS = 800;
+const UNSAVED = "You have changes below that this would lose. Save or undo them first.";
+
 export function announceChange(element) {
   element.dispatchEvent(new Event("input", { bubbles: true }));
 }
@@ -28,6 +34,18 @@ export function enableReview(form) {
   addEventListener("beforeunload", (event) => {
     if (isChanged && form.ariaBusy !== "true") event.preventDefault();
   });
+  // Any other decision ends this revision, and takes the form with it.
+  for (const other of document.querySelectorAll("main section form"))
+    other.addEventListener("submit", (event) => {
+      other.querySelector(".refusal")?.remove();
+      if (!isChanged) return;
+      event.preventDefault();
+      showRefusal(other, UNSAVED);
+    });
+  if (approve) {
+    approve.disabled = true;
+    setTimeout(() => (approve.disabled = false), APPROVE_AFTER_MILLISECONDS);
+  }
   update();
 }
 

@@ -16,6 +16,7 @@ from tests.dashboard_fixtures import assert_accessible
 from tests.owner import eventually, gates_of, hashes_in
 from tests.reviewing import (
     OwnerWithBrowser,
+    click,
     downloaded,
     drag,
     expect,
@@ -146,12 +147,13 @@ def test_a_pack_is_blocked_waived_rejected_failed_and_taken_up_again(owner, web)
 
     assert send("reject", reason=" ").status_code == 400
     assert "You rejected this pack" in send("reject", reason="Too plain").text
-    send("retry")
+    assert "moved on" in send("retry", place=f"waiting-{pack['review']['revision']}").text
+    click(web, path, "Take it up again")
     assert settled(owner, pack_id)["review"]["kind"] == "listing"
 
     owner.workflow(pack_id, lambda run: run.terminate())
     assert "Its run in Temporal is terminated" in web.get(path).text
-    assert "Approve the listing" in send("retry").text
+    assert "Approve the listing" in click(web, path, "Try again").text
 
     archive = next(Path(pack["kit"], "files").glob("*.zip"))
     assert zipfile.ZipFile(archive).namelist()[0] in web.get(f"{path}/inside/{archive.name}").text

@@ -19,6 +19,7 @@ from shopforge.messages.pictures import ReviewedPicture
 from shopforge.messages.plan import Author, Estimate, Prompt, Use, UsedRule
 from shopforge.messages.reviews import Proposal, Review, ReviewKind
 from tests.packs import REVISION, SOME_FILE, a_kit, a_pack, a_proposal, an_answer
+from tests.reviewing import form_with
 
 EDITOR = "https://etsy.example/editor/7"
 HERO = NamedFile(name="photos/01-hero.jpg", file=SOME_FILE)
@@ -69,7 +70,7 @@ def shown(proposal, state=PackState.WAITING, draft=None, correction=None):
         sharing=sharing_guide(status),
         batch=None,
         is_correction=False,
-        place="",
+        place="here",
     )
 
 
@@ -91,11 +92,19 @@ def test_a_live_listings_correction_gives_its_text_and_files():
 
 
 def test_a_hold_on_the_way_to_etsy_offers_its_ways_out_and_no_approval():
-    hold = Hold(reason="Gone.", remedy="Look.", vendor=Vendor.ETSY, command="send pack --anew")
+    hold = Hold(reason="Unsure.", remedy="Look, then `send pack --anew`.", vendor=Vendor.ETSY)
     page = shown(a_listing(hold=hold), draft=DraftState.SENDING)
-    for way in ("Try again", "Make a new draft", "Finish the draft myself", "Save changes"):
-        assert way in page
-    assert 'value="approve"' not in page
+    for way in ("Try again", "Make a new draft", "Finish the draft myself"):
+        assert form_with(page, way)[1]["place"] == "here"
+    assert EDITOR in page
+    # Etsy has the draft, so an edit would be refused.
+    assert 'id="review"' not in page
+
+
+def test_a_link_that_the_owner_has_mended_can_be_checked_again():
+    closed = an_answer(Gate.DELIVERY_LIMITS, Verdict.BLOCK, "link", "It asks for a login.")
+    address, fields = form_with(shown(a_listing(closed)), "Check the link again")
+    assert (address, set(fields)) == ("/packs/pack/link", {"revision", "link"})
 
 
 def test_only_a_pack_too_large_for_etsy_is_guided_to_a_link():

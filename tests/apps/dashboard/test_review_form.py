@@ -10,6 +10,7 @@ from starlette.datastructures import FormData
 
 from apps.dashboard.review_form import read_review
 from apps.operations.review import changes_in
+from shopforge.decisions import RefusedError
 from shopforge.listing.photo_order import in_owners_order, photo_keys
 from shopforge.messages.listing import PhotoKind
 from shopforge.messages.pack import Choices
@@ -67,7 +68,7 @@ def test_a_form_as_a_browser_sends_it_back_changes_nothing():
         ({"mark_2": "drop", "reason_2": "Muddy"}, {"drop": (2,), "reasons": {2: "Muddy"}}),
         ({"mark_3": "keep", "mark_1": "redo"}, {"keep": (3,), "redo": (1,)}),
         ({"mark_2": "drop", "prompt_2": "A fern", "take_2": "1"}, {"drop": (2,)}),
-        ({"prompt_2": "A fern"}, {"prompts": {2: "A fern"}}),
+        ({"mark_2": "redo", "prompt_2": "A fern"}, {"redo": (2,), "prompts": {2: "A fern"}}),
         ({"focus_2": "0.5,0.1"}, {"framings": {2: {"focus": (0.5, 0.1)}}}),
         ({"focus_1": "", "fit_1": ""}, {"framings": {1: {}}}),
         ({"photos": KEYS[::-1]}, {"photo_order": KEYS[::-1]}),
@@ -83,6 +84,11 @@ def test_only_what_was_touched_is_sent(typed, expected):
 def test_a_field_that_cannot_be_used_is_refused(typed):
     with pytest.raises(ValidationError):
         changes(**typed)
+
+
+def test_an_artwork_marked_keep_is_not_paid_for_again():
+    with pytest.raises(RefusedError, match="Artwork 2 is marked Keep"):
+        changes(prompt_2="A fern")
 
 
 @given(st.lists(st.sampled_from(PhotoKind), max_size=19), st.data())
