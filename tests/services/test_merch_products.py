@@ -14,7 +14,11 @@ from tests.vendors.printful import DOWN, RATE_LIMIT
 from tests.vendors.server import LOSE_REPLY
 
 
-@pytest.mark.parametrize("fault", [None, LOSE_REPLY, DOWN, RATE_LIMIT])
+def slowly(*case):
+    return pytest.param(*case, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize("fault", [LOSE_REPLY, *map(slowly, (None, DOWN, RATE_LIMIT))])
 async def test_an_approval_makes_one_product_with_each_sizes_own_id(workshop, printful, fault):
     printful.faults_at["POST /store/products"].append(fault)
     number = await workshop.on_sale()
@@ -70,10 +74,10 @@ async def test_a_file_that_printful_could_not_fetch_gets_a_new_address(workshop,
 @pytest.mark.parametrize(
     ("terms", "cause"),
     [
-        ({"shirt": Shirt(colour="Plaid")}, "in White and Black, but not in Plaid"),
-        ({"shirt": Shirt(product_id=5)}, "no product 5"),
-        ({"sizes": ["M", "9XL"]}, "not 9XL"),
-        ({"currency": "EUR"}, "bills in USD"),
+        slowly({"shirt": Shirt(colour="Plaid")}, "in White and Black, but not in Plaid"),
+        slowly({"shirt": Shirt(product_id=5)}, "no product 5"),
+        slowly({"sizes": ["M", "9XL"]}, "not 9XL"),
+        slowly({"currency": "EUR"}, "bills in USD"),
         ({"price": 12}, "would lose 2.28 USD"),
     ],
 )

@@ -45,20 +45,32 @@ def test_a_drop_goes_from_concept_to_store(shirt_maker, claude, printful):
     ]
     number, revision = designs[2]["number"], designs[2]["revision"]
     assert Image.open(Path(designs[2]["files"]["print_file"])).size == (3600, 4800)
-    assert number in owner.json("merch", "status")["waiting"]
-
-    assert owner.run("merch", "approve", number, "--revision", "1-stale").status == 2
-    assert owner.run("merch", "approve", 10**30).status == 2
     assert printful.requests == []
     assert owner.json("merch", "approve", number, "--revision", revision)["state"] == "on_sale"
     assert len(printful.sync_variants) == 5
+
+
+@pytest.mark.slow
+def test_the_owners_design_is_redone_sold_and_asked_about(shirt_maker, claude, printful):
+    owner = shirt_maker
+    (design,) = owner.json("merch", "add", "LOW HONEY MARK")["designs"]
+    number = design["number"]
+    stale = owner.json("merch", "price", number, 19)["revision"]
+    redone = owner.json("merch", "redo", number)
+    assert (redone["state"], redone["price"]) == ("waiting", 28)
+    assert number in owner.json("merch", "status")["waiting"]
+
+    assert owner.run("merch", "approve", number, "--revision", stale).status == 2
+    assert owner.run("merch", "approve", 10**30).status == 2
+    assert printful.requests == []
+    assert owner.json("merch", "approve", number)["state"] == "on_sale"
 
     round_made = owner.json("merch", "operator")
     assert round_made["dormant"]["scale"] == "dormant: awaiting first sales"
     counsel = owner.json("merch", "ask", "Should I run ads?")
     assert counsel["answer"] == "Not yet."
     assert "an order may cost 13.25 USD" in " ".join(claude.asked[-1].data["numbers"])
-    assert "mine-concepts" in [line["step"] for line in owner.json("costs")["lines"]]
+    assert "screen-ip" in [line["step"] for line in owner.json("costs")["lines"]]
 
 
 @pytest.mark.slow
