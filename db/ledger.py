@@ -8,7 +8,7 @@ from db.tables import ledger
 from shopforge.messages.base import Message
 from shopforge.messages.money import Attempt, Call, CallState, CostLine, Spend
 
-_UNDER_WAY = sa.and_(ledger.c.state == CallState.RESERVED, ledger.c.leased_until > NOW)
+UNDER_WAY = sa.and_(ledger.c.state == CallState.RESERVED, ledger.c.leased_until > NOW)
 
 
 class Ledger(Repository):
@@ -44,7 +44,7 @@ class Ledger(Repository):
         return await self._spend(ledger.c.created_at > sa.func.now() - timedelta(days=1))
 
     async def settled_by_account(self) -> dict[str, Decimal]:
-        query = sa.select(ledger.c.account, sa.func.sum(ledger.c.usd)).where(~_UNDER_WAY)
+        query = sa.select(ledger.c.account, sa.func.sum(ledger.c.usd)).where(~UNDER_WAY)
         rows = await self._connection.execute(query.group_by(ledger.c.account))
         return {row[0]: row[1] for row in rows}
 
@@ -57,7 +57,7 @@ class Ledger(Repository):
                 sa.func.count().filter(ledger.c.state != CallState.PAID).label("lost"),
                 sa.func.sum(ledger.c.usd).label("usd"),
             )
-            .where(~_UNDER_WAY, ledger.c.state != CallState.REFUSED)
+            .where(~UNDER_WAY, ledger.c.state != CallState.REFUSED)
             .where(sa.true() if account is None else ledger.c.account == account)
             .group_by(*group)
             .order_by(sa.func.min(ledger.c.id))
@@ -67,7 +67,7 @@ class Ledger(Repository):
 
     async def _spend(self, condition: sa.ColumnElement[bool]) -> Spend:
         usd = sa.func.sum(ledger.c.usd)
-        query = sa.select(usd.filter(~_UNDER_WAY), usd.filter(_UNDER_WAY)).where(condition)
+        query = sa.select(usd.filter(~UNDER_WAY), usd.filter(UNDER_WAY)).where(condition)
         settled, reserved = (await self._connection.execute(query)).one()
         return Spend(settled=settled or Decimal(0), reserved=reserved or Decimal(0))
 
