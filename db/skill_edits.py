@@ -32,6 +32,10 @@ class SkillEdits(Repository):
         await self._connection.execute(saving.values(**changes, decided_at=decided_at))
         return await self.get(edit.id)
 
+    async def move(self, edit_id: int, rule_id: int) -> None:
+        moving = sa.update(skill_edits).where(skill_edits.c.id == edit_id)
+        await self._connection.execute(moving.values(rule_id=rule_id))
+
     async def get(self, edit_id: int) -> SkillEdit:
         found = await self._read(skill_edits.c.id == sa.literal(edit_id, sa.Numeric))
         if not found:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from db.database import Database, Transaction
 from services.agents import Agents
 from services.purchases import Payer
+from services.skill_edits import merge_rules
 from services.steps import Steps
 from shopforge.agents import consolidating
 from shopforge.agents.task import Reply, Task
@@ -196,5 +197,4 @@ async def _merge(transaction: Transaction, one: int, other: int) -> int | None:
     if pair is None:
         return None
     kept, merged = pair
-    await transaction.rules.merge(kept.id, merged.id)
-    return merged.id
+    return merged.id if await merge_rules(transaction, kept.id, merged.id) else None

@@ -9,6 +9,7 @@ from shopforge.learning.evolution import MAX_ADDITIONS, diff_between, risk_of
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.autonomy_settings import AutonomySettings
 from shopforge.messages.episodes import Scope
+from shopforge.messages.memory import RuleState
 from shopforge.messages.skill_edits import Addition, EditState, Risk, SkillEdit
 
 
@@ -86,6 +87,32 @@ async def roll_back(transaction: Transaction, edit_id: int, reason: str) -> Skil
     await _note(transaction, edit, Mark.OVERRIDE, "You rolled back", key_suffix="/undone")
     undone = edit.now(EditState.ROLLED_BACK, reason or "You rolled it back.")
     return await transaction.skill_edits.save(undone)
+
+
+async def merge_rules(transaction: Transaction, kept: int, merged: int) -> bool:
+    """The edit goes along, with whatever the owner said to it.
+
+    A rule has one edit, so two that each have their own stay apart, and this returns False.
+    """
+    await transaction.rules.lock()
+    await transaction.skill_edits.lock()
+    if edit := await transaction.skill_edits.of_rule(merged):
+        if await transaction.skill_edits.of_rule(kept):
+            return False
+        await transaction.skill_edits.move(edit.id, kept)
+    await transaction.rules.merge(kept, merged)
+    return True
+
+
+async def retire_for_owner(transaction: Transaction, rule_id: int, reason: str) -> None:
+    """The rule's edit falls with it. If that had applied by itself, the owner has overridden it."""
+    await transaction.rules.lock()
+    await transaction.skill_edits.lock()
+    edit = await transaction.skill_edits.of_rule(rule_id)
+    if edit and edit.is_automatic and edit.state is EditState.APPLIED:
+        what = "You retired the rule behind"
+        await _note(transaction, edit, Mark.OVERRIDE, what, key_suffix="/undone")
+    await transaction.rules.set_state(rule_id, RuleState.RETIRED, reason)
 
 
 async def _take(transaction: Transaction, edit_id: int, done: str, *states: EditState) -> SkillEdit:

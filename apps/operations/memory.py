@@ -9,6 +9,7 @@ from pydantic import Field
 
 from apps.operations.shop import Shop, explaining_temporal
 from services.recall import recall
+from services.skill_edits import retire_for_owner
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.learning.lessons import lesson_faults, says_the_same
 from shopforge.learning.topics import covers, terms_of, words_of
@@ -21,7 +22,6 @@ from shopforge.messages.memory import (
     Origin,
     Recalled,
     Rule,
-    RuleState,
     Template,
     TemplateState,
     Topic,
@@ -186,7 +186,7 @@ async def retire_rule(shop: Shop, rule_id: int, reason: Said) -> Rule:
     async with shop.database.transaction() as transaction:
         await transaction.rules.get(rule_id)
         why = f"You retired it. {reason.text}".strip()
-        await transaction.rules.set_state(rule_id, RuleState.RETIRED, why)
+        await retire_for_owner(transaction, rule_id, why)
         return await transaction.rules.get(rule_id)
 
 

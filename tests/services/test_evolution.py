@@ -166,6 +166,42 @@ async def test_an_edit_falls_with_its_rule(shop):
     assert await shop.added_to() == ()
 
 
+async def test_an_applied_edit_follows_its_rule_into_a_merge(shop):
+    kept, edit = await shop.learn(), await shop.propose()
+    await shop.do(skill_edits.approve, edit.id)
+    assert await shop.do(skill_edits.merge_rules, kept.id, edit.rule_id)
+    assert (await shop.added_to(), await shop.evolution.find_ripe_rules()) == ((edit.text,), ())
+    await shop.do(skill_edits.retire_for_owner, kept.id, "Wrong.")
+    assert await shop.added_to() == ()
+
+
+async def test_a_rejection_outlasts_every_merge(shop):
+    oldest, older, edit = await shop.learn(), await shop.learn(), await shop.propose()
+    await shop.do(skill_edits.reject, edit.id, "")
+    await shop.do(skill_edits.merge_rules, older.id, edit.rule_id)
+    await shop.do(skill_edits.merge_rules, oldest.id, older.id)
+    assert await shop.evolution.find_ripe_rules() == ()
+    assert await shop.evolution.propose_edit(oldest.id) == edit.id
+    assert (await shop.edit(edit.id)).state is EditState.REJECTED
+
+
+async def test_rules_that_each_have_an_edit_stay_apart(shop):
+    waiting, applied = await shop.propose(), await shop.propose()
+    await shop.do(skill_edits.approve, applied.id)
+    assert not await shop.do(skill_edits.merge_rules, waiting.rule_id, applied.rule_id)
+    assert await shop.added_to() == (applied.text,)
+
+
+async def test_retiring_the_rule_behind_an_automatic_edit_demotes(shop):
+    await shop.approve_five()
+    alone = await shop.propose()
+    await shop.do(skill_edits.retire_for_owner, (await shop.learn()).id, "It has no edit.")
+    assert (await shop.trust()).level == "auto_approved"
+    await shop.do(skill_edits.retire_for_owner, alone.rule_id, "Wrong.")
+    assert (await shop.trust()).level != "auto_approved"
+    assert (await shop.propose()).state is EditState.WAITING
+
+
 async def test_a_skill_takes_no_line_twice_and_only_so_many(shop):
     for number in range(MAX_ADDITIONS):
         await shop.add(f"Prefer wording {number}.")
