@@ -3,16 +3,17 @@
 from collections import defaultdict
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import distinct_on, insert
+from sqlalchemy.dialects.postgresql import insert
 
 from db.proposals import each_in_proposal
 from db.repository import Repository
-from db.tables import episodes, reviews, takes
+from db.tables import episodes, packs, reviews, takes
 from db.tables_evolution import reports
 from shopforge.episodes import SCORES
+from shopforge.generation.outcomes import BareTake
 from shopforge.messages.episodes import EpisodeType, Valence
-from shopforge.messages.plan import Take
-from shopforge.messages.report import Bookmark, Judged, Narrative, Shown
+from shopforge.messages.plan import Cause
+from shopforge.messages.report import BarePack, Bookmark, Judged, Narrative, Shown
 from shopforge.messages.reviews import Outcome, ReviewKind
 
 
@@ -35,27 +36,47 @@ class Reports(Repository):
             saving.on_conflict_do_update(index_elements=["id"], set_=values)
         )
 
+    async def packs(self) -> list[BarePack]:
+        """Oldest first."""
+        query = sa.select(
+            packs.c.id,
+            packs.c.state,
+            packs.c.brief["source"].astext.label("source"),
+            packs.c.brief["style"].astext.label("style"),
+            packs.c.choices["dropped"].label("dropped"),
+            packs.c.choices["art_approved_at"].astext.is_not(None).label("is_art_approved"),
+        )
+        rows = await self._connection.execute(query.order_by(packs.c.created_at))
+        return [BarePack.model_validate(row) for row in rows.mappings()]
+
     async def shown_by_pack(self) -> dict[str, Shown]:
         """A hold lists the artworks without the gates' word on them, and so is passed over."""
-        query = (
-            sa.select(
-                reviews.c.pack_id,
-                each_in_proposal("$.artworks[*] ? (@.kept == true).number").label("kept"),
-                each_in_proposal("$.kit.opinions[*]").label("opinions"),
-            )
+        latest = (
+            sa.select(reviews.c.pack_id, sa.func.max(reviews.c.sequence))
             .where(reviews.c.kind.in_([ReviewKind.ART, ReviewKind.LISTING]))
             .where(reviews.c.outcome.is_distinct_from(Outcome.LIFTED))
-            .ext(distinct_on(reviews.c.pack_id))
-            .order_by(reviews.c.pack_id, reviews.c.sequence.desc())
+            .group_by(reviews.c.pack_id)
+            .correlate(None)
         )
+        query = sa.select(
+            reviews.c.pack_id,
+            each_in_proposal("$.artworks[*] ? (@.kept == true).number").label("kept"),
+            each_in_proposal("$.kit.opinions[*]").label("opinions"),
+        ).where(sa.tuple_(reviews.c.pack_id, reviews.c.sequence).in_(latest))
         rows = (await self._connection.execute(query)).mappings()
         return {row["pack_id"]: Shown.model_validate(row) for row in rows}
 
-    async def takes_by_pack(self) -> dict[str, list[Take]]:
-        found: dict[str, list[Take]] = defaultdict(list)
-        for row in await self._connection.execute(sa.select(takes).order_by(takes.c.id)):
-            take = Take.model_validate({**row.ordered, "generated": row.generated})
-            found[row.pack_id].append(take)
+    async def takes_by_pack(self) -> dict[str, list[BareTake]]:
+        query = sa.select(
+            takes.c.pack_id,
+            takes.c.number,
+            takes.c.take,
+            takes.c.ordered["cause"].astext,
+            takes.c.generated["image"]["sha256"].astext,
+        ).order_by(takes.c.id)
+        found: dict[str, list[BareTake]] = defaultdict(list)
+        for pack_id, number, take, cause, image_hash in await self._connection.execute(query):
+            found[pack_id].append(BareTake(number, take, Cause(cause), image_hash))
         return found
 
     async def judged_by_pack(self) -> dict[str, dict[str, Judged]]:

@@ -12,8 +12,8 @@ from shopforge.agents.reflecting import Reflection, brief_owner, reflect
 from shopforge.learning import beliefs, progress
 from shopforge.learning.changes import changes_between
 from shopforge.messages.base import Receipt
-from shopforge.messages.pack import ArtSource, Pack, PackState
-from shopforge.messages.report import Bookmark, Figures, Narrative, Part, Shown, Todo
+from shopforge.messages.pack import ArtSource, PackState
+from shopforge.messages.report import BarePack, Bookmark, Figures, Narrative, Part, Shown, Todo
 from shopforge.messages.settings import FeeSettings, Settings
 
 ACCOUNT = "shop report"
@@ -24,12 +24,11 @@ async def figures_of(
 ) -> tuple[Figures, Bookmark]:
     """With the bookmark of the same moment, so that no change falls between two reports."""
     now, rules = await reading.reports.now(), await reading.rules.all()
-    packs, costs = await reading.packs.all(), await reading.ledger.settled_by_account()
+    packs, costs = await reading.reports.packs(), await reading.ledger.settled_by_account()
     shown, sales = await reading.reports.shown_by_pack(), await figures.report_of(reading, fees)
-    generated = [pack for pack in packs if pack.brief.source is ArtSource.GEMINI]
+    generated = [pack for pack in packs if pack.source is ArtSource.GEMINI]
     curated = await _curated(reading, generated, shown, costs)
     points = [progress.point_of(each) for each in curated]
-    rejected = (costs.get(p.id, Decimal(0)) for p in generated if p.state is PackState.REJECTED)
     standing = await autonomy.standing(reading)
     edits = map(rescreened, await reading.skill_edits.all())
     bookmark = Bookmark(
@@ -53,7 +52,7 @@ async def figures_of(
         since=last.at if last else None,
         changes=tuple(changes_between(last, bookmark)) if last else (),
         improvement=progress.improvement_of(points),
-        cost=progress.cost_of(points, sum(rejected, Decimal(0))),
+        cost=progress.cost_of(points, generated, costs),
         confidence=beliefs.confidence_by_scope(rules),
         stale_rules=beliefs.stale_among(rules, now),
         autonomy=standing,
@@ -68,12 +67,12 @@ def has_anything_to_tell(found: Figures) -> bool:
 
 async def _curated(
     reading: Transaction,
-    packs: Sequence[Pack],
+    packs: Sequence[BarePack],
     shown: Mapping[str, Shown],
     costs: Mapping[str, Decimal],
 ) -> list[progress.Curated]:
     takes, judged = await reading.reports.takes_by_pack(), await reading.reports.judged_by_pack()
-    approved = (p for p in packs if p.choices.art_approved_at and p.state is not PackState.REJECTED)
+    approved = (p for p in packs if p.is_art_approved and p.state is not PackState.REJECTED)
     return [
         progress.Curated(
             pack, takes[pack.id], kept, judged[pack.id], costs.get(pack.id, Decimal(0))

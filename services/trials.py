@@ -95,7 +95,8 @@ class TrialService:
             judged = await transaction.trials.scores_of(pack.id)
             approved = await _approved(transaction, pack)
             scores = np.array([score_of(pack, take, judged) for take in images], float)
-            kept = np.array([owners_choice(pack, take, takes, approved) for take in images], float)
+            dropped = pack.choices.dropped
+            kept = np.array([owners_choice(t, takes, dropped, approved) for t in images], float)
             for rule_id in (rule.rule_id for rule in deal.rules if rule.use is Use.ON_TRIAL):
                 has_rule = treated(deal.seed, rule_id, len(images))
                 results = Results.of_pack(has_rule, scores, kept)

@@ -74,8 +74,11 @@ def _improvement(part: Improvement) -> Iterator[str]:
 
 def _cost(part: Cost) -> Iterator[str]:
     kept = counted(sum(pack.kept for pack in part.packs), "artwork")
-    rejected = f", with ${part.rejected_usd:.2f} spent on rejected packs" * bool(part.rejected_usd)
-    yield f"${part.per_kept_usd:.3f} over {kept} in {counted(len(part.packs), 'pack')}{rejected}."
+    lost_usd = part.rejected_usd + part.failed_usd
+    lost = f", with ${lost_usd:.2f} spent on rejected or failed packs" * bool(lost_usd)
+    yield f"${part.per_kept_usd:.3f} over {kept} in {counted(len(part.packs), 'pack')}{lost}."
+    if part.unfinished_usd:
+        yield f"Packs under way have cost ${part.unfinished_usd:.2f}, which counts once they end."
     if len(part.packs) > 1:
         yield _course([pack.cost_per_kept_usd for pack in part.packs], part.trend, "${:.3f}")
 

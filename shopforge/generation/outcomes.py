@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple, TypeVar
 
 from shopforge.episodes import episode_of
 from shopforge.gates.visual import weighted_score
@@ -15,7 +16,19 @@ from shopforge.messages.plan import Cause, Take
 LOWEST_SCORE = 1.0
 
 
-def images_ordered(takes: Sequence[Take]) -> list[Take]:
+class BareTake(NamedTuple):
+    """Without its prompt, for reading every pack's at once."""
+
+    number: int
+    take: int
+    cause: Cause
+    image_hash: str | None
+
+
+AnyTake = TypeVar("AnyTake", Take, BareTake)
+
+
+def images_ordered(takes: Sequence[AnyTake]) -> list[AnyTake]:
     """To go back to an earlier take makes no new image."""
     return [take for take in takes if take.cause is not Cause.RESTORED]
 
@@ -54,15 +67,15 @@ def score_of(pack: Pack, take: Take, scores: Mapping[str, float]) -> float:
 
 
 def owners_choice(
-    pack: Pack, take: Take, takes: Sequence[Take], approved: Collection[int]
+    take: AnyTake, takes: Sequence[AnyTake], dropped: Collection[int], approved: Collection[int]
 ) -> float:
     """1 if they kept it and 0 if they dropped or replaced it. A gate's choice is not theirs."""
-    if (image := _image_of(take)) is None:
+    if take.image_hash is None:
         return math.nan
     later = [each for each in takes if each.number == take.number and each.take > take.take]
-    if later and _image_of(later[-1]) != image:
+    if later and later[-1].image_hash != take.image_hash:
         return math.nan if later[0].cause is Cause.REFLEXION else 0
-    if take.number in pack.choices.dropped:
+    if take.number in dropped:
         return 0
     return 1 if take.number in approved else math.nan
 

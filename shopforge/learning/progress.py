@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import correlation, fmean
 
-from shopforge.generation.outcomes import images_ordered, owners_choice
+from shopforge.generation.outcomes import BareTake, images_ordered, owners_choice
 from shopforge.learning.topics import key_of
 from shopforge.messages.advice import Opinion
 from shopforge.messages.figures import Line
-from shopforge.messages.pack import Pack
-from shopforge.messages.plan import Cause, Take
+from shopforge.messages.pack import PackState
+from shopforge.messages.plan import Cause
 from shopforge.messages.report import (
+    BarePack,
     Cost,
     Curve,
     Direction,
@@ -40,17 +41,17 @@ A_PACK = "a pack of generated art whose art you have approved"
 class Curated:
     """A pack of generated art, as the owner left it."""
 
-    pack: Pack
-    takes: Sequence[Take]
+    pack: BarePack
+    takes: Sequence[BareTake]
     kept: frozenset[int]
     # By each image's hash.
     judged: Mapping[str, Judged]
     cost: Decimal
 
-    def images(self) -> Iterator[tuple[Take, Judged | None]]:
+    def images(self) -> Iterator[tuple[BareTake, Judged | None]]:
         for take in images_ordered(self.takes):
-            if take.generated and take.generated.image:
-                yield take, self.judged.get(take.generated.image.sha256)
+            if take.image_hash:
+                yield take, self.judged.get(take.image_hash)
 
 
 def point_of(curated: Curated) -> PackPoint:
@@ -58,7 +59,7 @@ def point_of(curated: Curated) -> PackPoint:
     firsts = [judged.score for take, judged in images if judged and take.cause is Cause.PLAN]
     return PackPoint(
         pack_id=curated.pack.id,
-        style=curated.pack.brief.style or NO_STYLE,
+        style=curated.pack.style or NO_STYLE,
         images=len(images),
         kept=kept,
         redos=sum(take.cause is Cause.REDO for take in curated.takes),
@@ -87,15 +88,36 @@ def improvement_of(points: Sequence[PackPoint]) -> Improvement:
     return Improvement(awaits="two packs of generated art in one style, with their art approved")
 
 
-def cost_of(points: Sequence[PackPoint], rejected: Decimal) -> Cost:
-    if not points:
-        return Cost(awaits=A_PACK)
-    spent = sum(point.cost_usd for point in points) + float(rejected)
+def cost_of(
+    points: Sequence[PackPoint], packs: Sequence[BarePack], costs: Mapping[str, Decimal]
+) -> Cost:
+    """`packs` are all those of generated art, oldest first, whatever came of them."""
+    by_id = {point.pack_id: point for point in points}
+    done: list[PackPoint] = []
+    # What each of those cost, with what was lost since the one before.
+    charged: list[float] = []
+    by_state: dict[PackState, float] = defaultdict(float)
+    lost = 0.0
+    for pack in packs:
+        usd = float(costs.get(pack.id, 0))
+        by_state[pack.state] += usd
+        if pack.state is PackState.DONE and pack.id in by_id:
+            done.append(by_id[pack.id])
+            charged.append(usd + lost)
+            lost = 0
+        elif not pack.state.is_live:
+            lost += usd
+    if not done:
+        return Cost(awaits="a finished pack of generated art")
+    charged[-1] += lost
+    per_kept = [round(usd / point.kept, 4) for usd, point in zip(charged, done, strict=True)]
     return Cost(
-        packs=tuple(points),
-        per_kept_usd=round(spent / sum(point.kept for point in points), 4),
-        rejected_usd=round(float(rejected), 4),
-        trend=trend_of([point.cost_per_kept_usd for point in points], lower_is_better=True),
+        packs=tuple(done),
+        per_kept_usd=round(sum(charged) / sum(point.kept for point in done), 4),
+        rejected_usd=round(by_state[PackState.REJECTED], 4),
+        failed_usd=round(by_state[PackState.FAILED], 4),
+        unfinished_usd=round(sum(usd for state, usd in by_state.items() if state.is_live), 4),
+        trend=trend_of(per_kept, lower_is_better=True),
     )
 
 
@@ -162,7 +184,7 @@ def _rulings(curated: Curated) -> Iterator[tuple[Judged, bool]]:
     latest = {take.number: take for take in curated.takes}
     for take, judged in curated.images():
         if judged:
-            choice = owners_choice(curated.pack, take, curated.takes, curated.kept)
+            choice = owners_choice(take, curated.takes, curated.pack.dropped, curated.kept)
             if not math.isnan(choice):
                 yield judged, bool(choice)
             elif not judged.passed and take is latest[take.number]:

@@ -113,3 +113,7 @@ class Take(Message):
     @property
     def number(self) -> int:
         return self.prompt.number
+
+    @property
+    def image_hash(self) -> str | None:
+        return self.generated.image.sha256 if self.generated and self.generated.image else None

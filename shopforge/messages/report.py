@@ -9,6 +9,7 @@ from pydantic import computed_field
 from shopforge.messages.advice import Opinion
 from shopforge.messages.autonomy import Entry, Trust
 from shopforge.messages.base import Message
+from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.text import Line
 
 
@@ -65,10 +66,15 @@ class Improvement(Part):
 
 
 class Cost(Part):
+    # Only those that are done: the rest have yet to pay for their upscales, photos and copy.
     packs: tuple[PackPoint, ...] = ()
-    # Over all of them, with what rejected packs cost counted in.
+    # Over all of them, with what rejected and failed packs cost counted in.
     per_kept_usd: float | None = None
     rejected_usd: float = 0
+    failed_usd: float = 0
+    # Spent so far on packs under way, and in no other figure.
+    unfinished_usd: float = 0
+    # It charges a rejected or failed pack to the next that is done.
     trend: Trend | None = None
 
 
@@ -166,6 +172,17 @@ class Narrative(Part):
 
 class ShopReport(Figures):
     narrative: Narrative
+
+
+class BarePack(Message):
+    """As much of a pack as the report needs."""
+
+    id: str
+    state: PackState
+    source: ArtSource
+    style: str
+    dropped: tuple[int, ...]
+    is_art_approved: bool
 
 
 class Judged(Message):

@@ -16,7 +16,7 @@ from shopforge.messages.base import FileRef
 from shopforge.messages.figures import Reading
 from shopforge.messages.holds import Vendor
 from shopforge.messages.money import Call
-from shopforge.messages.pack import ArtSource, Choices, PackState
+from shopforge.messages.pack import ArtSource, Choices, Pack, PackState
 from shopforge.messages.plan import Author, Cause, Generated, Prompt, Take
 from shopforge.messages.report import Part
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review, ReviewKind
@@ -115,6 +115,25 @@ async def test_cost_and_the_judges_record_come_from_takes_scores_and_the_ledger(
         "mean_score_dropped": 4.5,
     }
     assert (figures.improvement.state, figures.cost.trend) == ("dormant", None)
+
+
+async def test_a_failed_pack_counts_against_cost_and_an_unfinished_one_waits(database):
+    await make_pack(database, "early", GOOD, state=PackState.WAITING, usd=1)
+    assert (await read(database)).cost.state == "dormant"
+    for number in range(1, 6):
+        await make_pack(database, f"done{number}", GOOD, usd=10 - number)
+        await make_pack(database, f"failed{number}", GOOD, state=PackState.FAILED, usd=3 * number)
+    cost = (await read(database)).cost
+    assert [point.cost_per_kept_usd for point in cost.packs] == [9, 8, 7, 6, 5]
+    assert (cost.per_kept_usd, cost.failed_usd, cost.unfinished_usd) == (16, 45, 1)
+    assert (cost.trend.earlier, cost.trend.later, cost.trend.direction) == (10, 23.5, "worsening")
+
+
+async def test_the_report_parses_no_whole_pack_or_take(database, monkeypatch):
+    await make_pack(database, "ferns", GOOD, BAD)
+    for whole in (Pack, Take):
+        monkeypatch.setattr(whole, "model_validate", None)
+    assert (await read(database)).cost.packs[0].images == 2
 
 
 async def test_a_style_has_one_curve_however_it_was_typed(database):
