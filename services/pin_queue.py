@@ -45,10 +45,23 @@ async def take_slots(
         if not (late := sum(each.is_too_late for each in slotted)):
             await transaction.pins.save(*slotted)
             return
-    raise RefusedError(
-        f"Only {len(pins) - late} of {len(pins)} would go out within their window, at "
-        f"{settings.per_day} a day for the whole shop. Pick fewer pins, or a longer window."
+    cause = (
+        f"It is too late for these pins, whose last day is {end.astimezone().date()}."
+        if end and end < earliest
+        else f"Only {len(pins) - late} of {len(pins)} would go out within their window, at "
+        f"{settings.per_day} a day for the whole shop."
     )
+    raise RefusedError(f"{cause} {await _way_to_fit(transaction, pins[0], late == len(pins))}")
+
+
+async def _way_to_fit(transaction: Transaction, pin: PickedPin, none_fits: bool) -> str:
+    """Once a pick is saved, neither its pins nor its window can be changed."""
+    if any(each.key == pin.key for each in await transaction.pins.of_pack(pin.pack_id)):
+        return (
+            f"`pins {pin.pack_id} --cancel` lets them go, and `pins {pin.pack_id} --redo` then "
+            "draws a set that you can give other days."
+        )
+    return "Choose a longer window." if none_fits else "Pick fewer pins, or a longer window."
 
 
 async def respace(
