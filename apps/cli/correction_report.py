@@ -43,3 +43,5 @@ def show_correction(status: PackStatus) -> None:
         if change.text:
             # Not indented, so that it can be copied as it is.
             show(f"\n{change.text}\n")
+    if correction.by_hand:
+        show(f"Once they are made, `send {correction.pack_id} --dismiss` clears this list.")

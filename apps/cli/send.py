@@ -19,18 +19,24 @@ def send(
     by_hand: Annotated[
         bool, typer.Option("--by-hand", help="It is held: end it, and finish the draft yourself.")
     ] = False,
+    dismiss: Annotated[
+        bool, typer.Option("--dismiss", help="Only clear its list of changes to make by hand.")
+    ] = False,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Make an approved pack into an Etsy draft. Repeating it never makes a second."""
     from apps.cli.pack_report import report, watch
     from apps.operations import send as operation
+    from apps.operations.corrections import dismiss_by_hand
 
-    if anew and by_hand:
-        raise UnusableInputError("Choose one of --anew and --by-hand.")
+    if anew + by_hand + dismiss > 1:
+        raise UnusableInputError("Choose one of --anew, --by-hand and --dismiss.")
 
     async def work(shop: "Shop") -> "PackStatus":
-        if by_hand:
+        if dismiss:
+            await dismiss_by_hand(shop, pack_id)
+        elif by_hand:
             await operation.take_over(shop, pack_id)
         else:
             await operation.send(shop, pack_id, say, anew=anew)

@@ -1,4 +1,4 @@
-"""Reopens a pack that is done, and gives up a correction whose run has failed."""
+"""Reopens a pack that is done, gives up a failed correction, and clears what one has left."""
 
 import json
 import uuid
@@ -10,6 +10,7 @@ from apps.operations.shop import Shop
 from services import corrections
 from services.episodes import record_decision
 from shopforge.decisions import RefusedError
+from shopforge.messages.corrections import by_hand_key
 from shopforge.messages.decisions import Edit, Ruling
 from shopforge.messages.runs import Signal
 
@@ -36,3 +37,13 @@ async def abandon_failed(shop: Shop, pack_id: str) -> Ruling:
             raise RefusedError(f"Pack {pack_id} has no correction under way.")
         latest = await transaction.reviews.latest(pack_id)
         return await corrections.abandon(transaction, correction, latest)
+
+
+async def dismiss_by_hand(shop: Shop, pack_id: str) -> None:
+    """The owner has made those changes, or will not. Repeating it changes nothing."""
+    async with shop.database.transaction() as transaction:
+        await transaction.packs.get(pack_id, lock=True)
+        correction = await transaction.corrections.latest(pack_id)
+        if not (correction and correction.by_hand):
+            raise RefusedError(f"Pack {pack_id} has no list of changes to make by hand.")
+        await transaction.notices.dismiss(by_hand_key(pack_id, correction.base))

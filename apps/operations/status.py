@@ -16,7 +16,7 @@ from services.guidance import memory_used
 from services.kit_folder import KitFolder
 from shopforge.disk import DiskFullError
 from shopforge.errors import OutageError, ShopForgeError
-from shopforge.messages.corrections import Correction, CorrectionState
+from shopforge.messages.corrections import Correction, CorrectionState, by_hand_key
 from shopforge.messages.drafts import Draft, DraftState
 from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import Pack, PackState
@@ -178,6 +178,12 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
     async with shop.database.snapshot() as reading:
         pack, listing_id = await reading.packs.get(pack_id), await reading.listings.of(pack_id)
         review = await reading.reviews.latest(pack_id)
+        correction = await reading.corrections.latest(pack_id)
+        if correction and correction.by_hand:
+            is_dismissed = (
+                by_hand_key(pack_id, correction.base) in await reading.notices.dismissed()
+            )
+            correction = correction.dismissed() if is_dismissed else correction
         is_unbuilt = pack.state is PackState.WORKING and review is None
         return PackStatus(
             pack=pack,
@@ -189,7 +195,7 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
             link_check=await reading.link_checks.find(pack_id),
             pins_notice=(await pin_notices(reading, pack_id)).get(pack_id),
             listing_state=await reading.figures.last_state(listing_id) if listing_id else None,
-            correction=await reading.corrections.latest(pack_id),
+            correction=correction,
             memory=await memory_used(reading, pack),
             batch=await reading.batches.id_of(pack_id),
             progress=QUEUED

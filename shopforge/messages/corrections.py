@@ -89,6 +89,11 @@ class Correction(Message):
             return ()
         return (*self.earlier, *(each for each in self.changes if not each.is_made))
 
+    def dismissed(self) -> "Correction":
+        """With nothing left to the owner."""
+        made = tuple(each for each in self.changes if each.is_made)
+        return self.model_copy(update={"earlier": (), "changes": made})
+
     def closed(self, obstacle: str = "") -> "Correction":
         return self.model_copy(update={"state": CorrectionState.CLOSED, "obstacle": obstacle})
 
