@@ -1,5 +1,6 @@
 """Works the report's figures out from the shop's records, and has models put them into words."""
 
+import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 
@@ -25,10 +26,11 @@ async def figures_of(
     """With the bookmark of the same moment, so that no change falls between two reports."""
     now, rules = await reading.reports.now(), await reading.rules.all()
     packs, costs = await reading.reports.packs(), await reading.ledger.settled_by_account()
-    shown, sales = await reading.reports.shown_by_pack(), await figures.report_of(reading, fees)
+    shown, sales = await reading.reports.shown_by_pack(), await figures.totals_of(reading, fees)
     generated = [pack for pack in packs if pack.source is ArtSource.GEMINI]
     curated = await _curated(reading, generated, shown, costs)
-    points = [progress.point_of(each) for each in curated]
+    # In a thread, because the dashboard's other pages share this loop.
+    points = await asyncio.to_thread(lambda: [progress.point_of(each) for each in curated])
     standing = await autonomy.standing(reading)
     edits = map(rescreened, await reading.skill_edits.all())
     bookmark = Bookmark(
@@ -56,7 +58,7 @@ async def figures_of(
         confidence=beliefs.confidence_by_scope(rules),
         stale_rules=beliefs.stale_among(rules, now),
         autonomy=standing,
-        judge=progress.agreement_of(curated),
+        judge=await asyncio.to_thread(progress.agreement_of, curated),
         personas=progress.personas_against(opinions, sales.packs),
     ), bookmark
 
