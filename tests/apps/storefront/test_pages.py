@@ -7,9 +7,11 @@ from services import merch_checkout
 from services.merch_checkout import picture_path
 from shopforge.errors import UnusableInputError
 from shopforge.messages.storefront_settings import StorefrontSettings
+from shopforge.vendors.printful.size_chart import size_chart
 from tests.shirt_store import SLUG
 from tests.shirts import workshop_for
 from tests.vendors import stripe as stripe_api
+from tests.vendors.printful_products import TEE
 from tests.vendors.server import LOSE_REPLY
 from tests.vendors.stripe_account import leaks_in
 
@@ -158,6 +160,10 @@ async def test_an_approved_design_is_sold_and_printed_from_the_file_that_is_serv
         await workshop.approve(number)
         (product,) = await workshop.put_on_sale(number)
 
+    shown = re.sub(r"(<[^>]+>|\s)+", " ", (await web.get(f"/shirts/{product.slug}")).text)
+    assert "The shirt laid flat, in inches Size Length Width S 28 18 M 30 20" in shown
+    assert "2XL 36 26 The shirt laid flat, in cm Size Length Width S 70 45" in shown
+
     reply = await web.post(f"/shirts/{product.slug}/checkout", data={"size": "2XL"})
     counter.stripe.account.pay(session := counter.stripe.session_at(reply.headers["location"]))
     await counter.go_round(session)
@@ -166,3 +172,11 @@ async def test_an_approved_design_is_sold_and_printed_from_the_file_that_is_serv
     assert made["status"] == "pending"
     assert item["sync_variant_id"] == product.variant("2XL").sync_variant_id
     assert (await web.get(urlsplit(item["files"][0]["url"]).path)).content == b"the print file"
+
+
+async def test_a_size_chart_falls_back_to_the_wearers_and_invents_nothing(counter):
+    gateway = counter.clients.printful()
+    counter.printful.products.size_tables = ["international", "measure_yourself"]
+    inches, _ = await size_chart(gateway, TEE, ["M", "5XL"])
+    assert (inches.is_of_shirt, inches.rows) == (False, (("M", "36\N{EN DASH}37"), ("5XL", "")))
+    assert await size_chart(gateway, TEE, ["5XL"]) == await size_chart(gateway, 1, ["M"]) == ()
