@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from db.database import Database
+from db.merch_orders import MerchOrders
 from services.merch_orders import trouble_after
 from services.vendor_health import require_unpaused
 from shopforge.environment import Environment
@@ -81,16 +82,15 @@ class DrainService:
             for session in completed:
                 order = known.get(session.id)
                 if order is None and is_from(session, store.address):
-                    await orders.lock_adoptions()
-                    if not await orders.of_session(session.id):
-                        adopted = order_in(session, await orders.next_number(), Limits.of(store))
-                        await orders.save(adopted.but(doubt=ADOPTED))
+                    await _adopt(orders, session, Limits.of(store))
                     behind.append(session.id)
                 elif order and _is_behind(order, session):
                     behind.append(session.id)
             for order in await orders.still_open_from(began - 2 * SESSION_LIFE):
-                order = await orders.lock(order.number)
-                if order.stage is Stage.OPEN and order.session_id not in behind:
+                if order.session_id:
+                    # Only Stripe can say that it is unpaid. The list may be another key's.
+                    behind.append(order.session_id)
+                else:
                     await orders.save(order.but(stage=Stage.ABANDONED))
         return behind
 
@@ -162,6 +162,15 @@ class DrainService:
                 await store.set_drained(began)
                 await transaction.merch_events.forget_before(began - MONTH)
                 await transaction.merch_orders.forget_abandoned_before(began - MONTH)
+
+
+async def _adopt(orders: MerchOrders, session: ListedSession, limits: Limits) -> None:
+    await orders.lock_adoptions()
+    adopted = order_in(session, await orders.next_number(), limits)
+    known = await orders.with_token(adopted.token)
+    # A backup may have caught it stored, and not yet told its Session.
+    if known is None or known.session_id is None:
+        await orders.save((known or adopted).but(session_id=session.id, doubt=ADOPTED))
 
 
 def _is_behind(order: Order, session: ListedSession) -> bool:

@@ -32,6 +32,7 @@ from shopforge.vendors.stripe.keys import StripeRefusedError
 PAUSES_FOR_COSTS = 12
 MOST_DOUBLINGS = 20
 RETIRED = "Its design was taken off sale after the buyer had chosen it."
+OTHER_STORE = "Put back the PRINTFUL_API_KEY and PRINTFUL_STORE_ID that .env had when it was sent."
 NO_ADDRESS = "Stripe has no shipping address for it."
 
 
@@ -120,10 +121,13 @@ class OrderService:
         printful = await self._printful()
         if job.reading is None:
             found = await printful.find_external(job.external_id)
-        else:
-            # Printful may forget a draft that is deleted.
-            gone = job.reading.model_copy(update={"status": PrintStatus.CANCELLED})
-            found = await printful.find(job.reading.id) or gone
+        elif not (found := await printful.find(job.reading.id)):
+            # Printful may forget an order that is deleted. But another store's token gets the same
+            # answer, and calling that cancelled would have the owner print it twice.
+            if order.is_live and not await printful.has_variant(order.basket.sync_variant_id):
+                reason = f"The token's store at Printful has no order {job.reading.id}."
+                raise SetupError(reason, OTHER_STORE)
+            found = job.reading.model_copy(update={"status": PrintStatus.CANCELLED})
         return await self._record(order, found) if found else order
 
     async def _cancel(self, order: Order) -> None:

@@ -178,7 +178,7 @@ async def _act(
         order = await orders.lock(number)
         if order.revision != revision:
             raise ShopForgeError(
-                f"Order {number} has been refunded or reordered since you looked. Look again."
+                f"Order {number} has changed since you looked, so nothing was done. Look again."
             )
         await orders.save(change(order, await orders.now()))
     # The drain wakes it if this cannot, and an error here would have the owner ask twice.

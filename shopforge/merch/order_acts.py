@@ -48,11 +48,7 @@ def with_refund(order: Order, amount: Decimal | None, now: datetime) -> Order:
         )
     # With the time, because a restored backup would count from an earlier revision.
     key = f"{order.reference}-refund-{order.revision}-{now.timestamp():.0f}"
-    order = order.but(
-        refund_request=RefundRequest(key=key, amount=amount),
-        refund_refusal="",
-        revision=order.revision + 1,
-    )
+    order = order.but(refund_request=RefundRequest(key=key, amount=amount), refund_refusal="")
     return order.noting(f"You asked for a refund of {amount:.2f} {payment.currency}.", now)
 
 
@@ -60,7 +56,7 @@ def with_reorder(order: Order, now: datetime, by_hand: PrintReading | None = Non
     """Makes another print only if the last is over. One that is stuck is let through instead."""
     _payment_of(order, "reorder", why_no_reorder(order))
     job = order.prints[-1]
-    order = order.but(doubt="", revision=order.revision + 1)
+    order = order.but(doubt="")
     if by_hand:
         if job.reading and not job.is_over:
             raise ShopForgeError(f"Cancel order {job.reading.id} at Printful first.")

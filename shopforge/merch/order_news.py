@@ -46,6 +46,8 @@ def after_print(order: Order, external_id: str, reading: PrintReading, now: date
         return order
     if reading.status is not job.status:
         order = order.noting(PRINT_NOTES[reading.status], now)
+    elif job.reading and reading.cost not in (None, job.reading.cost):
+        order = order.noting(f"Printful prices it at {reading.cost} {reading.currency}.", now)
     has_returned = reading.status is PrintStatus.DRAFT and job.status in STAGES
     stage = STAGES.get(reading.status, order.stage)
     return order.but(stage=order.stage if order.stage.has_reached(stage) else stage).with_print(

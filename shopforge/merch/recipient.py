@@ -23,7 +23,10 @@ class Recipient:
         private = {_plain(word) for value in astuple(self) for word in _WORD.findall(value)}
 
         def hide(word: re.Match[str]) -> str:
-            is_private = _plain(word[0]) in private or any(map(str.isdigit, word[0]))
+            plain = _plain(word[0])
+            # A long error is cut short, perhaps within a word.
+            is_cut = word.end() == len(text) and any(each.startswith(plain) for each in private)
+            is_private = is_cut or plain in private or any(map(str.isdigit, plain))
             return "…" if is_private else word[0]
 
         return re.sub(r"…(?:[^\w…]{0,2}…)+", "…", _WORD.sub(hide, text))

@@ -213,10 +213,13 @@ class Order(Message):
     doubt: str = ""
     refund_request: RefundRequest | None = None
     refund_refusal: str = ""
-    # Counts the owner's refunds and reorders, so that a form sent twice acts once.
-    revision: int = 0
     troubles: dict[Move, Trouble] = Field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+
+    @property
+    def revision(self) -> int:
+        """The owner's word counts only for the order as they saw it. Every change is noted."""
+        return len(self.notes)
 
     @property
     def is_paid(self) -> bool:

@@ -81,11 +81,29 @@ async def test_orders_that_the_database_lost_are_found_and_none_is_printed_twice
     assert await counter.alarm_kinds() == ["doubt"]
 
 
-async def test_an_old_checkout_is_abandoned_unless_it_was_paid(counter):
+async def test_an_order_that_a_backup_caught_half_made_is_found(counter):
+    session = await counter.buy()
+    number = (await counter.order(session)).number
+    await counter.change(session, lambda order, _: order.but(session_id=None))
+    assert await counter.woken() == [session["id"]]
+    assert (await counter.order(session)).number == number
+
+
+async def test_only_stripe_can_say_that_an_old_checkout_was_abandoned(counter):
     left, paid = await counter.check_out(), await counter.buy()
+    counter.stripe.account.expire(left)
     await run_sql(counter, "UPDATE merch_orders SET opened_at = now() - interval '3 hours'")
-    assert await counter.woken() == [paid["id"]]
-    assert (await counter.order(left)).stage is Stage.ABANDONED
+    await counter.use_keys(stripe_secret_key=stripe_api.TEST_KEY)
+    assert set(await counter.woken()) == {left["id"], paid["id"]}
+    await counter.go_round(paid)
+    assert await counter.alarm_kinds() == ["read_payment"]
+
+    # By now it is older than anything that a drain lists.
+    paid["created"] -= int(timedelta(days=3).total_seconds())
+    await counter.use_keys(stripe_secret_key=stripe_api.LIVE_KEY)
+    assert set(await counter.woken()) == {left["id"], paid["id"]}
+    stages = [(await counter.go_round(session)).stage for session in (left, paid)]
+    assert (stages, await counter.woken()) == ([Stage.ABANDONED, Stage.ACCEPTED], [])
 
 
 async def test_a_drain_that_fails_reads_the_same_days_again(counter):

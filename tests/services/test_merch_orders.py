@@ -7,10 +7,12 @@ from decimal import Decimal
 
 import pytest
 
+from apps.operations.merch_orders import reorder
 from shopforge.errors import ShopForgeError
 from shopforge.merch.order_acts import with_reorder
 from shopforge.merch.order_alarms import alarm_of
 from shopforge.merch.order_status import status_of
+from shopforge.merch.recipient import Recipient
 from shopforge.messages.merch_orders import Move, Stage
 from shopforge.vendors.printful.orders import PrintfulOrders
 from tests.shirt_store import SIZES
@@ -174,6 +176,42 @@ async def test_only_the_owner_replaces_an_order_cancelled_at_printful(counter, i
     await counter.change(session, with_reorder)
     await counter.go_round(session)
     assert orders.confirmed == {made["id"]: 1, orders.all[-1]["id"]: 1}
+
+
+async def test_another_stores_token_does_not_make_a_print_look_cancelled(counter):
+    session, made = await counter.accepted()
+    counter.printful.orders.all.clear()
+    counter.printful.sync_variants.clear()
+    await counter.go_round(session)
+    (alarm,) = await counter.alarms()
+    assert "PRINTFUL_STORE_ID" in alarm.remedy
+    with pytest.raises(ShopForgeError, match="on its way"):
+        await counter.change(session, with_reorder)
+    counter.printful.orders.all.append(made | {"status": "inprocess"})
+    assert (await counter.go_round(session)).stage is Stage.IN_PRODUCTION
+    assert await counter.alarms() == []
+
+
+async def test_a_reorder_from_a_page_that_is_out_of_date_is_refused(counter):
+    session, made = await counter.accepted()
+    made["status"] = "failed"
+    await counter.go_round(session)
+    for happens in (
+        lambda: made["costs"].update(total="99.00"),
+        lambda: counter.stripe.account.refund(session, 495),
+        # The owner mended it at Printful.
+        lambda: made.update(status="fulfilled"),
+    ):
+        seen = await counter.order(session)
+        happens()
+        await counter.go_round(session)
+        with pytest.raises(ShopForgeError, match="changed since you looked"):
+            await reorder(counter.shop, seen.number, None, seen.revision)
+
+
+def test_an_address_is_hidden_in_an_error_that_is_cut_short():
+    recipient = Recipient(**vars(Buyer()))
+    assert recipient.hidden_in("No such street: Marrowb") == "No such street: …"
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ class OrderDesk:
         "GET /orders/{id}": "read",
         "DELETE /orders/{id}": "cancel",
         "POST /orders/{id}/confirm": "confirm",
+        "GET /store/variants/{id}": "variant",
     }
 
     def __init__(self, printful):
@@ -113,6 +114,10 @@ class OrderDesk:
             refuse(400, f"The order for {order['recipient']['name']} cannot be canceled")
         order["status"] = "canceled"
         return ok(order)
+
+    def variant(self, _, number):
+        is_there = int(number) in self._printful.sync_variants
+        return ok({"id": int(number)}) if is_there else refuse(404, "Not found")
 
     def _named(self, reference):
         key = "external_id" if reference.startswith("@") else "id"

@@ -87,7 +87,7 @@ def refund(
 
     part = operations.amount_in(amount)
     question = f"Refund {part} of it?" if part else "Refund it in full?"
-    order = _agreed(number, question, why_no_refund, yes or as_json)
+    order = _agreed(number, lambda _: question, why_no_refund, yes or as_json)
     _report_act(
         in_shop(lambda shop: operations.refund(shop, number, part, order.revision)), as_json
     )
@@ -107,7 +107,12 @@ def reorder(
     from apps.operations import merch_orders as operations
     from shopforge.merch.order_acts import why_no_reorder
 
-    question = "Follow that order?" if printful_order else "Print it? Printful will bill you."
+    def question(order: "Order") -> str:
+        if printful_order:
+            return "Follow that order?"
+        again = " again" if order.prints[-1].is_over else ""
+        return f"Print it{again}? Printful will bill you."
+
     order = _agreed(number, question, why_no_reorder, yes or as_json)
     found = in_shop(lambda shop: operations.reorder(shop, number, printful_order, order.revision))
     _report_act(found, as_json)
@@ -126,7 +131,10 @@ def drain(as_json: JsonFlag = False) -> None:
 
 
 def _agreed(
-    number: int, question: str, why_not: Callable[["Order"], str | None], unasked: bool
+    number: int,
+    question: Callable[["Order"], str],
+    why_not: Callable[["Order"], str | None],
+    unasked: bool,
 ) -> "Order":
     """A slip in the number would move another buyer's money, so a terminal shows which it is."""
     from apps.cli.merch.order_report import order_lines
@@ -135,7 +143,7 @@ def _agreed(
     found = in_shop(lambda shop: find_order(shop, number))
     if not unasked and sys.stdin is not None and sys.stdin.isatty() and not why_not(found.order):
         say("\n".join(order_lines(found)))
-        if not typer.confirm(question, err=True):
+        if not typer.confirm(question(found.order), err=True):
             raise ShopForgeError("Nothing was done.")
     return found.order
 

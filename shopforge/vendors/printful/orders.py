@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from pydantic import BaseModel
 
 from shopforge.merch.recipient import Recipient
+from shopforge.messages.catalogue import SyncVariantId
 from shopforge.messages.merch_orders import Basket, Parcel, PrintReading, PrintStatus
 from shopforge.vendors.printful.gateway import PrintfulGateway, PrintfulRefusedError, Reply
 
@@ -109,6 +110,9 @@ class PrintfulOrders:
 
     async def find_external(self, external_id: str) -> PrintReading | None:
         return await self._find(f"@{external_id}")
+
+    async def has_variant(self, variant: SyncVariantId) -> bool:
+        return await self._gateway.find(f"/store/variants/{variant}", Reply[object]) is not None
 
     async def made_since(self, moment: datetime) -> AsyncIterator[PrintReading]:
         """Printful lists the newest first."""
