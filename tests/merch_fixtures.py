@@ -10,9 +10,18 @@ from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 from temporalio.client import Client
 
 from db.database import Database
+from shopforge.environment import Environment
 from shopforge.home import Home
 from tests.owner import Owner
-from tests.shirt_store import ADDRESS, STORE_TOML, Counter, RunningStore, shop_at, write_keys
+from tests.shirt_store import (
+    ADDRESS,
+    STORE_TOML,
+    Counter,
+    RunningStore,
+    StoreOwner,
+    shop_at,
+    write_keys,
+)
 from tests.vendors.printful import PrintfulStandIn
 from tests.vendors.printful_orders import OrderDesk
 from tests.vendors.printful_products import ProductDesk
@@ -77,25 +86,22 @@ def _store_home(folder, keys):
 
 
 @pytest.fixture(scope="session")
-def _counter_servers(stack):
-    return _servers_of_its_own(stack)
+def _counter_environment(stack, _stripe_stand_in, _printful_stand_in):
+    keys = _stripe_stand_in.keys() | _printful_stand_in.keys() | _servers_of_its_own(stack)
+    return Environment(**{name.lower(): value for name, value in keys.items()})
 
 
 @pytest.fixture
-async def counter(_counter_servers, stripe, printful, tmp_path, monkeypatch):
+async def counter(_counter_environment, stripe, printful, tmp_path):
     """A store with checkout on. One database serves them all, because migrating takes longest."""
-    keys, url = stripe.keys() | printful.keys(), _counter_servers["DATABASE_URL"]
-    for name in keys:
-        monkeypatch.delenv(name, raising=False)
-    home = _store_home(tmp_path, keys | _counter_servers)
+    home, url = _store_home(tmp_path, {}), _counter_environment.database_url.get_secret_value()
     async with Database.open(url) as database:
         connection = await asyncpg.connect(url)
-        for table in ORDER_TABLES:
-            await connection.execute(f"DELETE FROM {table}")
+        await connection.execute(";".join(f"DELETE FROM {table}" for table in ORDER_TABLES))
         await connection.close()
         async with database.transaction() as transaction:
             await transaction.merch_store.set_checkout_mode("live")
-        counter = Counter(shop_at(home, database), stripe, printful)
+        counter = Counter(shop_at(home, database, _counter_environment), stripe, printful)
         yield counter
         await counter.clients.close()
 
@@ -108,7 +114,7 @@ def running_store(stack, tmp_path_factory):
         PrintfulStandIn(products=ProductDesk, orders=OrderDesk) as printful,
     ):
         keys = stripe.keys() | printful.keys() | _servers_of_its_own(stack)
-        owner = Owner(_store_home(tmp_path_factory.mktemp("store"), keys), **keys)
+        owner = StoreOwner(_store_home(tmp_path_factory.mktemp("store"), keys), **keys)
         store = RunningStore(owner, stripe, printful)
         try:
             store.stock()

@@ -4,10 +4,9 @@ import asyncio
 import io
 import os
 import socket
-import subprocess
-import sys
 from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 
 import httpx2
 from PIL import Image
@@ -24,7 +23,8 @@ from shopforge.messages.merch_orders import Move, OrderKey, Stage
 from shopforge.settings import load_settings
 from shopforge.store import FileStore
 from shopforge.vendors.clients import Clients
-from tests.owner import ROOT, eventually
+from tests.forks import fork
+from tests.owner import Owner, eventually
 from tests.vendors.stripe_account import Buyer, signed
 
 SLUG = "works-on-my-machine-1"
@@ -153,10 +153,16 @@ class Counter:
         return [alarm.kind for alarm in await self.alarms()]
 
 
-def shop_at(home, database):
-    environment = load_environment(home)
+def shop_at(home, database, environment):
     endpoints = external_endpoints(home, environment)
     return Shop(home, environment, endpoints, database, FileStore.open(home, environment))
+
+
+class StoreOwner(Owner):
+    @cached_property
+    def endpoints(self):
+        """Its servers are named in its keys, so they never move."""
+        return super().endpoints
 
 
 class RunningStore:
@@ -176,16 +182,16 @@ class RunningStore:
     def kill_worker(self):
         worker = self._processes.pop("worker")
         worker.kill()
-        worker.wait()
+        worker.join()
 
-    def start_site(self, name):
+    def start_site(self, name, *arguments):
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        self._start(name, "--port", str(port))
+        self._start(name, *arguments, "--port", str(port))
 
         def is_listening():
-            assert self._processes[name].poll() is None, self.log.read_text()
+            assert self._processes[name].is_alive(), self.log.read_text()
             with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
                 return True
 
@@ -197,12 +203,13 @@ class RunningStore:
         for process in self._processes.values():
             process.terminate()
         for process in self._processes.values():
-            process.wait(60)
+            process.join(60)
+            assert not process.is_alive()
 
     def stock(self, **changes):
         async def save():
             async with Database.open(self.owner.endpoints.database_url) as database:
-                shop = shop_at(self.owner.home, database)
+                shop = shop_at(self.owner.home, database, load_environment(self.owner.home))
                 return await put_on_sale(database, shop.store, self.printful, **changes)
 
         return asyncio.run(save())
@@ -228,11 +235,4 @@ class RunningStore:
         return next(iter(self.owner.sql(query, session["id"], stage)), None)
 
     def _start(self, name, *arguments):
-        with self.log.open("ab") as log:
-            self._processes[name] = subprocess.Popen(
-                [sys.executable, "-m", f"apps.{name}", *arguments],
-                env=self._environment,
-                cwd=ROOT,
-                stdout=log,
-                stderr=log,
-            )
+        self._processes[name] = fork(f"apps.{name}", arguments, self._environment, self.log)

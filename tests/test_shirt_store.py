@@ -4,6 +4,7 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import httpx2
 import pytest
 from playwright.sync_api import expect
 from temporalio.api.enums.v1 import EventType
@@ -13,7 +14,7 @@ from apps.worker.assembly import replayer
 from tests.dashboard_fixtures import PHONE, Dashboard, assert_accessible
 from tests.order_storm import PRINTED, Storm
 from tests.owner import eventually
-from tests.shirt_store import SIZES
+from tests.shirt_store import SIZES, SLUG
 from tests.vendors.stripe_account import Buyer, leaks_in
 from workflows.merch_order_names import order_workflow_id
 from workflows.names import ORDER_QUEUE
@@ -34,8 +35,9 @@ async def every_history(client):
 def all_that_is_kept(store, histories):
     tables = store.owner.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     assert {"tablename": "episodes"} in tables
-    for table in (each["tablename"] for each in tables):
-        yield table, str(store.owner.sql(f'SELECT t::text FROM "{table}" t'))
+    every_row = "SELECT '{tablename}' AS name, t::text AS row FROM \"{tablename}\" t"
+    for found in store.owner.sql(" UNION ALL ".join(every_row.format(**each) for each in tables)):
+        yield found["name"], found["row"]
     for history in histories:
         yield history.workflow_id, str([event.SerializeToString() for event in history.events])
     for path in filter(lambda each: each.is_file(), store.owner.home.root.rglob("*")):
@@ -83,6 +85,13 @@ def test_a_purchase_in_chromium_is_printed_and_shipped(running_store, phone):
     link = phone.get_by_role("link", name="Track the parcel")
     expect(link).to_have_attribute("href", made["shipments"][0]["tracking_url"])
     assert prints.confirmed[made["id"]] == 1
+
+
+def test_merch_serve_serves_the_store_and_nothing_of_the_owners(running_store):
+    address = running_store.start_site("cli", "merch", "serve")
+    with httpx2.Client(base_url=address, timeout=120, trust_env=False) as web:
+        assert "Buy now" in web.get(f"/shirts/{SLUG}").text
+        assert [web.get(path).status_code for path in ("/login", "/shirts/orders")] == [404, 404]
 
 
 def test_only_the_owners_command_refunds_or_reorders(running_store):
@@ -176,7 +185,7 @@ def test_the_owner_mends_an_order_in_the_dashboard(
     running_store, owners_dashboard, failed_order, browser
 ):
     number, made, session = failed_order
-    refund, form = f"/shirts/orders/{number}/refund", {"revision": 1, "amount": "1"}
+    refund, form = f"/shirts/orders/{number}/refund", {"revision": 0, "amount": "1"}
     with owners_dashboard.stranger() as stranger:
         assert stranger.post(refund, data=form).status_code in (401, 403)
     with owners_dashboard.page(browser) as page:
@@ -185,6 +194,7 @@ def test_the_owner_mends_an_order_in_the_dashboard(
         page.get_by_role("button", name="Send it to print").click()
         expect(page.get_by_text("It is with Printful.")).to_be_visible(timeout=120_000)
         assert made["status"] == "pending"
+        form["revision"] = page.locator('[name="revision"]').first.input_value()
         page.goto("/shirts/orders")
         assert_accessible(page)
     with owners_dashboard.client() as web:
