@@ -7,8 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
+from db.ledger import UNDER_WAY
 from db.pack_rows import ROWS, row_of
-from db.repository import NOW, Repository
+from db.repository import Repository
 from db.tables import ledger, packs, reviews
 from db.tables_batches import batch_packs, corrections
 from db.tables_etsy import link_checks, listings
@@ -19,8 +20,6 @@ from shopforge.messages.overview import Cover, KeptPicture, PackCard, StepCost
 from shopforge.messages.pack import PackState
 from shopforge.messages.pins import PinState
 from shopforge.messages.reviews import Outcome
-
-UNDER_WAY = sa.and_(ledger.c.state == CallState.RESERVED, ledger.c.leased_until > NOW)
 
 
 class Overview(Repository):
