@@ -14,9 +14,6 @@ from shopforge.messages.scenes import OwnScene
 from shopforge.messages.text import Link, Paragraphs
 
 MAX_TITLE = 100
-# The bulk CSV's limit. The API allows 800.
-MAX_DESCRIPTION = 500
-MAX_ALT_TEXT = 500
 
 Day = Annotated[date, Field(ge=date(2000, 1, 1), le=date(2100, 1, 1))]
 

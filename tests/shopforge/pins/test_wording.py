@@ -9,12 +9,16 @@ from shopforge.agents.task import ContractError
 from shopforge.listing.claims import Count, find_claims
 from shopforge.listing.statements import discloses_ai
 from shopforge.messages.pin_settings import PinMix
-from shopforge.messages.pins import MAX_ALT_TEXT, MAX_DESCRIPTION, MAX_TITLE, PinArt
+from shopforge.messages.pins import MAX_TITLE, PinArt
 from shopforge.pins.plan import featured, plan_shots
 from shopforge.pins.wording import Copywriter
 from shopforge.vendors.requests import Answer
 from tests.packs import SOME_FILE, a_pack
 from tests.shown_art import own_scene
+
+# The bulk CSV's limit. The API allows 800.
+MAX_DESCRIPTION = 500
+MAX_ALT_TEXT = 500
 
 FULLEST = PinMix(room=7, artwork=6, collection=2, tip=4)
 THEMES = (
