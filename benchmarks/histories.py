@@ -41,12 +41,12 @@ def main() -> int:
         claude.ClaudeStandIn() as judge,
         tempfile.TemporaryDirectory() as scratch,
     ):
+        flawed = painting(0, 1696, 2528)
+        ImageDraw.Draw(flawed).circle((848, 1264), 170, gemini.FLAW)
 
         def paint(seed: int, width: int, height: int) -> Image.Image:
-            image = painting(seed, width, height)
-            if len(painter.asked) <= count * BudgetSettings().revision_rounds:
-                ImageDraw.Draw(image).circle((width / 2, height / 2), width / 10, gemini.FLAW)
-            return image
+            fails = len(painter.asked) <= count * BudgetSettings().revision_rounds
+            return flawed.copy() if fails else painting(seed, width, height)
 
         painter.paint = paint
         variables = {
