@@ -2,7 +2,8 @@
 
 python -m benchmarks.dashboard [--packs N]
 
-One pack is really made. The rest are copies of its rows, with a listing, a sale and costs each.
+One pack is really made. The rest are copies of its rows, marked as generated art, each with its
+takes and costs, a listing that was read every day for half a year, and a sale.
 """
 
 import argparse
@@ -29,7 +30,9 @@ MOST_REPORT_SECONDS = 1
 
 COPIES = """
 INSERT INTO packs (id, brief, snapshot, choices, state)
-SELECT 'copy-' || n, brief, snapshot, choices, CASE WHEN n <= 5 THEN 'waiting' ELSE 'done' END
+SELECT 'copy-' || n, brief || jsonb_build_object('source', 'gemini'), snapshot,
+    choices || jsonb_build_object('art_approved_at', now()),
+    CASE WHEN n <= 5 THEN 'waiting' ELSE 'done' END
 FROM packs, {numbers} WHERE id = 'first';
 
 INSERT INTO reviews (pack_id, sequence, kind, revision, proposal, outcome)
@@ -48,6 +51,19 @@ SELECT n || '/' || call, 'copy-' || n, 'step ' || call % 8, 'Anthropic', 'model'
 FROM {numbers}, generate_series(1, 25) AS call;
 
 INSERT INTO listings (pack_id, listing_id) SELECT 'copy-' || n, n FROM {numbers};
+
+INSERT INTO readings (listing_id, day, read_at, state, views, favourites)
+SELECT n, (now() AT TIME ZONE 'UTC')::date - age, now() - age * interval '24 hours', 'active',
+    (180 - age) * 3, (180 - age) / 9
+FROM {numbers}, generate_series(0, 179) AS age;
+
+INSERT INTO takes (pack_id, number, take, ordered, generated)
+SELECT 'copy-' || n, number, 1,
+    jsonb_build_object('cause', 'plan', 'prompt',
+        jsonb_build_object('number', number, 'title', 'Arch', 'text', 'Arch', 'author', 'owner')),
+    jsonb_build_object('model', 'model', 'ordered_pixels', 1, 'image',
+        jsonb_build_object('sha256', repeat(md5(n || '/' || number), 2), 'size', 1))
+FROM {numbers}, generate_series(1, 12) AS number;
 
 INSERT INTO sold_orders (id, source, day, currency, discount, tax, refunded, is_void, lines)
 SELECT n, 'csv', current_date - n % 365, 'USD', 0, 0, 0, false,

@@ -20,7 +20,7 @@ class ShopFigures(Repository):
         rows = await self._connection.execute(sa.select(readings))
         return await asyncio.to_thread(list, map(Reading.model_validate, rows.mappings().all()))
 
-    async def days_read(self) -> dict[tuple[int, str], list[date]]:
+    async def days_read(self) -> dict[tuple[int, str], Sequence[date]]:
         """By listing and state."""
         group = (readings.c.listing_id, readings.c.state)
         query = sa.select(*group, sa.func.array_agg(readings.c.day)).group_by(*group)
