@@ -3,7 +3,7 @@
 from temporalio import workflow
 
 from workflows.calls import call
-from workflows.experiments_names import DESIGN_WORKFLOW, LOOK_WORKFLOW
+from workflows.names import DESIGN_EXPERIMENT_WORKFLOW, LOOK_WORKFLOW
 from workflows.vendors import CallsVendors
 
 with workflow.unsafe.imports_passed_through():
@@ -11,7 +11,7 @@ with workflow.unsafe.imports_passed_through():
     from shopforge.messages.experiments import DesignOrder
 
 
-@workflow.defn(name=DESIGN_WORKFLOW)
+@workflow.defn(name=DESIGN_EXPERIMENT_WORKFLOW)
 class DesignExperimentWorkflow(CallsVendors):
     @workflow.run
     async def run(self, order: DesignOrder) -> int | None:

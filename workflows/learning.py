@@ -11,8 +11,7 @@ from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlread
 from workflows.calls import call
 from workflows.evolution import EvolutionWorkflow
 from workflows.impatient import CallsVendorsImpatiently
-from workflows.learning_names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW
-from workflows.names import MAIN_QUEUE
+from workflows.names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW, MAIN_QUEUE
 
 with workflow.unsafe.imports_passed_through():
     from activities.learning import LearningActivities

@@ -1,10 +1,18 @@
 """What things are called in Temporal. Clients import this instead of the workflows."""
 
+CONSOLIDATION_WORKFLOW = "Consolidation"
+DESIGN_EXPERIMENT_WORKFLOW = "DesignExperiment"
+LEARNING_WORKFLOW = "Learning"
 LINKS_WORKFLOW = "Links"
+LOOK_WORKFLOW = "LookAtExperiments"
 PACK_WORKFLOW = "Pack"
 PINS_WORKFLOW = "Pins"
 SCENES_WORKFLOW = "Scenes"
 SYNC_WORKFLOW = "Sync"
+
+# Temporal runs one workflow of an id at a time, and that is all the lock there is.
+CONSOLIDATION_ID = "consolidation"
+LOOK_SCHEDULE = "experiments"
 PROGRESS_QUERY = "progress"
 WAKE_SIGNAL = "wake"
 

@@ -11,8 +11,7 @@ from shopforge.messages.base import Message
 from shopforge.messages.experiments import Design, DesignOrder, Experiment, Factor
 from shopforge.messages.text import Line
 from shopforge.settings import load_settings
-from workflows.experiments_names import DESIGN_WORKFLOW
-from workflows.names import MAIN_QUEUE
+from workflows.names import DESIGN_EXPERIMENT_WORKFLOW, MAIN_QUEUE
 
 
 class DesignRequest(Message):
@@ -79,7 +78,7 @@ async def design_experiment(shop: Shop, request: DesignRequest) -> Experiment:
     try:
         with explaining_temporal():
             proposed = await client.execute_workflow(
-                DESIGN_WORKFLOW, order, id=order.account, task_queue=MAIN_QUEUE
+                DESIGN_EXPERIMENT_WORKFLOW, order, id=order.account, task_queue=MAIN_QUEUE
             )
     except WorkflowFailureError as error:
         from workflows.vendors import hold_in

@@ -30,8 +30,7 @@ from shopforge.messages.skill_edits import SkillEdit
 from shopforge.messages.text import Line
 from shopforge.messages.trials import Trial
 from shopforge.settings import load_settings
-from workflows.learning_names import LEARNING_WORKFLOW
-from workflows.names import MAIN_QUEUE
+from workflows.names import LEARNING_WORKFLOW, MAIN_QUEUE
 
 EPISODES_SHOWN = 20
 ALWAYS = "Always"

@@ -8,8 +8,7 @@ from apps.worker.part import Activities, Part, Recurring, Tools
 from services.experiments import ExperimentService
 from services.trials import TrialService
 from workflows.experiments import DesignExperimentWorkflow, LookAtExperimentsWorkflow
-from workflows.experiments_names import LOOK_SCHEDULE, LOOK_WORKFLOW
-from workflows.names import MAIN_QUEUE, VENDOR_QUEUE
+from workflows.names import LOOK_SCHEDULE, LOOK_WORKFLOW, MAIN_QUEUE, VENDOR_QUEUE
 
 
 def _activities(tools: Tools) -> Activities:

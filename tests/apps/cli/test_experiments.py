@@ -8,7 +8,7 @@ from temporalio.client import Client
 from shopforge.imaging.rooms.catalogue import ROOMS
 from tests.owner import art_folder, eventually
 from tests.vendors.claude_replies import TAGS
-from workflows.experiments_names import LOOK_SCHEDULE
+from workflows.names import LOOK_SCHEDULE
 
 TITLES = {
     "{subject} Prints, Set of {count}": "Quiet Circles Prints, Set of 3",

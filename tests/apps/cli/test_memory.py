@@ -12,8 +12,7 @@ from shopforge.messages.episodes import Product, Scope
 from tests.memory import a_recipe, an_episode
 from tests.owner import eventually
 from tests.vendors.memory_replies import WORDS
-from workflows.learning_names import LEARNING_WORKFLOW
-from workflows.names import MAIN_QUEUE
+from workflows.names import LEARNING_WORKFLOW, MAIN_QUEUE
 
 
 @pytest.fixture

@@ -1,3 +1,0 @@
-DESIGN_WORKFLOW = "DesignExperiment"
-LOOK_WORKFLOW = "LookAtExperiments"
-LOOK_SCHEDULE = "experiments"
