@@ -3,11 +3,10 @@
 from temporalio import workflow
 
 from workflows.calls import call
+from workflows.names import NOTICES_WORKFLOW
 
 with workflow.unsafe.imports_passed_through():
     from activities.notices import NoticeActivities
-
-NOTICES_WORKFLOW = "Notices"
 
 
 @workflow.defn(name=NOTICES_WORKFLOW)

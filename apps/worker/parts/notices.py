@@ -7,8 +7,8 @@ from activities.notices import NoticeActivities
 from apps.stack.addresses import dashboard_address
 from apps.worker.part import Activities, Part, Recurring, Tools
 from services.notices import NoticeService
-from workflows.names import MAIN_QUEUE
-from workflows.notices import NOTICES_WORKFLOW, NoticesWorkflow
+from workflows.names import MAIN_QUEUE, NOTICES_WORKFLOW
+from workflows.notices import NoticesWorkflow
 
 
 def _activities(tools: Tools) -> Activities:
