@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from temporalio import workflow
 from temporalio.common import RetryPolicy
+from temporalio.exceptions import ApplicationError, FailureError
 
 from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
 
@@ -46,3 +47,9 @@ async def _execute(
         heartbeat_timeout=HEARTBEAT_TIMEOUT,
         retry_policy=RETRIES,
     )
+
+
+def cause_of(error: BaseException) -> str:
+    while not isinstance(error, ApplicationError) and error.__cause__:
+        error = error.__cause__
+    return error.message if isinstance(error, FailureError) else str(error)

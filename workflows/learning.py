@@ -8,7 +8,7 @@ from typing import TypeVar
 from temporalio import workflow
 from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlreadyStartedError
 
-from workflows.calls import call
+from workflows.calls import call, cause_of
 from workflows.evolution import EvolutionWorkflow
 from workflows.impatient import CallsVendorsImpatiently
 from workflows.names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW, MAIN_QUEUE
@@ -135,9 +135,3 @@ class ConsolidationWorkflow(_GoesOn, CallsVendorsImpatiently):
         if receipt is None:
             raise ApplicationError("Claude gave no usable reply on a cluster of episodes.")
         return receipt
-
-
-def cause_of(error: BaseException) -> str:
-    while not isinstance(error, ApplicationError) and error.__cause__:
-        error = error.__cause__
-    return error.message if isinstance(error, FailureError) else str(error)

@@ -2,16 +2,15 @@
 
 import uuid
 
-from temporalio.client import WorkflowFailureError
-
-from apps.operations.shop import Shop, explaining_temporal
+from apps.operations.one_off import new_run_id, run_once
+from apps.operations.shop import Shop
 from services import experiments
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.messages.base import Message
 from shopforge.messages.experiments import Design, DesignOrder, Experiment, Factor
 from shopforge.messages.text import Line
 from shopforge.settings import load_settings
-from workflows.names import DESIGN_EXPERIMENT_WORKFLOW, MAIN_QUEUE
+from workflows.names import DESIGN_EXPERIMENT_WORKFLOW
 
 
 class DesignRequest(Message):
@@ -68,24 +67,19 @@ async def design_experiment(shop: Shop, request: DesignRequest) -> Experiment:
         )
     experiments.free_factors(await list_experiments(shop), request.factor)
     order = DesignOrder(
-        # No pack's id has a dot.
-        account=f"experiment.{uuid.uuid4().hex[:12]}",
+        account=new_run_id("experiment"),
         **dict(request),
         budget=settings.budget.per_pack_usd,
         settings=settings,
     )
-    client = await shop.temporal()
-    try:
-        with explaining_temporal():
-            proposed = await client.execute_workflow(
-                DESIGN_EXPERIMENT_WORKFLOW, order, id=order.account, task_queue=MAIN_QUEUE
-            )
-    except WorkflowFailureError as error:
-        from workflows.vendors import hold_in
-
-        hold = hold_in(error.cause)
-        cause = hold.reason if hold else f"The run {order.account} failed: {error.cause}."
-        raise ShopForgeError(f"{cause} Nothing was proposed.") from error
+    proposed: int | None = await run_once(
+        shop,
+        DESIGN_EXPERIMENT_WORKFLOW,
+        order.account,
+        int | None,
+        order,
+        then="Nothing was proposed.",
+    )
     if proposed is None:
         raise ShopForgeError("Claude gave no usable design. Try again, or start one of your own.")
     async with shop.database.snapshot() as reading:

@@ -1,16 +1,16 @@
 """Reads and changes what the shop has learned."""
 
-import uuid
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated
 
 from pydantic import Field
 
-from apps.operations.shop import Shop, explaining_temporal
+from apps.operations.one_off import new_run_id, run_once
+from apps.operations.shop import Shop
 from services.recall import recall
 from services.skill_edits import retire_for_owner
-from shopforge.errors import ShopForgeError, UnusableInputError
+from shopforge.errors import UnusableInputError
 from shopforge.learning.lessons import lesson_faults, says_the_same
 from shopforge.learning.topics import covers, terms_of, words_of
 from shopforge.listing.wording import quoted
@@ -30,7 +30,7 @@ from shopforge.messages.skill_edits import SkillEdit
 from shopforge.messages.text import Line
 from shopforge.messages.trials import Trial
 from shopforge.settings import load_settings
-from workflows.names import LEARNING_WORKFLOW, MAIN_QUEUE
+from workflows.names import LEARNING_WORKFLOW
 
 EPISODES_SHOWN = 20
 ALWAYS = "Always"
@@ -220,25 +220,10 @@ async def export(shop: Shop) -> dict[str, object]:
 
 
 async def consolidate_now(shop: Shop) -> Consolidation:
-    from temporalio.client import WorkflowFailureError
-
     # A mistake in shop.toml is better told here than as a failed run.
     load_settings(shop.home)
-    client, run_id = await shop.temporal(), f"learning-now.{uuid.uuid4().hex[:8]}"
-    try:
-        with explaining_temporal():
-            report: Consolidation = await client.execute_workflow(
-                LEARNING_WORKFLOW,
-                LearningOrder(is_asked_for=True),
-                id=run_id,
-                task_queue=MAIN_QUEUE,
-                result_type=Consolidation,
-            )
-    except WorkflowFailureError as error:
-        from workflows.learning import cause_of
-
-        raise ShopForgeError(f"The run {run_id} failed: {cause_of(error.cause)}") from error
-    return report
+    order = LearningOrder(is_asked_for=True)
+    return await run_once(shop, LEARNING_WORKFLOW, new_run_id("learning-now"), Consolidation, order)
 
 
 async def _move_template(shop: Shop, template_id: int, to: TemplateState, why: str) -> Template:

@@ -1,14 +1,13 @@
 """Brings the shop's figures up to date, from Etsy's API or from its export."""
 
-import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from apps.operations.shop import Shop, explaining_temporal
+from apps.operations.one_off import new_run_id, run_once
+from apps.operations.shop import Shop
 from services import figures
 from services.connections import Connections
-from shopforge.errors import ShopForgeError
 from shopforge.listing.etsy_rules import TRADEMARK_NOTICE
 from shopforge.messages.figures import Report
 from shopforge.messages.holds import Vendor
@@ -17,7 +16,7 @@ from shopforge.messages.settings import FeeSettings
 from shopforge.messages.sync_runs import Synced
 from shopforge.pins.links import etsy_address, listing_id_in
 from shopforge.settings import load_settings
-from workflows.names import MAIN_QUEUE, SYNC_WORKFLOW
+from workflows.names import SYNC_WORKFLOW
 
 
 @dataclass(frozen=True)
@@ -61,23 +60,8 @@ async def _is_connected(shop: Shop) -> bool:
 
 
 async def _run_workflow(shop: Shop) -> Synced:
-    from temporalio.client import WorkflowFailureError
-
-    client = await shop.temporal()
     # A run of its own: one that is under way may have read Etsy before the owner's last change.
-    run_id = f"sync.{uuid.uuid4().hex[:8]}"
-    try:
-        with explaining_temporal():
-            synced: Synced = await client.execute_workflow(
-                SYNC_WORKFLOW, id=run_id, task_queue=MAIN_QUEUE, result_type=Synced
-            )
-    except WorkflowFailureError as error:
-        from workflows.vendors import hold_in
-
-        hold = hold_in(error.cause)
-        cause = f"The run {run_id} failed: {error.cause.__cause__ or error.cause}"
-        raise ShopForgeError(hold.detail if hold else cause) from error
-    return synced
+    return await run_once(shop, SYNC_WORKFLOW, new_run_id("sync"), Synced)
 
 
 async def _outcome(shop: Shop, fees: FeeSettings, synced: Synced) -> Outcome:

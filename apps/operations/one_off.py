@@ -1,0 +1,48 @@
+"""Runs a workflow that belongs to no pack, and waits for its result."""
+
+import uuid
+from types import UnionType
+from typing import TypeVar, cast
+
+from apps.operations.shop import Shop, explaining_temporal
+from shopforge.errors import ShopForgeError
+from workflows.names import MAIN_QUEUE
+
+Result = TypeVar("Result")
+
+
+def new_run_id(job: str) -> str:
+    """It can also be an account in the ledger, since no pack's id has a dot."""
+    return f"{job}.{uuid.uuid4().hex[:8]}"
+
+
+async def run_once(
+    shop: Shop,
+    workflow: str,
+    run_id: str,
+    kind: type[Result] | UnionType,
+    *arguments: object,
+    then: str = "",
+) -> Result:
+    """`then` ends a failure's message. It replaces a hold's remedy, which may speak of a pack."""
+    from temporalio.client import WorkflowFailureError
+
+    client = await shop.temporal()
+    try:
+        with explaining_temporal():
+            result: Result = await client.execute_workflow(
+                workflow,
+                args=arguments,
+                id=run_id,
+                task_queue=MAIN_QUEUE,
+                result_type=cast(type, kind),
+            )
+    except WorkflowFailureError as error:
+        from workflows.calls import cause_of
+        from workflows.vendors import hold_in
+
+        if hold := hold_in(error.cause):
+            raise ShopForgeError(f"{hold.reason} {then}" if then else hold.detail) from error
+        cause = cause_of(error.cause).rstrip(".")
+        raise ShopForgeError(f"The run {run_id} failed: {cause}. {then}".rstrip()) from error
+    return result
