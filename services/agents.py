@@ -12,13 +12,13 @@ from shopforge.agents.task import ContractError, DeclinedError, Reply, Task
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load, measure
 from shopforge.messages.holds import Vendor
+from shopforge.messages.money import CALLS_AT_ONCE
 from shopforge.messages.settings import Settings
 from shopforge.store import FileStore
 from shopforge.vendors.clients import Clients
 from shopforge.vendors.prices import CLAUDE_IMAGE_PIXELS, most_for_claude
 from shopforge.vendors.requests import Answer, Question
 
-AGENTS_AT_ONCE = 10
 TRIES = 3
 REJECTED_EXCERPT = 20_000
 IMAGE_QUALITY = 90
@@ -37,7 +37,7 @@ class Agents:
         self._store = store
         self._purchases = purchases
         self._clients = clients
-        self._turns = asyncio.Semaphore(AGENTS_AT_ONCE)
+        self._turns = asyncio.Semaphore(CALLS_AT_ONCE)
 
     async def ask(self, payer: Payer, task: Task[Reply]) -> Reply | None:
         """None if the model declined, or broke the contract every time: callers do without."""

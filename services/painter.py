@@ -8,14 +8,12 @@ from shopforge.errors import UnusableInputError
 from shopforge.imaging.loading import measure
 from shopforge.messages.holds import Vendor
 from shopforge.messages.models import ImageModel
+from shopforge.messages.money import CALLS_AT_ONCE
 from shopforge.messages.plan import Generated
 from shopforge.store import FileStore
 from shopforge.vendors.clients import Clients
 from shopforge.vendors.prices import most_for_gemini
 from shopforge.vendors.requests import Commission
-
-# Also the most that one crash can lose.
-IMAGES_AT_ONCE = 10
 
 
 class Painter:
@@ -23,7 +21,7 @@ class Painter:
         self._store = store
         self._purchases = purchases
         self._clients = clients
-        self._turns = asyncio.Semaphore(IMAGES_AT_ONCE)
+        self._turns = asyncio.Semaphore(CALLS_AT_ONCE)
 
     async def paint(
         self, payer: Payer, step: str, purpose: str, model: ImageModel, commission: Commission

@@ -14,10 +14,10 @@ from workflows.progress import ReportsProgress
 with workflow.unsafe.imports_passed_through():
     from shopforge.errors import HoldError, WaitError
     from shopforge.messages.holds import Hold, Wait
+    from shopforge.messages.money import CALLS_AT_ONCE
 
 Made = TypeVar("Made")
 
-CALLS_AT_ONCE = 10
 # With ten calls waiting, this keeps a history far below Temporal's limit.
 MAX_WAITS = 1500
 

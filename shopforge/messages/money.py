@@ -9,6 +9,9 @@ from pydantic import JsonValue
 from shopforge.messages.base import Message
 from shopforge.messages.holds import Vendor
 
+# To each vendor of models. It is also the most that one crash can lose.
+CALLS_AT_ONCE = 10
+
 
 class CallState(StrEnum):
     RESERVED = auto()

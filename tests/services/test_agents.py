@@ -5,12 +5,13 @@ from decimal import Decimal
 import asyncpg
 import pytest
 
-from services.agents import AGENTS_AT_ONCE, TRIES, Agents
+from services.agents import TRIES, Agents
 from services.purchases import Payer, Purchases
 from shopforge.agents.task import Task
 from shopforge.agents.writing import Handoff
 from shopforge.environment import Environment
 from shopforge.messages.base import NamedFile
+from shopforge.messages.money import CALLS_AT_ONCE
 from shopforge.messages.settings import Settings
 from shopforge.vendors.clients import Clients
 from tests.owner import painting
@@ -90,9 +91,9 @@ async def test_an_image_is_sent_small_and_as_what_it_is(agents, claude, store):
 async def test_ten_work_at_once(agents, claude):
     claude.answering.clear()
     asking = asyncio.gather(*(agents.ask(PAYER, task(title=n)) for n in range(25)))
-    while claude.in_flight < AGENTS_AT_ONCE:
+    while claude.in_flight < CALLS_AT_ONCE:
         await asyncio.sleep(0.01)
     await asyncio.sleep(0.2)
     claude.answering.set()
     assert None not in await asking
-    assert claude.most_in_flight == AGENTS_AT_ONCE
+    assert claude.most_in_flight == CALLS_AT_ONCE
