@@ -18,6 +18,6 @@ def report(
 
     found = in_shop(lambda shop: deliver_report(shop, narrate=not no_narrative))
     if as_json:
-        show_json(found.model_dump(mode="json"))
+        show_json(found)
     else:
         show_report(found)

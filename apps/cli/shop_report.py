@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from apps.cli.output import show
+from apps.cli.output import local_time, show
 from shopforge.learning.progress import FEWEST_TO_RANK
 from shopforge.listing.wording import counted
 from shopforge.messages.autonomy import Trust
@@ -37,7 +37,7 @@ def show_report(report: ShopReport) -> None:
     ]
     _section("Waiting for you", _first(todos) or ["Nothing."])
     if report.since:
-        heading = f"Since {report.since.astimezone():%d %b %Y, %H:%M}"
+        heading = f"Since {local_time(report.since)}"
         _section(heading, report.changes or ["Nothing has changed."])
     else:
         _section("Since last time", ["This is the first report."])

@@ -27,7 +27,7 @@ def list_(as_json: JsonFlag = False) -> None:
 
     found = in_shop(list_skills)
     if as_json:
-        show_json([each.model_dump(mode="json") for each in found])
+        show_json(found)
         return
     width = max(len(each.name) for each in found)
     for each in found:
@@ -49,7 +49,7 @@ def edits(
 
     found = in_shop(lambda shop: list_edits(shop, EditState.WAITING if waiting else None))
     if as_json:
-        show_json([edit.model_dump(mode="json") for edit in found])
+        show_json(found)
         return
     for edit in found:
         _show_edit(edit)
@@ -67,7 +67,7 @@ def search(
 
     found = in_shop(lambda shop: search_skills(shop, " ".join(words)))
     if as_json:
-        show_json([each.model_dump(mode="json") for each in found])
+        show_json(found)
         return
     for each in found:
         state = (each.state or "").replace("_", " ")
@@ -84,7 +84,7 @@ def show_(name: SkillName, as_json: JsonFlag = False) -> None:
 
     view = in_shop(lambda shop: view_skill(shop, name))
     if as_json:
-        show_json(view.model_dump(mode="json"))
+        show_json(view)
         return
     show(view.instructions + "\n" * bool(view.edits))
     for edit in view.edits:
@@ -183,7 +183,7 @@ def evolve(as_json: JsonFlag = False) -> None:
 
     evolved = in_shop(evolve_now)
     if as_json:
-        show_json(evolved.model_dump(mode="json"))
+        show_json(evolved)
     elif touched := {*evolved.proposed, *evolved.withdrawn}:
         for edit in (each for each in in_shop(list_edits) if each.id in touched):
             _show_edit(edit)
@@ -211,7 +211,7 @@ def export(
 
 def _report(edit: "SkillEdit", as_json: bool) -> None:
     if as_json:
-        show_json(edit.model_dump(mode="json"))
+        show_json(edit)
         return
     _show_edit(edit)
     if edit.state == "applied":
