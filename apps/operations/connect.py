@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from apps.operations.holds import resume_held_by
 from apps.operations.shop import Shop
+from apps.stack.ports import LOOPBACK
 from services.connections import Connections
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.messages.connections import Account, Consent
@@ -15,7 +16,6 @@ from shopforge.messages.holds import Vendor
 from shopforge.vendors.errors import SetupError
 from shopforge.vendors.http import without_secrets
 
-LOOPBACK = "127.0.0.1"
 REDIRECT_URI = "http://localhost:3003/oauth/redirect"
 CONSENT_PATIENCE_SECONDS = 900
 REQUEST_PATIENCE_SECONDS = 10
