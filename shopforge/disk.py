@@ -5,6 +5,7 @@ import fcntl
 import os
 import shutil
 import sys
+import uuid
 from pathlib import Path
 
 from shopforge.errors import OutageError
@@ -37,3 +38,14 @@ def make_durable(descriptor: int) -> None:
         fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
     else:
         os.fsync(descriptor)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """By way of a hidden file, so that no reader ever finds half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:7]}")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

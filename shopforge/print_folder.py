@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shopforge.disk import write_whole
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.imaging import jpeg, sizes
 from shopforge.imaging.framing import plan_layouts
@@ -145,15 +146,8 @@ def _check_replaceable(path: Path, protected: frozenset[Path]) -> None:
 
 
 def _write(path: Path, data: bytes) -> None:
-    """By way of a hidden file, so that an interrupted run leaves no half print."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        write_whole(path, data)
     except OSError as error:
         raise ShopForgeError(
             f"Cannot write {path}: {error.strerror}. Make room, or choose another --out."

@@ -10,6 +10,7 @@ import tomlkit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from shopforge.disk import write_whole
 from shopforge.errors import UnusableInputError
 from shopforge.home import Home
 from shopforge.messages.settings import Settings
@@ -50,9 +51,7 @@ def change_settings(home: Home, changes: Mapping[str, Mapping[str, object]]) -> 
                 document.setdefault(name, {})[key] = _as_toml(after[name][key])
     try:
         # A worker may read it at any moment.
-        unfinished = path.with_suffix(".unfinished")
-        unfinished.write_text(tomlkit.dumps(document), encoding="utf-8")
-        unfinished.replace(path)
+        write_whole(path, tomlkit.dumps(document).encode())
     except OSError as error:
         raise UnusableInputError(f"Cannot write {path}: {error.strerror}.") from error
 

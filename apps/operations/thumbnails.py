@@ -1,8 +1,7 @@
 """Stored pictures as JPEGs that a browser can show."""
 
-import uuid
-
 from apps.operations.shop import Shop
+from shopforge.disk import write_whole
 from shopforge.messages.base import FileRef
 
 THUMBNAIL_QUALITY = 85
@@ -13,11 +12,7 @@ def thumbnail_of(shop: Shop, file: FileRef, long_side: int) -> bytes:
     """Kept in a folder of the home that is safe to delete."""
     path = shop.home.root / "thumbnails" / file.sha256[:2] / f"{file.sha256}-{long_side}.jpg"
     if not path.exists():
-        jpeg = as_jpeg(shop, file, long_side)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(uuid.uuid4().hex)
-        unfinished.write_bytes(jpeg)
-        unfinished.replace(path)
+        write_whole(path, as_jpeg(shop, file, long_side))
     return path.read_bytes()
 
 
