@@ -1,5 +1,6 @@
 """What the shop has taken and spent, from what has already been read."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -34,7 +35,7 @@ class Profit:
 async def profit_of(shop: Shop, page: int = 1) -> Profit:
     async with shop.database.snapshot() as reading:
         report = await figures.totals_of(reading, load_settings(shop.home).fees)
-        last = max(1, -(-len(report.packs) // PAGE_SIZE))
+        last = max(1, math.ceil(len(report.packs) / PAGE_SIZE))
         number = min(max(page, 1), last)
         ranked = sorted(report.packs, key=lambda line: line.units)[::-1]
         lines = {str(x.pack_id): x for x in ranked[(number - 1) * PAGE_SIZE :][:PAGE_SIZE]}
