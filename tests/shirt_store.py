@@ -20,6 +20,7 @@ from services.merch_drain import DrainService
 from services.merch_orders import OrderService
 from shopforge.messages.catalogue import Product, Variant
 from shopforge.messages.merch_orders import Move, OrderKey, Stage
+from shopforge.messages.size_chart import SizeTable
 from shopforge.settings import load_settings
 from shopforge.store import FileStore
 from shopforge.vendors.clients import Clients
@@ -65,6 +66,14 @@ async def put_on_sale(database, store, printful, **changes):
         "mockup": store.put(picture.getvalue()),
         "price": Decimal("28.00"),
         "currency": "USD",
+        "size_chart": [
+            SizeTable(
+                is_of_shirt=True,
+                unit="inches",
+                measures=("Length", "Width"),
+                rows=[(size, f"{28 + at}", f"{18 + 2 * at}") for at, size in enumerate(SIZES)],
+            )
+        ],
         "variants": [
             Variant(size=size, sync_variant_id=number, cost="12.95", in_stock=size != "XL")
             for size, number in SIZES.items()

@@ -54,6 +54,7 @@ def phone(running_store, browser):
     assert breaches == []
 
 
+@pytest.mark.slow
 def test_a_purchase_in_chromium_is_printed_and_shipped(running_store, phone):
     store, prints = running_store, running_store.printful.orders
     phone.goto("/")
@@ -217,4 +218,6 @@ def test_every_page_of_the_store_is_accessible_at_both_widths(running_store, pho
         "/x",
     ):
         phone.goto(path)
+        for chart in phone.get_by_text("Size chart").all():
+            chart.click()
         assert_accessible(phone)
