@@ -4,8 +4,8 @@ from temporalio import workflow
 from temporalio.exceptions import FailureError
 
 from workflows.calls import call
-from workflows.evolution_names import EVOLUTION_WORKFLOW
 from workflows.impatient import CallsVendorsImpatiently
+from workflows.names import EVOLUTION_WORKFLOW
 from workflows.vendors import hold_in
 
 with workflow.unsafe.imports_passed_through():

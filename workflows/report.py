@@ -3,8 +3,8 @@
 from temporalio import workflow
 from temporalio.exceptions import FailureError
 
-from workflows.evolution_names import NARRATIVE_WORKFLOW
 from workflows.impatient import CallsVendorsImpatiently
+from workflows.names import NARRATIVE_WORKFLOW
 from workflows.vendors import hold_in
 
 with workflow.unsafe.imports_passed_through():

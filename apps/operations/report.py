@@ -9,7 +9,7 @@ from shopforge.messages.base import Receipt
 from shopforge.messages.report import Bookmark, Figures, Narrative, ShopReport, Todo
 from shopforge.messages.waiting import Waiting
 from shopforge.settings import load_settings
-from workflows.evolution_names import NARRATIVE_WORKFLOW
+from workflows.names import NARRATIVE_WORKFLOW
 
 NO_KEY = Narrative(awaits="an ANTHROPIC_API_KEY")
 NO_FIGURES = Narrative(awaits="a part of the report that has data")

@@ -26,7 +26,7 @@ from shopforge.messages.skill_edits import (
     SkillView,
 )
 from shopforge.messages.text import explain_invalid
-from workflows.evolution_names import EVOLUTION_WORKFLOW
+from workflows.names import EVOLUTION_WORKFLOW
 
 EDITS_FILE = "edits.json"
 
