@@ -13,6 +13,13 @@ from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlrea
 
 from workflows.calls import call
 from workflows.learning import start_learning
+from workflows.names import (
+    DESIGN_WORKFLOW,
+    DROP_WORKFLOW,
+    DUE_DROPS_WORKFLOW,
+    PRODUCT_WORKFLOW,
+    runs_for,
+)
 from workflows.vendors import CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
@@ -20,7 +27,6 @@ with workflow.unsafe.imports_passed_through():
     from shopforge.errors import HoldError
     from shopforge.messages.designs import DueWork, Setback
     from shopforge.messages.holds import Hold, Wait
-    from workflows import merch_drops_names as names
 
 # The owner may be watching, and a held design loses nothing.
 WAITS_BEFORE_HOLD = 12
@@ -41,7 +47,7 @@ class _Brisk(CallsVendors):
         await super()._wait(wait)
 
 
-@workflow.defn(name=names.DROP_WORKFLOW)
+@workflow.defn(name=DROP_WORKFLOW)
 class DropWorkflow(_Brisk):
     @workflow.run
     async def run(self, drop: int) -> None:
@@ -54,7 +60,7 @@ class DropWorkflow(_Brisk):
         await start_learning(None)
 
 
-@workflow.defn(name=names.DESIGN_WORKFLOW)
+@workflow.defn(name=DESIGN_WORKFLOW)
 class DesignWorkflow(_Brisk):
     @workflow.run
     async def run(self, number: int) -> None:
@@ -65,7 +71,7 @@ class DesignWorkflow(_Brisk):
             await call(DropActivities.hold_design, _setback(number, error), "Hold it")
 
 
-@workflow.defn(name=names.PRODUCT_WORKFLOW)
+@workflow.defn(name=PRODUCT_WORKFLOW)
 class ProductWorkflow(_Brisk):
     @workflow.run
     async def run(self, number: int) -> None:
@@ -75,7 +81,7 @@ class ProductWorkflow(_Brisk):
             await call(DropActivities.hold_design, _setback(number, error), "Hold it")
 
 
-@workflow.defn(name=names.DUE_DROPS_WORKFLOW)
+@workflow.defn(name=DUE_DROPS_WORKFLOW)
 class DueDropsWorkflow(_Brisk):
     @workflow.run
     async def run(self) -> None:
@@ -85,7 +91,7 @@ class DueDropsWorkflow(_Brisk):
 
 async def start_runs(work: DueWork) -> list[workflow.ChildWorkflowHandle[Any, Any]]:
     started = []
-    for name, run_id, number in names.runs_for(work):
+    for name, run_id, number in runs_for(work):
         with suppress(WorkflowAlreadyStartedError):
             outliving = workflow.ParentClosePolicy.ABANDON
             started.append(

@@ -5,10 +5,10 @@ from temporalio import workflow
 from workflows.calls import call
 from workflows.learning import start_learning
 from workflows.merch_drops import start_runs
+from workflows.names import OPERATOR_WORKFLOW
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_operator import OperatorActivities
-    from workflows.merch_drops_names import OPERATOR_WORKFLOW
 
 
 @workflow.defn(name=OPERATOR_WORKFLOW)

@@ -1,15 +1,26 @@
 """What things are called in Temporal. Clients import this instead of the workflows."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shopforge.messages.designs import DueWork
+
 CONSOLIDATION_WORKFLOW = "Consolidation"
 DESIGN_EXPERIMENT_WORKFLOW = "DesignExperiment"
+DESIGN_WORKFLOW = "Design"
+DROP_WORKFLOW = "Drop"
+DUE_DROPS_WORKFLOW = "DueDrops"
 EVOLUTION_WORKFLOW = "Evolution"
 LEARNING_WORKFLOW = "Learning"
 LINKS_WORKFLOW = "Links"
 LOOK_WORKFLOW = "LookAtExperiments"
 NARRATIVE_WORKFLOW = "Narrative"
 NOTICES_WORKFLOW = "Notices"
+OPERATOR_WORKFLOW = "Operator"
 PACK_WORKFLOW = "Pack"
 PINS_WORKFLOW = "Pins"
+PRODUCT_WORKFLOW = "Product"
 SCENES_WORKFLOW = "Scenes"
 SYNC_WORKFLOW = "Sync"
 
@@ -33,3 +44,15 @@ def pack_workflow_id(pack_id: str) -> str:
 
 def pins_workflow_id(pack_id: str) -> str:
     return f"pins-{pack_id}"
+
+
+def runs_for(work: "DueWork") -> Iterator[tuple[str, str, int]]:
+    """Each run's workflow, id and argument."""
+    kinds = {
+        DROP_WORKFLOW: work.drops,
+        DESIGN_WORKFLOW: work.to_draw,
+        PRODUCT_WORKFLOW: work.to_list,
+    }
+    for workflow, numbers in kinds.items():
+        for number in numbers:
+            yield workflow, f"{workflow.lower()}-{number}", number

@@ -21,8 +21,7 @@ from shopforge.messages.merch_settings import ShirtPrice
 from shopforge.messages.settings import Settings
 from shopforge.messages.text import Line, Title
 from shopforge.settings import load_settings
-from workflows.merch_drops_names import runs_for
-from workflows.names import MAIN_QUEUE
+from workflows.names import MAIN_QUEUE, runs_for
 
 
 class DropRequest(Message):

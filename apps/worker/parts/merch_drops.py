@@ -9,8 +9,7 @@ from services.merch_designs import DesignService
 from services.merch_drops import DropService
 from services.merch_products import ProductService
 from workflows.merch_drops import DesignWorkflow, DropWorkflow, DueDropsWorkflow, ProductWorkflow
-from workflows.merch_drops_names import DUE_DROPS_WORKFLOW
-from workflows.names import MAIN_QUEUE, VENDOR_QUEUE
+from workflows.names import DUE_DROPS_WORKFLOW, MAIN_QUEUE, VENDOR_QUEUE
 
 
 def _activities(tools: Tools) -> Activities:

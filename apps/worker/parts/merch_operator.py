@@ -6,9 +6,8 @@ from activities.merch_operator import OperatorActivities
 from apps.operations.merch_drops import is_store_on
 from apps.worker.part import Activities, Part, Recurring, Tools
 from services.merch_operator import OperatorService
-from workflows.merch_drops_names import OPERATOR_WORKFLOW
 from workflows.merch_operator import OperatorWorkflow
-from workflows.names import MAIN_QUEUE
+from workflows.names import MAIN_QUEUE, OPERATOR_WORKFLOW
 
 
 def _activities(tools: Tools) -> Activities:
