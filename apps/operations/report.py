@@ -1,6 +1,6 @@
 """The report: read for nothing, or delivered with a narrative."""
 
-from apps.operations.learning_runs import run_once
+from apps.operations.one_off import new_run_id, run_once
 from apps.operations.shop import Shop
 from services.report import figures_of, has_anything_to_tell
 from services.waiting.everything import all_waiting
@@ -74,6 +74,6 @@ async def _narrate(shop: Shop, figures: Figures) -> Narrative:
     async with shop.database.transaction() as transaction:
         await transaction.steps.save(receipt.key, "report figures", figures)
     try:
-        return await run_once(shop, NARRATIVE_WORKFLOW, Narrative, receipt)
+        return await run_once(shop, NARRATIVE_WORKFLOW, new_run_id("narrative"), Narrative, receipt)
     except ShopForgeError as error:
         return Narrative(awaits=f"a call that can be made. {str(error).rstrip('.')}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from apps.operations.learning_runs import run_once
+from apps.operations.one_off import new_run_id, run_once
 from apps.operations.shop import Shop
 from services import skill_edits
 from shopforge.agents.skills import Skill, load_skill, require_skill, skill_names
@@ -105,7 +105,7 @@ async def roll_back_edit(shop: Shop, edit_id: int, reason: str = "") -> SkillEdi
 
 
 async def evolve_now(shop: Shop) -> Evolved:
-    return await run_once(shop, EVOLUTION_WORKFLOW, Evolved)
+    return await run_once(shop, EVOLUTION_WORKFLOW, new_run_id("evolution"), Evolved)
 
 
 async def export_skills(shop: Shop, folder: Path) -> list[Path]:
