@@ -3,12 +3,10 @@
 from datetime import timedelta
 
 from temporalio import workflow
-from temporalio.exceptions import ApplicationError
 
-from workflows.vendors import CallsVendors
+from workflows.vendors import CallsVendors, failure_for
 
 with workflow.unsafe.imports_passed_through():
-    from shopforge.errors import HoldError
     from shopforge.messages.holds import Hold, Wait
 
 PATIENCE = timedelta(minutes=1)
@@ -18,5 +16,5 @@ class CallsVendorsImpatiently(CallsVendors):
     async def _wait(self, wait: Wait) -> None:
         if workflow.now() + timedelta(seconds=wait.seconds) > workflow.info().start_time + PATIENCE:
             hold = Hold(reason=f"ShopForge is waiting for {wait.reason}.", remedy="Try it later.")
-            raise ApplicationError(hold.detail, hold, type=HoldError.__name__)
+            raise failure_for(hold)
         await super()._wait(wait)
