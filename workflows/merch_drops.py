@@ -20,11 +20,10 @@ from workflows.names import (
     PRODUCT_WORKFLOW,
     runs_for,
 )
-from workflows.vendors import CallsVendors, hold_in
+from workflows.vendors import CallsVendors, failure_for, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_drops import DropActivities
-    from shopforge.errors import HoldError
     from shopforge.messages.designs import DueWork, Setback
     from shopforge.messages.holds import Hold, Wait
 
@@ -43,7 +42,7 @@ class _Brisk(CallsVendors):
         if self._seconds_waited > PATIENCE_SECONDS or self._waits >= WAITS_BEFORE_HOLD:
             reason = f"It has waited too long for {wait.reason}"
             hold = Hold(reason=f"{reason.removesuffix('.')}.", remedy="Run `retry` later.")
-            raise ApplicationError(hold.detail, hold, type=HoldError.__name__)
+            raise failure_for(hold)
         await super()._wait(wait)
 
 
