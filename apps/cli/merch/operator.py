@@ -95,7 +95,7 @@ def ask(
     else:
         counsel = counsel_without_a_store(asked.text, settings)
     if as_json:
-        show_json(counsel.model_dump(mode="json"))
+        show_json(counsel)
     else:
         _show_counsel(counsel)
 
@@ -105,7 +105,7 @@ def _answer(number: int, as_json: bool, *, agrees: bool) -> None:
 
     move = in_store(lambda shop: answer(shop, number, agrees=agrees))
     if as_json:
-        show_json(move.model_dump(mode="json"))
+        show_json(move)
     else:
         show(f"{'Agreed' if agrees else 'Overruled'}: {move.proposal.title}.")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from apps.cli.output import show
+from apps.cli.output import local_time, show
 from apps.operations.merch_operator import Desk
 from shopforge.merch.situation import Situation, describe
 from shopforge.merch.standing import fate_of, standing_of
@@ -55,7 +55,7 @@ def show_desk(desk: Desk) -> None:
     if (briefing := desk.briefing) is None:
         show("The operator has not run yet. `shopforge merch operator` runs it.")
         return
-    _section(f"Sensed, {briefing.at:%d %B %Y at %H:%M} UTC", briefing.sensed)
+    _section(f"Sensed, {local_time(briefing.at)}", briefing.sensed)
     show("Decided", bold=True)
     for rank, each in enumerate(briefing.ranked, start=1):
         _show_decision(f"{rank}.", each.proposal, desk.moves.get(each.move or 0))
