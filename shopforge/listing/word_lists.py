@@ -7,8 +7,8 @@ from typing import Any
 
 
 @cache
-def data_file(name: str) -> dict[str, Any]:
-    source = files("shopforge.listing") / "data" / f"{name}.toml"
+def data_file(name: str, package: str = "listing") -> dict[str, Any]:
+    source = files(f"shopforge.{package}") / "data" / f"{name}.toml"
     return tomllib.loads(source.read_text(encoding="utf-8"))
 
 

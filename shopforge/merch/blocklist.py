@@ -10,9 +10,8 @@ import regex
 
 from shopforge.listing.denylist import find_names
 from shopforge.listing.folding import Folded, Span
-from shopforge.listing.word_lists import word_list
+from shopforge.listing.word_lists import data_file, word_list
 from shopforge.listing.wording import quoted
-from shopforge.merch.data_files import data_file
 from shopforge.messages.designs import Screening
 from shopforge.messages.settings import Settings
 
@@ -129,7 +128,7 @@ def _with_ands(name: str) -> Iterator[str]:
 
 
 def _entries(key: str) -> list[str]:
-    return [" ".join(entry.split()) for entry in data_file("blocklist")[key].split(",")]
+    return [" ".join(entry.split()) for entry in data_file("blocklist", "merch")[key].split(",")]
 
 
 @cache

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from itertools import zip_longest
 
 from shopforge.listing.folding import Folded
+from shopforge.listing.word_lists import data_file
 from shopforge.listing.wording import clipped
-from shopforge.merch.data_files import data_file
 from shopforge.messages.designs import Concept, Style, Theme
 
 # Of the letters in common. One changed word in a short line is still the same joke.
@@ -23,7 +23,7 @@ def evergreen() -> dict[str, list[Concept]]:
             Concept(niche=niche, style=style, title=title, lines=lines)
             for style, title, *lines in entries
         ]
-        for niche, entries in data_file("evergreen").items()
+        for niche, entries in data_file("evergreen", "merch").items()
     }
 
 
