@@ -4,28 +4,23 @@ import math
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from decimal import Decimal
 
 from apps.operations.shop import Shop
-from services.agents import Agents
+from services.agents import Agents, standing_payer
 from services.merch_gate import screen
 from services.merch_operator import situation_of
-from services.purchases import Payer, Purchases
+from services.purchases import Purchases
 from shopforge.agents.merch import merch_expert
 from shopforge.errors import HoldError, ShopForgeError, WaitError
 from shopforge.merch.expert import Counsel, numbers_of, search_notes
 from shopforge.merch.ip_gate import closed
 from shopforge.messages.designs import Asked, Screening
-from shopforge.messages.settings import Settings
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
 
-# Each is one call that the owner asked for. The daily budget still holds.
-NO_BUDGET_OF_ITS_OWN = Decimal("Infinity")
-
 
 async def screen_text(shop: Shop, asked: Asked) -> Screening:
-    payer = _payer("merch.screen", load_settings(shop.home))
+    payer = standing_payer("merch.screen", load_settings(shop.home))
     try:
         async with _agents(shop) as agents:
             return await screen(agents, payer, asked.text, uuid.uuid4().hex)
@@ -45,17 +40,13 @@ async def ask_expert(shop: Shop, asked: Asked) -> Counsel:
     task = merch_expert(asked.text, texts, found.numbers, uuid.uuid4().hex)
     try:
         async with _agents(shop) as agents:
-            advice = await agents.ask(_payer("merch.expert", settings), task)
+            advice = await agents.ask(standing_payer("merch.expert", settings), task)
     except ShopForgeError as error:
         return found.unanswered(_cause_of(error))
     if advice is None:
         return found.unanswered("It declined, or its reply was unusable.")
     used = tuple(note for note in found.notes if note.name in advice.notes_used)
     return Counsel(answer=advice.answer, notes=used, numbers=found.numbers)
-
-
-def _payer(account: str, settings: Settings) -> Payer:
-    return Payer(account, NO_BUDGET_OF_ITS_OWN, settings)
 
 
 def _cause_of(error: ShopForgeError) -> str:
