@@ -11,7 +11,7 @@ from datetime import timedelta
 
 from db.database import Database
 from services import holders, vendor_health
-from services.purchases import LEASE_MARGIN, LOST_REPLIES_BEFORE_HOLD
+from services.purchases import LOST_REPLIES_BEFORE_HOLD
 from shopforge.errors import HoldError, ShopForgeError, WaitError
 from shopforge.messages.drafts import Write, WriteState
 from shopforge.messages.holds import Hold, Vendor, Wait
@@ -95,7 +95,7 @@ class EtsyWriter:
 
     async def _try(self, change: Change, write: Write, settings: Settings) -> int | None:
         timeout = settings.vendors.timeout_seconds
-        lease = timeout * (1 + LEASE_MARGIN)
+        lease = holders.lease_seconds(timeout)
         leased = await self._move(
             write, WriteState.LEASED, lease, holder=self._holder, tries=write.tries + 1
         )

@@ -1,10 +1,17 @@
-"""Names the process that holds a lease, so that a dead one need not be waited for."""
+"""How long a lease lasts and who holds it, so that a dead holder need not be waited for."""
 
 import os
 import socket
 import uuid
 
 import psutil
+
+# A lease outlasts the call's timeout by this share of it, which is the time to store the reply.
+LEASE_MARGIN = 0.25
+
+
+def lease_seconds(timeout: float) -> float:
+    return timeout * (1 + LEASE_MARGIN)
 
 
 def this_process() -> str:

@@ -16,7 +16,7 @@ from db.database import Database, Transaction
 from services import holders
 from services.connections import Connections
 from services.pin_queue import IN_DOUBT, ReadSettings, respace, standing_of
-from services.purchases import LEASE_MARGIN, patiently
+from services.purchases import patiently
 from shopforge.environment import Environment
 from shopforge.messages.holds import Hold, Vendor, Wait
 from shopforge.messages.pin_runs import PinsStage, PinsStanding
@@ -166,7 +166,7 @@ async def _claim(transaction: Transaction, pack_id: str, settings: Settings) -> 
         picked = await _next_of(transaction, pack_id)
     if picked is None or (picked.slot > now and not is_in_doubt):
         return None
-    lease = timedelta(seconds=settings.vendors.timeout_seconds * (1 + LEASE_MARGIN)) + settling
+    lease = timedelta(seconds=holders.lease_seconds(settings.vendors.timeout_seconds)) + settling
     claimed = picked.changed(
         state=PinState.SENDING, holder=holders.this_process(), leased_until=now + lease
     )

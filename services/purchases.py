@@ -23,8 +23,6 @@ from shopforge.vendors.errors import ReplyLostError, VendorError
 Result = TypeVar("Result", bound=Message)
 Kept = TypeVar("Kept")
 
-# A lease outlasts the call's timeout by this share of it, which is the time to store the reply.
-LEASE_MARGIN = 0.25
 LEASE_POLL_SECONDS = 15
 RESERVATION_POLL_SECONDS = 5
 # A call whose reply is lost this many times in a row goes to the owner.
@@ -94,7 +92,7 @@ class Purchases:
         make: Callable[[], Awaitable[tuple[Result, Decimal]]],
     ) -> Result:
         timeout = payer.settings.vendors.timeout_seconds
-        lease = timedelta(seconds=timeout * (1 + LEASE_MARGIN))
+        lease = timedelta(seconds=holders.lease_seconds(timeout))
         async with self._database.transaction() as transaction:
             await transaction.ledger.lock()
             attempts = await transaction.ledger.attempts(call.purpose)
