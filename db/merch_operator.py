@@ -4,7 +4,7 @@ from db.repository import Repository
 from db.tables_merch_operator import merch_briefings, merch_moves
 from shopforge.errors import UnusableInputError
 from shopforge.messages.designs import Theme
-from shopforge.messages.operator import Briefing, Move, MoveState, Proposal
+from shopforge.messages.merch_operator import Briefing, Move, MoveState, Proposal
 
 
 class MerchOperator(Repository):

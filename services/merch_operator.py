@@ -19,7 +19,14 @@ from shopforge.merch.trust import ASK, SHIRTS, TELL
 from shopforge.merch.walls import Mode, require_within_walls
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.designs import DesignState, DueWork
-from shopforge.messages.operator import Briefing, Capability, Move, MoveState, Proposal, Ranked
+from shopforge.messages.merch_operator import (
+    Briefing,
+    Capability,
+    Move,
+    MoveState,
+    Proposal,
+    Ranked,
+)
 from shopforge.messages.settings import Settings
 
 # What was done or overruled is not proposed again for this long.

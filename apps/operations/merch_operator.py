@@ -8,7 +8,7 @@ from services.merch_operator import OperatorService, situation_of
 from shopforge.merch.situation import Situation
 from shopforge.merch.trust import CAPABILITIES, SHIRTS
 from shopforge.messages.autonomy import Trust
-from shopforge.messages.operator import Briefing, Move, MoveState
+from shopforge.messages.merch_operator import Briefing, Move, MoveState
 from shopforge.settings import load_settings
 
 

@@ -3,7 +3,7 @@
 from shopforge.listing.wording import quoted
 from shopforge.messages.designs import Design
 from shopforge.messages.episodes import Episode, EpisodeType, Product, Scope, Valence
-from shopforge.messages.operator import Move
+from shopforge.messages.merch_operator import Move
 
 # A model's verdict, where the owner's or a sale is 1.
 CLASSIFIER_CONFIDENCE = 0.7

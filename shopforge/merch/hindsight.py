@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from shopforge.merch.economics import thinnest_margin
 from shopforge.merch.situation import Situation
 from shopforge.messages.autonomy import Entry, Mark
-from shopforge.messages.operator import Briefing, Capability, Move, Proposal
+from shopforge.messages.merch_operator import Briefing, Capability, Move, Proposal
 
 # A move that the owner was told of, and has left alone this long, was a clean one.
 TIME_TO_OBJECT = timedelta(days=3)

@@ -12,7 +12,7 @@ from shopforge.merch.ip_gate import text_of
 from shopforge.merch.situation import DORMANT, MONTH, Situation
 from shopforge.merch.walls import Mode
 from shopforge.messages.designs import Theme
-from shopforge.messages.operator import Capability, Proposal
+from shopforge.messages.merch_operator import Capability, Proposal
 
 DAYS_BETWEEN_DROPS = 3
 # While the whole store sells less than this, a design's silence says nothing about the design.

@@ -2,7 +2,7 @@
 
 from shopforge.merch.walls import Mode
 from shopforge.messages.designs import Design, DesignState
-from shopforge.messages.operator import Move, MoveState, Proposal
+from shopforge.messages.merch_operator import Move, MoveState, Proposal
 
 _WORDS = {
     DesignState.PROPOSED: "being screened",

@@ -2,7 +2,7 @@
 
 from shopforge.learning.ladder import Bar, Policy
 from shopforge.merch.walls import HARD_WALLS, is_walled
-from shopforge.messages.operator import Capability
+from shopforge.messages.merch_operator import Capability
 
 CLEAN_PER_RUNG = 50
 LEVELS = ("ask me", "tell me", "just do it")

@@ -11,8 +11,8 @@ from shopforge.merch.trust import SHIRTS
 from shopforge.merch.walls import HARD_WALLS, WallError
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.designs import DueWork
+from shopforge.messages.merch_operator import Proposal
 from shopforge.messages.merch_orders import Basket, Limits, Order, Payment, Refund, Stage
-from shopforge.messages.operator import Proposal
 from tests.shirts import ADDRESS, settings_with
 
 

@@ -8,7 +8,7 @@ from shopforge.merch.situation import Situation, describe
 from shopforge.merch.standing import fate_of, standing_of
 from shopforge.merch.walls import is_walled
 from shopforge.messages.autonomy import Trust
-from shopforge.messages.operator import Move, MoveState, Proposal
+from shopforge.messages.merch_operator import Move, MoveState, Proposal
 
 
 def status_json(s: Situation) -> dict[str, object]:
