@@ -4,7 +4,7 @@ from activities.adapter import adapted
 from services.merch_designs import DesignService
 from services.merch_drops import DropService
 from services.merch_products import ProductService
-from shopforge.messages.designs import DueWork, Setback
+from shopforge.messages.merch_designs import DueWork, Setback
 
 
 class DropActivities:

@@ -2,7 +2,7 @@ from temporalio import activity
 
 from activities.adapter import adapted
 from services.merch_operator import OperatorService
-from shopforge.messages.designs import DueWork
+from shopforge.messages.merch_designs import DueWork
 
 
 class OperatorActivities:

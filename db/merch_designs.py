@@ -8,7 +8,7 @@ from db.tables_merch_drops import merch_designs, merch_products
 from shopforge.errors import UnusableInputError
 from shopforge.messages.base import FileRef
 from shopforge.messages.catalogue import Product
-from shopforge.messages.designs import Concept, Design, DesignState, Source
+from shopforge.messages.merch_designs import Concept, Design, DesignState, Source
 
 _SIGNED_OFF = (DesignState.APPROVED, DesignState.ON_SALE, DesignState.RETIRED)
 

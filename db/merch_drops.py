@@ -5,7 +5,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
 from db.tables_merch_drops import merch_drops, merch_parking
-from shopforge.messages.designs import Drop, Starter
+from shopforge.messages.merch_designs import Drop, Starter
 
 
 class MerchDrops(Repository):

@@ -3,7 +3,7 @@ import sqlalchemy as sa
 from db.repository import Repository
 from db.tables_merch_operator import merch_briefings, merch_moves
 from shopforge.errors import UnusableInputError
-from shopforge.messages.designs import Theme
+from shopforge.messages.merch_designs import Theme
 from shopforge.messages.merch_operator import Briefing, Move, MoveState, Proposal
 
 

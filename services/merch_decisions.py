@@ -11,7 +11,7 @@ from shopforge.merch.ip_gate import text_of
 from shopforge.merch.standing import standing_of
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.catalogue import Product
-from shopforge.messages.designs import Design, DesignState
+from shopforge.messages.merch_designs import Design, DesignState
 from shopforge.messages.merch_operator import Capability
 from shopforge.messages.settings import Settings
 

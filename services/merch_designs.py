@@ -15,8 +15,8 @@ from shopforge.merch.ip_gate import closed, text_of
 from shopforge.merch.mockup import close_up, on_shirt
 from shopforge.merch.typography import typeset
 from shopforge.messages.base import FileRef, Message
-from shopforge.messages.designs import Concept, Design, DesignState, Offer, Screening, Setback
 from shopforge.messages.gates import Gate
+from shopforge.messages.merch_designs import Concept, Design, DesignState, Offer, Screening, Setback
 from shopforge.messages.settings import Settings
 from shopforge.store import FileStore
 from shopforge.vendors.requests import Commission

@@ -21,7 +21,9 @@ from shopforge.merch.concepts import (
     words_of,
 )
 from shopforge.merch.typography import setting_faults
-from shopforge.messages.designs import (
+from shopforge.messages.episodes import Product, Scope
+from shopforge.messages.memory import Topic
+from shopforge.messages.merch_designs import (
     Concept,
     Design,
     DesignState,
@@ -31,8 +33,6 @@ from shopforge.messages.designs import (
     Source,
     Theme,
 )
-from shopforge.messages.episodes import Product, Scope
-from shopforge.messages.memory import Topic
 from shopforge.messages.settings import Settings
 
 # Asked for beyond a drop's count, to stand in for repeats.

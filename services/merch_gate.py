@@ -6,7 +6,7 @@ from shopforge.agents.merch import screen_ip
 from shopforge.merch.blocklist import blocked
 from shopforge.merch.ip_gate import closed
 from shopforge.messages.base import FileRef
-from shopforge.messages.designs import Screening
+from shopforge.messages.merch_designs import Screening
 
 
 async def screen(

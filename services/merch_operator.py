@@ -18,7 +18,7 @@ from shopforge.merch.situation import MONTH, Situation, describe, missing_keys
 from shopforge.merch.trust import ASK, SHIRTS, TELL
 from shopforge.merch.walls import Mode, require_within_walls
 from shopforge.messages.autonomy import Entry, Mark
-from shopforge.messages.designs import DesignState, DueWork
+from shopforge.messages.merch_designs import DesignState, DueWork
 from shopforge.messages.merch_operator import (
     Briefing,
     Capability,

@@ -12,8 +12,8 @@ from shopforge.listing.wording import series
 from shopforge.merch import episodes
 from shopforge.merch.economics import margin_at, money
 from shopforge.messages.catalogue import Product, Variant
-from shopforge.messages.designs import Design, DesignState, Offer
 from shopforge.messages.holds import Hold, Wait
+from shopforge.messages.merch_designs import Design, DesignState, Offer
 from shopforge.messages.settings import Settings
 from shopforge.messages.size_chart import SizeTable
 from shopforge.names import slug

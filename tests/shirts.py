@@ -20,7 +20,7 @@ from shopforge.environment import Environment
 from shopforge.errors import WaitError
 from shopforge.messages.base import FileRef
 from shopforge.messages.catalogue import Product, Variant
-from shopforge.messages.designs import Concept, Design, DesignState, Offer, Screening, Source
+from shopforge.messages.merch_designs import Concept, Design, DesignState, Offer, Screening, Source
 from shopforge.messages.merch_orders import Sale
 from shopforge.messages.settings import Settings
 from shopforge.vendors.clients import Clients

@@ -24,8 +24,8 @@ from workflows.vendors import CallsVendors, failure_for, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_drops import DropActivities
-    from shopforge.messages.designs import DueWork, Setback
     from shopforge.messages.holds import Hold, Wait
+    from shopforge.messages.merch_designs import DueWork, Setback
 
 # The owner may be watching, and a held design loses nothing.
 WAITS_BEFORE_HOLD = 12

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from shopforge.messages.designs import DueWork
+    from shopforge.messages.merch_designs import DueWork
 
 CONSOLIDATION_WORKFLOW = "Consolidation"
 DESIGN_EXPERIMENT_WORKFLOW = "DesignExperiment"

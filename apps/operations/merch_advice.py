@@ -14,7 +14,7 @@ from shopforge.agents.merch import merch_expert
 from shopforge.errors import HoldError, ShopForgeError, WaitError
 from shopforge.merch.expert import Counsel, numbers_of, search_notes
 from shopforge.merch.ip_gate import closed
-from shopforge.messages.designs import Asked, Screening
+from shopforge.messages.merch_designs import Asked, Screening
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
 

@@ -16,7 +16,7 @@ from shopforge.home import Home
 from shopforge.merch.situation import Situation, missing_keys
 from shopforge.messages.base import Message
 from shopforge.messages.catalogue import Product
-from shopforge.messages.designs import Concept, Design, DesignState, Drop, DueWork
+from shopforge.messages.merch_designs import Concept, Design, DesignState, Drop, DueWork
 from shopforge.messages.merch_settings import ShirtPrice
 from shopforge.messages.settings import Settings
 from shopforge.messages.text import Line, Title

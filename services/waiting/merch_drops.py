@@ -4,7 +4,7 @@ import zlib
 
 from db.database import Transaction
 from shopforge.merch.standing import fate_of
-from shopforge.messages.designs import Design, DesignState
+from shopforge.messages.merch_designs import Design, DesignState
 from shopforge.messages.merch_operator import Move, MoveState
 from shopforge.messages.waiting import Waiting
 

@@ -9,7 +9,7 @@ from shopforge.agents.task import Task
 from shopforge.listing.wording import quoted
 from shopforge.merch.typography import setting_faults
 from shopforge.messages.base import FileRef, Message, NamedFile
-from shopforge.messages.designs import Concept, Design, Screening, Style, Theme
+from shopforge.messages.merch_designs import Concept, Design, Screening, Style, Theme
 from shopforge.messages.text import Line, Paragraphs
 
 # On the classifier's scale of 0 to 10.

@@ -12,7 +12,7 @@ from shopforge.listing.denylist import find_names
 from shopforge.listing.folding import Folded, Span
 from shopforge.listing.word_lists import data_file, word_list
 from shopforge.listing.wording import quoted
-from shopforge.messages.designs import Screening
+from shopforge.messages.merch_designs import Screening
 from shopforge.messages.settings import Settings
 
 # An l is read as an i on both sides, since a 1 or a bar may stand for either.

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from shopforge.listing.folding import Folded
 from shopforge.listing.word_lists import data_file
 from shopforge.listing.wording import clipped
-from shopforge.messages.designs import Concept, Style, Theme
+from shopforge.messages.merch_designs import Concept, Style, Theme
 
 # Of the letters in common. One changed word in a short line is still the same joke.
 REPEAT_LIKENESS = 0.85

@@ -1,8 +1,8 @@
 """What the shop remembers of its shirts."""
 
 from shopforge.listing.wording import quoted
-from shopforge.messages.designs import Design
 from shopforge.messages.episodes import Episode, EpisodeType, Product, Scope, Valence
+from shopforge.messages.merch_designs import Design
 from shopforge.messages.merch_operator import Move
 
 # A model's verdict, where the owner's or a sale is 1.

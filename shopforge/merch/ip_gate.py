@@ -1,6 +1,6 @@
 """What the IP gate reads, and what it answers when the classifier cannot."""
 
-from shopforge.messages.designs import Concept, Screening
+from shopforge.messages.merch_designs import Concept, Screening
 
 
 def text_of(concept: Concept) -> str:

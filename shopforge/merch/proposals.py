@@ -11,7 +11,7 @@ from shopforge.merch.economics import margin_at, money, price_for, thinnest_marg
 from shopforge.merch.ip_gate import text_of
 from shopforge.merch.situation import DORMANT, MONTH, Situation
 from shopforge.merch.walls import Mode
-from shopforge.messages.designs import Theme
+from shopforge.messages.merch_designs import Theme
 from shopforge.messages.merch_operator import Capability, Proposal
 
 DAYS_BETWEEN_DROPS = 3

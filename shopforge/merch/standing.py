@@ -1,7 +1,7 @@
 """Where a design or a proposal stands, in the owner's words."""
 
 from shopforge.merch.walls import Mode
-from shopforge.messages.designs import Design, DesignState
+from shopforge.messages.merch_designs import Design, DesignState
 from shopforge.messages.merch_operator import Move, MoveState, Proposal
 
 _WORDS = {

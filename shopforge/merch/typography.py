@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 from shopforge.listing.wording import quoted
 from shopforge.merch.screen_print import CENTRE, DPI, HEIGHT, TOP, Canvas, Inks, face
-from shopforge.messages.designs import Concept, Style
+from shopforge.messages.merch_designs import Concept, Style
 
 # Wider than this, a print runs under the arms of a small shirt.
 MEASURE = 11.0 * DPI

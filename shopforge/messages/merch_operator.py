@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum, auto
 
 from shopforge.messages.base import Message
-from shopforge.messages.designs import Theme
+from shopforge.messages.merch_designs import Theme
 
 
 class Capability(StrEnum):

@@ -5,7 +5,7 @@ import pytest
 from services import merch_decisions as decisions
 from services.merch_drops import add_own_concept
 from shopforge.errors import HoldError, UnusableInputError
-from shopforge.messages.designs import DueWork, Setback
+from shopforge.messages.merch_designs import DueWork, Setback
 from tests.shirts import concept, settings_with, workshop_for
 from tests.vendors.claude import Stopped
 

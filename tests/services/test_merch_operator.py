@@ -10,7 +10,7 @@ from shopforge.merch.standing import fate_of
 from shopforge.merch.trust import SHIRTS
 from shopforge.merch.walls import HARD_WALLS, WallError
 from shopforge.messages.autonomy import Entry, Mark
-from shopforge.messages.designs import DueWork
+from shopforge.messages.merch_designs import DueWork
 from shopforge.messages.merch_operator import Proposal
 from shopforge.messages.merch_orders import Basket, Limits, Order, Payment, Refund, Stage
 from tests.shirts import ADDRESS, settings_with

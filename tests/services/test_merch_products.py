@@ -6,7 +6,7 @@ import pytest
 from services import merch_decisions as decisions
 from shopforge.errors import HoldError, UnusableInputError, WaitError
 from shopforge.merch.trust import SHIRTS
-from shopforge.messages.designs import DesignState
+from shopforge.messages.merch_designs import DesignState
 from shopforge.messages.merch_settings import Shirt
 from shopforge.vendors.printful.products import PrintfulProducts
 from tests.shirts import ADDRESS, FILE, settings_with, workshop_for

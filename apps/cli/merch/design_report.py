@@ -7,7 +7,7 @@ from apps.operations.merch_drops import Shown
 from shopforge.listing.wording import series
 from shopforge.merch.economics import money
 from shopforge.merch.standing import standing_of
-from shopforge.messages.designs import DesignState
+from shopforge.messages.merch_designs import DesignState
 
 COLOURS = {DesignState.WAITING: "yellow", DesignState.ON_SALE: "green", DesignState.BLOCKED: "red"}
 

@@ -10,7 +10,7 @@ from apps.cli.shared import NoWait, in_shop, validated
 if TYPE_CHECKING:
     from apps.operations.merch_drops import Shown
     from apps.operations.shop import Shop
-    from shopforge.messages.designs import Drop
+    from shopforge.messages.merch_designs import Drop
 
 commands = typer.Typer()
 PANEL = "Designs"
@@ -52,7 +52,7 @@ def add(
     """Make a design of your own words. It passes the same IP gate."""
     from apps.operations import merch_drops as drops
     from shopforge.merch.concepts import own_concept
-    from shopforge.messages.designs import Concept
+    from shopforge.messages.merch_designs import Concept
 
     concept = validated(Concept, **own_concept("\n".join(lines), style, picture, title, niche))
     _report_drop(lambda shop: drops.add_concept(shop, concept, wait=not no_wait), as_json)
@@ -68,7 +68,7 @@ def screen(
     from shopforge.home import Home
     from shopforge.merch.blocklist import blocked
     from shopforge.merch.ip_gate import closed
-    from shopforge.messages.designs import Asked
+    from shopforge.messages.merch_designs import Asked
     from shopforge.settings import load_settings
 
     asked, home = validated(Asked, text=text), Home.locate()

@@ -84,7 +84,7 @@ def ask(
     """Ask the expert, which reads its notes and your numbers and can change nothing."""
     from shopforge.home import Home
     from shopforge.merch.expert import counsel_without_a_store
-    from shopforge.messages.designs import Asked
+    from shopforge.messages.merch_designs import Asked
     from shopforge.settings import load_settings
 
     asked, settings = validated(Asked, text=question), load_settings(Home.locate())

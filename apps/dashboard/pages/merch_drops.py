@@ -12,7 +12,7 @@ from shopforge.merch.concepts import own_concept
 from shopforge.merch.economics import thinnest_margin
 from shopforge.merch.standing import standing_of
 from shopforge.messages.base import NamedFile
-from shopforge.messages.designs import Concept, DesignState
+from shopforge.messages.merch_designs import Concept, DesignState
 from shopforge.settings import load_settings
 
 router = APIRouter()

@@ -9,7 +9,7 @@ from apps.dashboard.shop import CurrentShop
 from apps.operations import merch_operator as operator
 from shopforge.merch.standing import fate_of
 from shopforge.merch.walls import is_walled
-from shopforge.messages.designs import Asked
+from shopforge.messages.merch_designs import Asked
 from shopforge.settings import load_settings
 
 router = APIRouter(prefix="/shirts/operator")

@@ -12,7 +12,7 @@ from shopforge.merch.situation import Situation
 from shopforge.merch.trust import SHIRTS
 from shopforge.merch.walls import HARD_WALLS, require_within_walls
 from shopforge.messages.autonomy import Mark
-from shopforge.messages.designs import DesignState
+from shopforge.messages.merch_designs import DesignState
 from shopforge.messages.merch_orders import Alarm
 from tests.shirts import NOW, listed, product, sales, settings_with
 
