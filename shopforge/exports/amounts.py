@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import Literal
 
 from shopforge.exports.table import AS_DOWNLOADED, Cell
+from shopforge.messages.money import cents
 
 DecimalMark = Literal["point", "comma"]
 
-CENT = Decimal("0.01")
 MAX_AMOUNT = 10**10
 # What Postgres keeps in a bigint, with room to spare.
 MAX_ID = 10**18
@@ -51,7 +51,7 @@ class Amounts:
             )
         if amount >= MAX_AMOUNT:
             raise cell.refused("which is too large for a sale")
-        return amount.quantize(CENT, ROUND_HALF_UP)
+        return cents(amount)
 
     def read_or_zero(self, cell: Cell, currency: str) -> Decimal:
         """For a column that Etsy may leave empty. An accounting format shows zero as a dash."""

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from shopforge.figures.takings import cents
+from shopforge.messages.money import cents
 from shopforge.messages.sales import SoldItem, SoldOrder, Source
 from shopforge.vendors.etsy.replies import EtsyReceipt, Money
 

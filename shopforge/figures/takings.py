@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from itertools import accumulate, pairwise
 
 from shopforge.messages.figures import Figures, Takings
+from shopforge.messages.money import cents
 from shopforge.messages.sales import SoldItem, SoldOrder
 from shopforge.messages.settings import FeeSettings
 
 # Four months at their longest, so that no renewal is counted before it can be due.
 TERM = timedelta(days=123)
-
-
-def cents(amount: Decimal) -> Decimal:
-    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 def by_currency(takings: Iterable[Takings]) -> tuple[Takings, ...]:

@@ -1,12 +1,11 @@
 """What one shirt earns, sold in an order of its own."""
 
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
+from decimal import ROUND_CEILING, Decimal
 
 from shopforge.messages.catalogue import Product
+from shopforge.messages.money import CENT, cents
 from shopforge.messages.settings import Settings
-
-CENT = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Margin:
 
 def card_fee(paid: Decimal, settings: Settings) -> Decimal:
     fee = paid * settings.merch.card_fee_percent / 100 + settings.merch.card_fee_fixed
-    return fee.quantize(CENT, ROUND_HALF_UP)
+    return cents(fee)
 
 
 def margin_at(price: Decimal, cost: Decimal, settings: Settings) -> Margin:

@@ -1,7 +1,7 @@
-"""The ledger of paid calls."""
+"""Cents, and the ledger of paid calls."""
 
 from datetime import datetime
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from enum import StrEnum, auto
 
 from pydantic import JsonValue
@@ -11,6 +11,12 @@ from shopforge.messages.holds import Vendor
 
 # To each vendor of models. It is also the most that one crash can lose.
 CALLS_AT_ONCE = 10
+
+CENT = Decimal("0.01")
+
+
+def cents(amount: Decimal) -> Decimal:
+    return amount.quantize(CENT, ROUND_HALF_UP)
 
 
 class CallState(StrEnum):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shopforge.learning.ladder import trust_in
-from shopforge.merch.economics import CENT, margin_at, price_for
+from shopforge.merch.economics import margin_at, price_for
 from shopforge.merch.hindsight import margin_breaches
 from shopforge.merch.proposals import decide, dormant_parts, themes_for
 from shopforge.merch.situation import Situation
@@ -14,6 +14,7 @@ from shopforge.merch.walls import HARD_WALLS, require_within_walls
 from shopforge.messages.autonomy import Mark
 from shopforge.messages.merch_designs import DesignState
 from shopforge.messages.merch_orders import Alarm
+from shopforge.messages.money import CENT
 from tests.shirts import NOW, listed, product, sales, settings_with
 
 STORE = Situation(
