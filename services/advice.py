@@ -23,7 +23,7 @@ SEEN_BY_BUYERS = (PhotoKind.HERO, PhotoKind.DETAIL, PhotoKind.CONTENTS, PhotoKin
 
 
 class AdviceService:
-    def __init__(self, steps: Steps, agents: Agents, database: Database) -> None:
+    def __init__(self, database: Database, steps: Steps, agents: Agents) -> None:
         self._database = database
         self._steps = steps
         self._agents = agents

@@ -53,7 +53,7 @@ def with_owners_edits(copy: Copy, pack: Pack) -> Copy:
 
 
 class WordingService:
-    def __init__(self, steps: Steps, agents: Agents, database: Database) -> None:
+    def __init__(self, database: Database, steps: Steps, agents: Agents) -> None:
         self._database = database
         self._steps = steps
         self._agents = agents
