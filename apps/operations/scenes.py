@@ -1,12 +1,10 @@
 """The scene library: rooms that every new pack may use."""
 
-import uuid
 from pathlib import Path
 
-from temporalio.client import WorkflowFailureError
-
-from apps.operations.shop import Shop, explaining_temporal
-from shopforge.errors import ShopForgeError, UnusableInputError
+from apps.operations.one_off import new_run_id, run_once
+from apps.operations.shop import Shop
+from shopforge.errors import UnusableInputError
 from shopforge.gates.prompts import prompt_faults
 from shopforge.imaging.loading import measure
 from shopforge.messages.base import Message
@@ -15,7 +13,7 @@ from shopforge.messages.prints import Orientation
 from shopforge.messages.runs import MadeScene, ScenesOrder
 from shopforge.messages.text import PromptText
 from shopforge.settings import load_settings
-from workflows.names import MAIN_QUEUE, SCENES_WORKFLOW
+from workflows.names import SCENES_WORKFLOW
 
 
 class RoomsRequest(Message):
@@ -32,8 +30,7 @@ async def make_scenes(shop: Shop, request: RoomsRequest) -> tuple[MadeScene, ...
     if fault := next(prompt_faults(request.wish, settings.denylists), None):
         raise UnusableInputError(f"PROMPT_LINT blocks that description. {fault}")
     order = ScenesOrder(
-        # No pack's id has a dot.
-        account=f"scenes.{uuid.uuid4().hex[:8]}",
+        account=new_run_id("scenes"),
         wish=request.wish,
         count=request.count,
         frame=request.frame,
@@ -41,23 +38,10 @@ async def make_scenes(shop: Shop, request: RoomsRequest) -> tuple[MadeScene, ...
         budget=settings.budget.per_pack_usd if request.budget is None else request.budget,
         settings=settings,
     )
-    client = await shop.temporal()
-    try:
-        with explaining_temporal():
-            made: tuple[MadeScene, ...] = await client.execute_workflow(
-                SCENES_WORKFLOW,
-                order,
-                id=order.account,
-                task_queue=MAIN_QUEUE,
-                result_type=tuple[MadeScene, ...],
-            )
-    except WorkflowFailureError as error:
-        from workflows.vendors import hold_in
-
-        hold = hold_in(error.cause)
-        cause = hold.reason if hold else f"The run {order.account} failed: {error.cause}."
-        raise ShopForgeError(f"{cause} Rooms that were finished are in the library.") from error
-    return made
+    then = "Rooms that were finished are in the library."
+    return await run_once(
+        shop, SCENES_WORKFLOW, order.account, tuple[MadeScene, ...], order, then=then
+    )
 
 
 async def export_library(shop: Shop) -> dict[str, Path]:
