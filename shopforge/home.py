@@ -67,8 +67,23 @@ class Home:
         return self.root / "kit-records"
 
     @property
+    def thumbnails(self) -> Path:
+        return self.root / "thumbnails"
+
+    @property
+    def scene_guesses(self) -> Path:
+        return self.root / "scene-guesses"
+
+    @property
+    def scene_library(self) -> Path:
+        return self.root / "scene-library"
+
+    @property
+    def shirts(self) -> Path:
+        return self.root / "shirts"
+
+    @property
     def generated(self) -> tuple[Path, ...]:
         """The folders that ShopForge fills. Whatever else is in the home is the owner's."""
-        names = ("thumbnails", "scene-guesses", "scene-library", "shirts")
-        copies = (self.root / name for name in names)
+        copies = self.thumbnails, self.scene_guesses, self.scene_library, self.shirts
         return self.files, self.kits, self.kit_records, self.logs, self.stack, *copies

@@ -225,7 +225,7 @@ def _read_scenes(
     for path, reading in scenes.items():
         if not reading.sure:
             home.create()
-            guess = home.root / "scene-guesses" / f"{path.name}.jpg"
+            guess = home.scene_guesses / f"{path.name}.jpg"
             guess.parent.mkdir(exist_ok=True)
             guess.write_bytes(encode_jpeg(draw_guess(_read(path), reading), 85))
             doubts.append(f"{how_to_confirm(path, reading)}\nThe guess is drawn in {guess}")

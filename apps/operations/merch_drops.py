@@ -148,7 +148,7 @@ def export_files(shop: Shop, shown: Design) -> dict[str, Path]:
     """Writes a design's pictures where the owner can look at them, in a folder for its revision."""
     if shown.offer is None:
         return {}
-    folder = shop.home.root / "shirts" / str(shown.revision)
+    folder = shop.home.shirts / str(shown.revision)
     folder.mkdir(parents=True, exist_ok=True)
     names = {"mockup": "mockup.jpg", "close_up": "close-up.jpg", "print_file": "print.png"}
     for kind, name in names.items():

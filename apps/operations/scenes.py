@@ -48,7 +48,7 @@ async def export_library(shop: Shop) -> dict[str, Path]:
     """Writes each scene where the owner can look at it."""
     async with shop.database.snapshot() as reading:
         scenes = await reading.scenes.with_guesses()
-    folder = shop.home.root / "scene-library"
+    folder = shop.home.scene_library
     folder.mkdir(exist_ok=True)
     paths = {}
     for scene in scenes:

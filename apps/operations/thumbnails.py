@@ -10,7 +10,7 @@ FULL_QUALITY = 96
 
 def thumbnail_of(shop: Shop, file: FileRef, long_side: int) -> bytes:
     """Kept in a folder of the home that is safe to delete."""
-    path = shop.home.root / "thumbnails" / file.sha256[:2] / f"{file.sha256}-{long_side}.jpg"
+    path = shop.home.thumbnails / file.sha256[:2] / f"{file.sha256}-{long_side}.jpg"
     if not path.exists():
         write_whole(path, as_jpeg(shop, file, long_side))
     return path.read_bytes()
