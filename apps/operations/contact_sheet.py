@@ -42,7 +42,7 @@ class Card:
     @property
     def earlier_takes(self) -> list[Take]:
         """One for each other image that has been paid for."""
-        by_image = {image: take for take in reversed(self.takes) if (image := _image_of(take))}
+        by_image = {image: take for take in reversed(self.takes) if (image := take.image)}
         others = (take for image, take in by_image.items() if image != self.master)
         return sorted(others, key=lambda take: take.take)
 
@@ -74,10 +74,6 @@ def picture_of(status: PackStatus, number: int) -> ReviewedPicture:
 
 def _uninspected(pack: Pack, number: int, takes: tuple[Take, ...]) -> FileRef | None:
     if takes:
-        return _image_of(takes[-1])
+        return takes[-1].image
     originals = pack.brief.originals
     return originals[number - 1].file if originals else None
-
-
-def _image_of(take: Take) -> FileRef | None:
-    return take.generated.image if take.generated else None

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 from shopforge.episodes import episode_of
 from shopforge.gates.visual import weighted_score
 from shopforge.messages.art import Artwork, Picture
-from shopforge.messages.base import FileRef
 from shopforge.messages.episodes import Episode, EpisodeType, Valence
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.pack import Pack
@@ -35,7 +34,7 @@ def images_ordered(takes: Sequence[AnyTake]) -> list[AnyTake]:
 
 def prompt_behind(picture: Picture, takes: Sequence[Take]) -> str:
     """As the owner saw it, so without a rule on trial. Empty for art that they brought."""
-    return next((take.prompt.text for take in takes if _image_of(take) == picture.master), "")
+    return next((take.prompt.text for take in takes if take.image == picture.master), "")
 
 
 def of_inspection(pack: Pack, artwork: Artwork, picture: Picture, prompt: str) -> Episode:
@@ -60,7 +59,7 @@ def trial_score(artwork: Artwork) -> float | None:
 
 
 def score_of(pack: Pack, take: Take, scores: Mapping[str, float]) -> float:
-    if image := _image_of(take):
+    if image := take.image:
         return scores.get(image.sha256, math.nan)
     was_refused = take.generated is not None
     return LOWEST_SCORE if was_refused and pack.brief.advised else math.nan
@@ -78,7 +77,3 @@ def owners_choice(
     if take.number in dropped:
         return 0
     return 1 if take.number in approved else math.nan
-
-
-def _image_of(take: Take) -> FileRef | None:
-    return take.generated.image if take.generated else None

@@ -115,5 +115,9 @@ class Take(Message):
         return self.prompt.number
 
     @property
+    def image(self) -> FileRef | None:
+        return self.generated.image if self.generated else None
+
+    @property
     def image_hash(self) -> str | None:
         return self.generated.image.sha256 if self.generated and self.generated.image else None
