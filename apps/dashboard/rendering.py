@@ -10,6 +10,7 @@ from apps.cli.invocation import command_name
 from apps.dashboard.charts import Scale
 from apps.dashboard.controls import in_page_words
 from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
+from shopforge.listing.wording import counted
 
 SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
@@ -20,10 +21,6 @@ def render(template: str, /, **context: object) -> str:
 
 def usd(amount: Decimal | float) -> str:
     return "under $0.01" if 0 < amount < 0.005 else f"{'−' * (amount < 0)}${abs(amount):,.2f}"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def ago(moment: datetime) -> str:
