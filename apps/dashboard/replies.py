@@ -3,7 +3,7 @@
 from typing import Annotated
 from urllib.parse import quote, unquote
 
-from fastapi import Path, Request, Response
+from fastapi import Form, Path, Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 
 from apps.dashboard.controls import in_page_words
@@ -15,6 +15,7 @@ MAX_CONFIRMATION = 320
 
 # In a path. Postgres would refuse a larger number with an error of its own.
 RowId = Annotated[int, Path(ge=1, lt=2**31)]
+FormText = Annotated[str, Form()]
 
 
 def page(request: Request, template: str, /, status: int = 200, **context: object) -> Response:

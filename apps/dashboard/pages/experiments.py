@@ -1,10 +1,8 @@
 """Experiments across listings. Their operations bring in Temporal's SDK, so they load late."""
 
-from typing import Annotated
+from fastapi import APIRouter, Request, Response
 
-from fastapi import APIRouter, Form, Request, Response
-
-from apps.dashboard.replies import RowId, done, page
+from apps.dashboard.replies import FormText, RowId, done, page
 from apps.dashboard.shop import CurrentShop
 from shopforge.messages.experiments import Design
 
@@ -12,7 +10,6 @@ router = APIRouter(prefix="/learning/experiments")
 
 HERE = router.prefix
 STARTED = "Packs that you start from now on take part."
-Words = Annotated[str, Form()]
 
 
 @router.get("")
@@ -29,7 +26,11 @@ async def show(request: Request, shop: CurrentShop) -> Response:
 
 @router.post("")
 async def start(
-    request: Request, shop: CurrentShop, factor: Words, variants: Words, hypothesis: Words = ""
+    request: Request,
+    shop: CurrentShop,
+    factor: FormText,
+    variants: FormText,
+    hypothesis: FormText = "",
 ) -> Response:
     from apps.operations.experiments import start_experiment
 
@@ -40,7 +41,7 @@ async def start(
 
 
 @router.post("/design")
-async def design(request: Request, shop: CurrentShop, wish: Words = "") -> Response:
+async def design(request: Request, shop: CurrentShop, wish: FormText = "") -> Response:
     from apps.operations.experiments import DesignRequest, design_experiment
 
     await design_experiment(shop, DesignRequest(wish=wish))

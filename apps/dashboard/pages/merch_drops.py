@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request, Response
 
 from apps.dashboard.live import live
-from apps.dashboard.replies import done, page
+from apps.dashboard.replies import FormText, done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations import merch_drops as drops
 from shopforge.merch.concepts import own_concept
@@ -16,8 +16,6 @@ from shopforge.messages.merch_designs import Concept, DesignState
 from shopforge.settings import load_settings
 
 router = APIRouter()
-
-Text = Annotated[str, Form()]
 
 
 @router.get("/shirts")
@@ -31,7 +29,7 @@ async def follow_designs(request: Request, shop: CurrentShop) -> Response:
 
 
 @router.post("/shirts/drops")
-async def start_drop(request: Request, shop: CurrentShop, theme: Text = "") -> Response:
+async def start_drop(request: Request, shop: CurrentShop, theme: FormText = "") -> Response:
     asked = drops.DropRequest(themes=(theme,) if theme.strip() else ())
     drop = await drops.start_drop(shop, asked, wait=False)
     return done(request, "/shirts", f"Drop {drop.number} has begun.")
@@ -41,11 +39,11 @@ async def start_drop(request: Request, shop: CurrentShop, theme: Text = "") -> R
 async def add_design(
     request: Request,
     shop: CurrentShop,
-    lines: Text = "",
-    style: Text = "",
-    picture: Text = "",
-    title: Text = "",
-    niche: Text = "",
+    lines: FormText = "",
+    style: FormText = "",
+    picture: FormText = "",
+    title: FormText = "",
+    niche: FormText = "",
 ) -> Response:
     picture = picture.strip()
     fields = own_concept(lines, None if picture else style, picture, title.strip(), niche.strip())
@@ -87,7 +85,7 @@ async def follow_design(request: Request, shop: CurrentShop, number: int) -> Res
 
 
 @router.post("/shirts/designs/{number}/approve")
-async def approve(request: Request, shop: CurrentShop, number: int, revision: Text) -> Response:
+async def approve(request: Request, shop: CurrentShop, number: int, revision: FormText) -> Response:
     await drops.approve(shop, number, revision, wait=False)
     following = (
         s.design for s in await drops.designs(shop) if s.design.state is DesignState.WAITING
@@ -98,14 +96,16 @@ async def approve(request: Request, shop: CurrentShop, number: int, revision: Te
 
 @router.post("/shirts/designs/{number}/reject")
 async def reject(
-    request: Request, shop: CurrentShop, number: int, reason: Text = "", ip: Text = ""
+    request: Request, shop: CurrentShop, number: int, reason: FormText = "", ip: FormText = ""
 ) -> Response:
     await drops.reject(shop, number, drops.Reason(reason=reason), for_ip=bool(ip))
     return done(request, "/shirts", f"You rejected design {number}.")
 
 
 @router.post("/shirts/designs/{number}/price")
-async def set_price(request: Request, shop: CurrentShop, number: int, price: Text = "") -> Response:
+async def set_price(
+    request: Request, shop: CurrentShop, number: int, price: FormText = ""
+) -> Response:
     await drops.set_price(shop, number, drops.NewPrice.model_validate({"price": price}), wait=False)
     return done(request, _path_of(number), "The price is changed.")
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 from fastapi.responses import JSONResponse
 
 from apps.dashboard.controls import in_page_words
-from apps.dashboard.replies import done
+from apps.dashboard.replies import FormText, done
 from apps.dashboard.review_form import read_review
 from apps.dashboard.shop import CurrentShop
 from apps.operations.decide import decide
@@ -23,11 +23,10 @@ from shopforge.messages.reviews import Outcome
 
 router = APIRouter(prefix="/packs/{pack_id}")
 
-Text = Annotated[str, Form()]
 Reason = Annotated[str, Form(pattern=r"\S")]
 
 
-async def _as_shown(shop: CurrentShop, pack_id: str, place: Text) -> None:
+async def _as_shown(shop: CurrentShop, pack_id: str, place: FormText) -> None:
     await require_unmoved(shop, pack_id, place)
 
 
@@ -63,9 +62,9 @@ async def waive(
     request: Request,
     shop: CurrentShop,
     pack_id: str,
-    revision: Text,
+    revision: FormText,
     gate: Annotated[Gate, Form()],
-    note: Text = "",
+    note: FormText = "",
 ) -> Response:
     await decide(shop, pack_id, Approval(revision=revision, waive=(gate,), note=note))
     return done(request, f"/packs/{pack_id}", f"Waived {gate}. The pack still needs your approval.")
@@ -73,7 +72,7 @@ async def waive(
 
 @router.post("/budget")
 async def raise_budget(
-    request: Request, shop: CurrentShop, pack_id: str, revision: Text, budget: Text
+    request: Request, shop: CurrentShop, pack_id: str, revision: FormText, budget: FormText
 ) -> Response:
     edit = Edit.model_validate({"revision": revision, "budget": budget})
     return done(request, f"/packs/{pack_id}", (await decide(shop, pack_id, edit)).detail)
@@ -81,7 +80,7 @@ async def raise_budget(
 
 @router.post("/link")
 async def check_link_again(
-    request: Request, shop: CurrentShop, pack_id: str, revision: Text, link: Text
+    request: Request, shop: CurrentShop, pack_id: str, revision: FormText, link: FormText
 ) -> Response:
     """The review's own form sends only what has changed, and a mended link is the same link."""
     await decide(shop, pack_id, Edit(revision=revision, link=link))
@@ -90,7 +89,7 @@ async def check_link_again(
 
 @router.post("/without-claude")
 async def without_claude(
-    request: Request, shop: CurrentShop, pack_id: str, revision: Text
+    request: Request, shop: CurrentShop, pack_id: str, revision: FormText
 ) -> Response:
     ruling = await decide(shop, pack_id, Edit(revision=revision, without_claude=True))
     return done(request, f"/packs/{pack_id}", ruling.detail)
@@ -98,7 +97,7 @@ async def without_claude(
 
 @router.post("/reject")
 async def reject(
-    request: Request, shop: CurrentShop, pack_id: str, revision: Text, reason: Reason
+    request: Request, shop: CurrentShop, pack_id: str, revision: FormText, reason: Reason
 ) -> Response:
     ruling = await decide(shop, pack_id, Rejection(revision=revision, reason=reason))
     return await _on_to_the_next(request, shop, pack_id, ruling.detail)

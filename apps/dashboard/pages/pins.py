@@ -1,13 +1,13 @@
 """The calendar of pins, and each pack's pins."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from apps.dashboard.live import live
 from apps.dashboard.pages.pack_files import zip_download
-from apps.dashboard.replies import done, page
+from apps.dashboard.replies import FormText, done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations.pin_board import can_post, exported_files, in_weeks
 from apps.operations.pin_status import pin_calendar, pins_status, write_export
@@ -20,8 +20,6 @@ from shopforge.pins.decisions import KINDS
 from shopforge.pins.links import image_folder_address, listing_address
 
 router = APIRouter(prefix="/pins")
-
-Text = Annotated[str, Form()]
 
 
 @router.get("")
@@ -57,7 +55,9 @@ async def download(shop: CurrentShop, pack_id: str) -> Response:
 
 
 @router.post("/{pack_id}/draw")
-async def draw(request: Request, shop: CurrentShop, pack_id: str, listing: Text = "") -> Response:
+async def draw(
+    request: Request, shop: CurrentShop, pack_id: str, listing: FormText = ""
+) -> Response:
     await start_pins(shop, pack_id, listing_address(listing) if listing else None)
     return done(request, f"/pins/{pack_id}")
 
@@ -78,7 +78,7 @@ async def pick_pins(request: Request, shop: CurrentShop, pack_id: str) -> Respon
 
 @router.post("/{pack_id}/export")
 async def export(
-    request: Request, shop: CurrentShop, pack_id: str, revision: Text, image_url: Text = ""
+    request: Request, shop: CurrentShop, pack_id: str, revision: FormText, image_url: FormText = ""
 ) -> Response:
     images_at = image_folder_address(image_url) if image_url else None
     pin_set = (await pins_status(shop, pack_id)).pin_set
@@ -89,7 +89,7 @@ async def export(
 
 @router.post("/{pack_id}/redo")
 async def redo(
-    request: Request, shop: CurrentShop, pack_id: str, revision: Text, listing: Text = ""
+    request: Request, shop: CurrentShop, pack_id: str, revision: FormText, listing: FormText = ""
 ) -> Response:
     pin_set = (await pins_status(shop, pack_id)).pin_set
     ruling = await decide_pins(shop, pin_set, PinRedo(revision=revision, listing=listing or None))
@@ -102,7 +102,7 @@ async def decide(
     shop: CurrentShop,
     pack_id: str,
     signal: Literal["reject", "retry"],
-    revision: Text,
+    revision: FormText,
 ) -> Response:
     pin_set = (await pins_status(shop, pack_id)).pin_set
     ruling = await decide_pins(shop, pin_set, KINDS[signal](revision=revision))

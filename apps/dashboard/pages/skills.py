@@ -1,17 +1,13 @@
 """What each model is told, and the edits to that."""
 
-from typing import Annotated
+from fastapi import APIRouter, Request, Response
 
-from fastapi import APIRouter, Form, Request, Response
-
-from apps.dashboard.replies import RowId, done, page
+from apps.dashboard.replies import FormText, RowId, done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations import skills
 from shopforge.messages.skill_edits import Addition
 
 router = APIRouter(prefix="/learning")
-
-Words = Annotated[str, Form()]
 
 
 @router.get("/skills")
@@ -26,7 +22,7 @@ async def show(request: Request, shop: CurrentShop, name: str) -> Response:
 
 
 @router.post("/skills/{name}")
-async def add(request: Request, shop: CurrentShop, name: str, text: Words) -> Response:
+async def add(request: Request, shop: CurrentShop, name: str, text: FormText) -> Response:
     edit = await skills.add_edit(shop, Addition(skill=name, text=text))
     return done(request, f"/learning/skills/{edit.skill}", f"The line is {edit.state}.")
 
@@ -39,7 +35,7 @@ async def approve(request: Request, shop: CurrentShop, edit_id: RowId) -> Respon
 
 @router.post("/edits/{edit_id}/reject")
 async def reject(
-    request: Request, shop: CurrentShop, edit_id: RowId, reason: Words = ""
+    request: Request, shop: CurrentShop, edit_id: RowId, reason: FormText = ""
 ) -> Response:
     edit = await skills.reject_edit(shop, edit_id, reason)
     return done(request, "/learning/skills", f"{edit.skill} stays as it was.")
@@ -47,7 +43,7 @@ async def reject(
 
 @router.post("/edits/{edit_id}/roll-back")
 async def roll_back(
-    request: Request, shop: CurrentShop, edit_id: RowId, reason: Words = ""
+    request: Request, shop: CurrentShop, edit_id: RowId, reason: FormText = ""
 ) -> Response:
     edit = await skills.roll_back_edit(shop, edit_id, reason)
     return done(request, "/learning/skills", f"The line is out of {edit.skill} again.")
