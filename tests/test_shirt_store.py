@@ -16,8 +16,7 @@ from tests.order_storm import PRINTED, Storm
 from tests.owner import eventually
 from tests.shirt_store import SIZES, SLUG
 from tests.vendors.stripe_account import Buyer, leaks_in
-from workflows.merch_order_names import order_workflow_id
-from workflows.names import ORDER_QUEUE
+from workflows.names import ORDER_QUEUE, order_workflow_id
 
 
 def with_temporal(store, act):

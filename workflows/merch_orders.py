@@ -8,8 +8,14 @@ from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
 from workflows.calls import HEARTBEAT_TIMEOUT, RETRIES, Activity, Given, Made
-from workflows.merch_order_names import DRAIN_WORKFLOW, ORDER_WORKFLOW, order_workflow_id
-from workflows.names import MAIN_QUEUE, ORDER_QUEUE, WAKE_SIGNAL
+from workflows.names import (
+    DRAIN_WORKFLOW,
+    MAIN_QUEUE,
+    ORDER_QUEUE,
+    ORDER_WORKFLOW,
+    WAKE_SIGNAL,
+    order_workflow_id,
+)
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_orders import OrderActivities

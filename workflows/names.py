@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 CONSOLIDATION_WORKFLOW = "Consolidation"
 DESIGN_EXPERIMENT_WORKFLOW = "DesignExperiment"
 DESIGN_WORKFLOW = "Design"
+DRAIN_WORKFLOW = "Drain"
 DROP_WORKFLOW = "Drop"
 DUE_DROPS_WORKFLOW = "DueDrops"
 EVOLUTION_WORKFLOW = "Evolution"
@@ -18,6 +19,7 @@ LOOK_WORKFLOW = "LookAtExperiments"
 NARRATIVE_WORKFLOW = "Narrative"
 NOTICES_WORKFLOW = "Notices"
 OPERATOR_WORKFLOW = "Operator"
+ORDER_WORKFLOW = "Order"
 PACK_WORKFLOW = "Pack"
 PINS_WORKFLOW = "Pins"
 PRODUCT_WORKFLOW = "Product"
@@ -56,3 +58,7 @@ def runs_for(work: "DueWork") -> Iterator[tuple[str, str, int]]:
     for workflow, numbers in kinds.items():
         for number in numbers:
             yield workflow, f"{workflow.lower()}-{number}", number
+
+
+def order_workflow_id(session_id: str) -> str:
+    return f"order-{session_id}"

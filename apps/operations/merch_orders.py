@@ -28,8 +28,13 @@ from shopforge.messages.merch_orders import (
 from shopforge.settings import load_settings
 from shopforge.vendors.clients import Clients
 from shopforge.vendors.printful.orders import PrintfulOrders
-from workflows.merch_order_names import DRAIN_WORKFLOW, ORDER_WORKFLOW, order_workflow_id
-from workflows.names import MAIN_QUEUE, WAKE_SIGNAL
+from workflows.names import (
+    DRAIN_WORKFLOW,
+    MAIN_QUEUE,
+    ORDER_WORKFLOW,
+    WAKE_SIGNAL,
+    order_workflow_id,
+)
 
 PAGE_SIZE = 50
 RPC_TIMEOUT = timedelta(seconds=10)

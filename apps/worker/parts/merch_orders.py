@@ -6,9 +6,8 @@ from activities.merch_orders import OrderActivities
 from apps.worker.part import Activities, Part, Recurring, Tools
 from services.merch_drain import DrainService
 from services.merch_orders import OrderService
-from workflows.merch_order_names import DRAIN_WORKFLOW
 from workflows.merch_orders import DrainWorkflow, OrderWorkflow
-from workflows.names import ORDER_QUEUE
+from workflows.names import DRAIN_WORKFLOW, ORDER_QUEUE
 
 
 def _activities(tools: Tools) -> Activities:

@@ -6,7 +6,7 @@ import pytest
 from apps.storefront.webhook import MAX_EVENT_BYTES
 from services.merch_checkout import WEBHOOK_PATH
 from tests.vendors.stripe_account import signed
-from workflows.merch_order_names import order_workflow_id
+from workflows.names import order_workflow_id
 
 
 async def paid_event(counter):
