@@ -1,13 +1,13 @@
 """What the owner does with the shirt store's checkout and orders."""
 
 import asyncio
-import uuid
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
 
+from apps.operations.one_off import new_run_id, run_once
 from apps.operations.patience import poll
 from apps.operations.shop import Shop, explaining_temporal
 from services.merch_alarms import alarms
@@ -130,20 +130,9 @@ async def reorder(shop: Shop, number: int, printful_id: int | None, revision: in
 
 
 async def drain(shop: Shop) -> Drained:
-    from temporalio.client import WorkflowFailureError
-
     # Before the run, which would fail on a wrong setting with less to say.
     load_settings(shop.home)
-    client, run_id = await shop.temporal(), f"order-drain.{uuid.uuid4().hex[:8]}"
-    try:
-        with explaining_temporal():
-            drained: Drained = await client.execute_workflow(
-                DRAIN_WORKFLOW, id=run_id, task_queue=MAIN_QUEUE, result_type=Drained
-            )
-    except WorkflowFailureError as error:
-        cause = error.cause.__cause__ or error.cause
-        raise ShopForgeError(f"The run {run_id} failed: {cause}") from error
-    return drained
+    return await run_once(shop, DRAIN_WORKFLOW, new_run_id("order-drain"), Drained)
 
 
 def outcome_of(drained: Drained) -> str:
