@@ -1,5 +1,6 @@
 """Orders as lines and as JSON."""
 
+from apps.cli.output import local_time
 from apps.operations.merch_orders import Book, Found
 from shopforge.merch.order_status import status_of
 from shopforge.messages.merch_orders import Alarm, Drained, Order
@@ -59,7 +60,7 @@ def order_lines(found: Found) -> list[str]:
         cost = f", {reading.cost} {reading.currency}" if reading.cost else ""
         lines.append(f"  Printful: {reading.id}, {reading.status.replace('_', ' ')}{cost}")
         lines += [f"    {p.carrier} {p.tracking_url or p.tracking_number}" for p in reading.parcels]
-    lines += ["", *(f"  {n.at.astimezone():%Y-%m-%d %H:%M}  {n.text}" for n in order.notes)]
+    lines += ["", *(f"  {local_time(n.at)}  {n.text}" for n in order.notes)]
     if found.alarm:
         lines += ["", f"Needs you: {found.alarm.reason} {found.alarm.remedy}"]
     else:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.output import JsonFlag, say, show_result
 from apps.cli.shared import in_shop
 from shopforge.errors import ShopForgeError
 
@@ -52,7 +52,7 @@ def checkout(
         return await operations.order_book(shop, limit=0)
 
     book = in_shop(work)
-    _report(as_json, checkout_json(book), checkout_lines(book))
+    show_result(checkout_json(book), checkout_lines(book), as_json)
 
 
 @commands.command(rich_help_panel=PANEL)
@@ -69,7 +69,7 @@ def orders(
 
     if number is None:
         book = in_shop(lambda shop: operations.order_book(shop, limit=limit))
-        _report(as_json, book_json(book), book_lines(book))
+        show_result(book_json(book), book_lines(book), as_json)
     else:
         _report_order(in_shop(lambda shop: operations.find_order(shop, number)), as_json)
 
@@ -125,7 +125,7 @@ def drain(as_json: JsonFlag = False) -> None:
     from apps.operations import merch_orders as operations
 
     drained = in_shop(operations.drain)
-    _report(as_json, drained_json(drained), [operations.outcome_of(drained)])
+    show_result(drained_json(drained), [operations.outcome_of(drained)], as_json)
     if drained.troubles:
         raise typer.Exit(1)
 
@@ -159,11 +159,4 @@ def _report_act(found: "Found", as_json: bool) -> None:
 def _report_order(found: "Found", as_json: bool) -> None:
     from apps.cli.merch.order_report import order_json, order_lines
 
-    _report(as_json, order_json(found.order, found.alarm), order_lines(found))
-
-
-def _report(as_json: bool, value: object, lines: list[str]) -> None:
-    if as_json:
-        show_json(value)
-    else:
-        show("\n".join(lines))
+    show_result(order_json(found.order, found.alarm), order_lines(found), as_json)
