@@ -60,9 +60,9 @@ def _cause_of(error: ShopForgeError) -> str:
 
 @asynccontextmanager
 async def _agents(shop: Shop) -> AsyncIterator[Agents]:
-    clients, purchases = Clients(shop.environment), Purchases(shop.database)
-    try:
-        yield Agents(shop.database, shop.store, purchases, clients)
-    finally:
-        await purchases.drain()
-        await clients.close()
+    purchases = Purchases(shop.database)
+    async with Clients(shop.environment) as clients:
+        try:
+            yield Agents(shop.database, shop.store, purchases, clients)
+        finally:
+            await purchases.drain()

@@ -1,8 +1,8 @@
 """What the owner does with the shirt store's checkout and orders."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
@@ -59,15 +59,6 @@ class Found:
     alarm: Alarm | None
 
 
-@asynccontextmanager
-async def clients_of(shop: Shop) -> AsyncIterator[Clients]:
-    clients = Clients(shop.environment)
-    try:
-        yield clients
-    finally:
-        await clients.close()
-
-
 async def order_book(shop: Shop, before: int | None = None, limit: int = PAGE_SIZE) -> Book:
     settings = load_settings(shop.home)
     async with shop.database.snapshot() as reading:
@@ -94,7 +85,7 @@ async def find_order(shop: Shop, number: int) -> Found:
 
 async def turn_checkout_on(shop: Shop) -> StripeMode:
     settings = load_settings(shop.home)
-    async with clients_of(shop) as clients:
+    async with Clients(shop.environment) as clients:
         return await Checkout(shop.database, shop.environment, clients, settings).turn_on()
 
 
@@ -190,7 +181,7 @@ async def _act(
 
 
 async def _placed_by_hand(shop: Shop, printful_id: int) -> PrintReading:
-    async with clients_of(shop) as clients:
+    async with Clients(shop.environment) as clients:
         reading = await PrintfulOrders(clients.printful()).find(printful_id)
     if reading is None:
         raise UnusableInputError(f"Your Printful store has no order {printful_id}.")

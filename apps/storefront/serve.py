@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import uvicorn
 
-from apps.operations.merch_orders import clients_of
 from apps.operations.shop import open_shop
 from apps.storefront.app import create_app
+from shopforge.vendors.clients import Clients
 
 log = logging.getLogger("shopforge.storefront")
 
@@ -23,7 +23,7 @@ def serve(host: str, port: int) -> None:
 
 
 async def _serve(host: str, port: int) -> None:
-    async with open_shop(log.info) as shop, clients_of(shop) as clients:
+    async with open_shop(log.info) as shop, Clients(shop.environment) as clients:
         config = uvicorn.Config(
             create_app(shop, clients),
             host=host,

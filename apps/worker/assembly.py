@@ -62,8 +62,8 @@ async def working(shop: Shop, *, cached_workflows: int = 200) -> AsyncIterator[N
     async with AsyncExitStack() as stack:
         image_threads = ThreadPoolExecutor(IMAGE_THREADS, thread_name_prefix="images")
         stack.callback(image_threads.shutdown, wait=False, cancel_futures=True)
-        clients, purchases = Clients(shop.environment), Purchases(shop.database)
-        stack.push_async_callback(clients.close)
+        clients = await stack.enter_async_context(Clients(shop.environment))
+        purchases = Purchases(shop.database)
         stack.push_async_callback(purchases.drain)
         steps = Steps(shop.database, shop.store, image_threads)
         tools = _tools(shop, steps, purchases, clients)

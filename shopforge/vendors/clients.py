@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import httpx2
 from pydantic import SecretStr
@@ -27,6 +27,12 @@ class Clients:
         self._stripe: Stripe | None = None
         self._http: httpx2.AsyncClient | None = None
         self._connecting = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     async def claude(self) -> "Claude":
         def connect() -> "Claude":
