@@ -8,6 +8,7 @@ import uvicorn
 
 from apps.dashboard.app import create_app
 from apps.operations.shop import open_shop
+from apps.server_log import start_logging
 from shopforge.errors import UnusableInputError
 
 log = logging.getLogger("shopforge.dashboard")
@@ -27,8 +28,7 @@ def listen_on(host: str, port: int) -> socket.socket:
 
 
 def serve(listener: socket.socket) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    log.setLevel(logging.INFO)
+    start_logging(log)
     asyncio.run(_serve(listener))
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 import uvicorn
 
 from apps.operations.shop import open_shop
+from apps.server_log import start_logging
 from apps.storefront.app import create_app
 from shopforge.vendors.clients import Clients
 
@@ -16,8 +17,7 @@ STOP_PATIENCE_SECONDS = 5
 
 
 def serve(host: str, port: int) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    log.setLevel(logging.INFO)
+    start_logging(log)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(host, port))
 

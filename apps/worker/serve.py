@@ -6,6 +6,7 @@ import signal
 
 from apps.operations.holds import resume_for_new_keys
 from apps.operations.shop import open_shop
+from apps.server_log import start_logging
 from apps.worker.assembly import working
 from apps.worker.schedules import ensure_schedules
 
@@ -13,8 +14,7 @@ log = logging.getLogger("shopforge.worker")
 
 
 def serve() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    log.setLevel(logging.INFO)
+    start_logging(log)
     asyncio.run(_serve())
 
 
