@@ -40,6 +40,7 @@ PAGE_SIZE = 50
 RPC_TIMEOUT = timedelta(seconds=10)
 # How long a command watches for the outcome. The work goes on regardless.
 PATIENCE_SECONDS = 60
+UNDER_WAY = "It is recorded and will be carried out. There is no need to ask again."
 
 
 @dataclass(frozen=True)

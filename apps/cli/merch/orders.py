@@ -149,11 +149,12 @@ def _agreed(
 
 
 def _report_act(found: "Found", as_json: bool) -> None:
+    from apps.operations.merch_orders import UNDER_WAY
     from shopforge.merch.order_moves import has_work
 
     _report_order(found, as_json)
     if has_work(found.order):
-        say("It is recorded and will be carried out. There is no need to ask again.")
+        say(UNDER_WAY)
 
 
 def _report_order(found: "Found", as_json: bool) -> None:

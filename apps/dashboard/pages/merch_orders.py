@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from apps.dashboard.replies import done, page
 from apps.dashboard.shop import CurrentShop
 from apps.operations import merch_orders as operations
+from apps.operations.merch_orders import UNDER_WAY
 from shopforge.merch.order_acts import why_no_refund, why_no_reorder
 from shopforge.merch.order_moves import has_work
 from shopforge.merch.order_status import status_of
@@ -16,7 +17,6 @@ from shopforge.vendors.stripe.sessions import status_link
 router = APIRouter(prefix="/shirts/orders")
 
 Revision = Annotated[int, Form()]
-UNDER_WAY = "It is recorded and will be carried out. There is no need to ask again."
 
 
 @router.get("")
