@@ -157,6 +157,12 @@ def test_a_pack_is_blocked_waived_rejected_failed_and_taken_up_again(owner, web)
 
     archive = next(Path(pack["kit"], "files").glob("*.zip"))
     assert zipfile.ZipFile(archive).namelist()[0] in web.get(f"{path}/inside/{archive.name}").text
+    shared = zipfile.ZipFile(io.BytesIO(web.get(f"{path}/share.zip").content))
+    assert {
+        name.partition("/")[2]: hashlib.sha256(shared.read(name)).hexdigest()
+        for name in shared.namelist()
+    } == hashes_in(Path(pack["kit"], "share"))
+    assert shared.namelist()
     assert web.get("/packs/no-such-pack").status_code == 400
     assert web.get(f"{path}/inside/listing.json").status_code == 400
     assert web.get(f"{path}/hero-sketch?scene=../x&artwork=1").status_code == 400

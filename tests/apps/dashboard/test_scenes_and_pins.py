@@ -110,6 +110,8 @@ def test_pins_are_picked_for_a_window_and_show_in_the_calendar(owner, page):
     for number in (1, 4):
         page.get_by_role("checkbox").nth(number - 1).check()
     page.get_by_label("Not before").fill(str(first_day))
+    # This must not send the form.
+    page.get_by_role("checkbox").first.press("Enter")
     press(page, "Export the ticked pins")
     with zipfile.ZipFile(
         io.BytesIO(downloaded(page, "Download the export").read_bytes())
