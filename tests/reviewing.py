@@ -34,7 +34,10 @@ def form_with(page, label):
             )
             fields = re.findall(r'type="hidden" name="(.*?)" value="(.*?)"', form)
             fields += re.findall(r'name="(.*?)" value="(.*?)"', button[1])
-            return address[1], {name: html.unescape(value) for name, value in fields}
+            sent = {}
+            for name, value in fields:
+                sent.setdefault(name, []).append(html.unescape(value))
+            return address[1], sent
     raise AssertionError(f"The page has no button {label!r}.")
 
 

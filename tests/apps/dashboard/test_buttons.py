@@ -25,7 +25,7 @@ def owner(tmp_path, pinterest):
 
 
 def showing(web, path, words):
-    return eventually(lambda: words in (text := web.get(path).text) and text, 300)
+    return eventually(lambda: words in (text := web.get(path).text) and text)
 
 
 def names_in(reply):

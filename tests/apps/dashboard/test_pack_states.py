@@ -95,7 +95,7 @@ def test_a_hold_on_the_way_to_etsy_offers_its_ways_out_and_no_approval():
     hold = Hold(reason="Unsure.", remedy="Look, then `send pack --anew`.", vendor=Vendor.ETSY)
     page = shown(a_listing(hold=hold), draft=DraftState.SENDING)
     for way in ("Try again", "Make a new draft", "Finish the draft myself"):
-        assert form_with(page, way)[1]["place"] == "here"
+        assert form_with(page, way)[1]["place"] == ["here"]
     assert EDITOR in page
     # Etsy has the draft, so an edit would be refused.
     assert 'id="review"' not in page
