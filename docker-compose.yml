@@ -122,6 +122,10 @@ services:
     entrypoint: [python, -P, -m, apps.dashboard, --host, 0.0.0.0, --port, "8420"]
     ports:
       - 127.0.0.1:8420:8420
+    healthcheck:
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8420))"]
+      interval: 30s
+      timeout: 10s
 
   # The shirt store's public pages: docker compose --profile shirts up --detach
   storefront:
@@ -130,6 +134,10 @@ services:
     entrypoint: [python, -P, -m, apps.storefront, --host, 0.0.0.0, --port, "8480"]
     ports:
       - 127.0.0.1:8480:8480
+    healthcheck:
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8480))"]
+      interval: 30s
+      timeout: 10s
 
   # One command at a time: docker compose run --rm cli status
   cli:

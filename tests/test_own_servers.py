@@ -61,6 +61,7 @@ async def approve_with_a_worker_that_caches_nothing(machine, owner, pack_id):
             return await asyncio.to_thread(owner.json, "approve", pack_id)
 
 
+@pytest.mark.slow
 def test_workers_with_other_homes_take_over_from_each_other(owner, owner_in):
     seller, first, second = owner_in("seller"), owner_in("first"), owner_in("second")
     seller.home.create()

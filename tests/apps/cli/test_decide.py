@@ -27,9 +27,9 @@ def test_an_approval_ends_the_pack_and_is_on_record(owner):
     named = ("state", "review", "kit", "artworks", "gates", "cost_usd", "etsy_listing_id", "error")
     assert [listed[field] for field in named] == [done[field] for field in named]
     episodes = owner.sql("SELECT type, outcome FROM episodes WHERE pack_id = $1", pack["id"])
-    outcomes = {episode["type"]: json.loads(episode["outcome"]) for episode in episodes}
-    assert outcomes["decision"] == {"revision": revision, "note": "Lovely", "outcome": "approved"}
-    assert outcomes["publish"] == {"revision": revision, "kept": 3}
+    outcomes = [(episode["type"], json.loads(episode["outcome"])) for episode in episodes]
+    assert ("decision", {"revision": revision, "note": "Lovely", "outcome": "approved"}) in outcomes
+    assert ("publish", {"revision": revision, "kept": 3}) in outcomes
     again = owner.run("approve", pack["id"])
     assert (again.status, "is done" in again.err) == (2, True)
 
@@ -175,6 +175,7 @@ def test_wrong_use_is_explained(owner):
         assert (result.status, cause in result.err) == (2, True), result.err
 
 
+@pytest.mark.slow
 def test_a_brand_in_the_theme_is_mended_everywhere_by_a_new_theme(owner):
     pack = owner.start(theme="Disney circles", status=1)
     mended = owner.json("edit", pack["id"], "--theme", "Quiet circles")

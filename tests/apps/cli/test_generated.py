@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from shopforge.listing.disclosure import AI_DISCLOSURE, ROOMS_NOTICE
+from shopforge.messages.advice import ArtScores
 from tests.owner import art_folder, eventually, gates_of, painting
 from tests.vendors import claude as claude_api
 from tests.vendors import gemini as gemini_api
@@ -169,7 +170,7 @@ def test_with_gemini_alone_the_owner_judges_and_bad_replies_are_caught(studio, g
 def test_with_claude_alone_own_art_is_judged_but_never_left_out(studio, gemini, claude, tmp_path):
     only_key(studio, "ANTHROPIC")
     assert "GEMINI_API_KEY" in studio.run("start", "Ferns").err
-    scores = dict.fromkeys(claude_api.claude_replies.ArtScores.model_fields, 2)
+    scores = dict.fromkeys(ArtScores.model_fields, 2)
     claude.scripted["inspect-art"].append({"findings": ["It is muddy."], "scores": scores})
     claude.scripted["write-listing"].append(claude_api.Stopped("refusal"))
     pack = studio.json("start", "Quiet circles", "--art", art_folder(tmp_path, 1), "--no-ai")
@@ -237,6 +238,7 @@ def test_a_dying_worker_repeats_at_most_the_calls_in_flight(studio, gemini, deat
     assert studio.json("costs", pack_id)["lines"][0]["lost"] == repeated
 
 
+@pytest.mark.slow
 def test_rooms_join_the_library_and_the_listing_owns_up_to_them(studio, gemini, tmp_path):
     (room,) = studio.json("scenes", "make", "a sunlit nursery")
     try:

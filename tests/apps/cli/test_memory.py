@@ -127,6 +127,7 @@ def test_two_runs_at_once_take_turns_and_the_second_changes_nothing(studio, clau
     assert len(claude.asked_of("consolidate")) == 1
 
 
+@pytest.mark.slow
 def test_a_failed_run_is_reported_and_remembered(studio, claude, style):
     three_drops(studio, style)
     claude.scripted["consolidate"].extend([{}] * 3)

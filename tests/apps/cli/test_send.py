@@ -119,7 +119,7 @@ def test_the_browser_can_finish_connecting_and_doctor_tells_of_it(keyed, etsy):
     ("arguments", "status", "cause"),
     [
         (("etsy",), 2, "no ETSY_API_KEY or ETSY_SHARED_SECRET"),
-        (("etsy", "--redirect-uri", "localhost:x"), 2, "--redirect-uri"),
+        (("etsy", "--redirect-uri", "localhost:x"), 2, "redirect address must be"),
         (("etsy", "--paste", "a-code"), 2, "code= and state="),
         (("pinterest", "--paste", "http://localhost/?error=access_denied"), 1, "gave no consent"),
     ],

@@ -19,7 +19,7 @@ def test_every_published_port_is_on_loopback():
 
 def test_every_lasting_service_has_a_health_check():
     lasting = [service for service in SERVICES if service.get("restart") == "unless-stopped"]
-    assert len(lasting) == 4
+    assert len(lasting) == 6
     assert all("healthcheck" in service for service in lasting)
 
 
