@@ -5,6 +5,7 @@ import json
 import pytest
 
 from apps.operations import histories
+from tests.db.saved_shops import save_shop
 from tests.owner import eventually
 from tests.vendors.server import LOSE_REPLY
 from tests.workflows.test_replay import SAVED, anonymous
@@ -43,6 +44,7 @@ def test_record_the_histories_of_orders(running_store):
     owner.json("merch", "refund", number, "--amount", "4.95")
     eventually(lambda: is_resting(paused))
     save(owner, "order-paused", order=paused)
+    save_shop(owner, "shirts")
 
 
 @pytest.mark.record_histories
