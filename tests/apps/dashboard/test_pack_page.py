@@ -212,6 +212,7 @@ def test_a_done_pack_is_corrected_and_printed_at_another_size(owner, page):
     page.goto(f"/packs/{pack_id}")
     assert_accessible(page)
     page.get_by_role("link", name="Another size for a buyer").click()
+    page.wait_for_url("**/other-size")
     page.get_by_label("The size").fill("huge")
     press(page, "Make the file")
     expect(page.get_by_text("is not a size such as")).to_be_visible()
