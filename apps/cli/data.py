@@ -61,10 +61,10 @@ def clean(
     if as_json:
         show_json(asdict(cleaned))
     elif cleaned.files or cleaned.kits:
+        kits = f", and the kits of {', '.join(cleaned.kits)}" if cleaned.kits else ""
         show(
             f"{'Would free' if dry_run else 'Freed'} {cleaned.bytes / 10**6:.0f} MB: "
-            f"{counted(cleaned.files, 'stored file')}, and the kits of "
-            f"{counted(len(cleaned.kits), 'rejected pack')}."
+            f"{counted(cleaned.files, 'stored file')}{kits}."
         )
     else:
         show("There is nothing to free.")
