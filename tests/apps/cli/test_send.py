@@ -151,7 +151,7 @@ def test_a_held_draft_can_be_taken_over_by_hand(keyed, etsy):
     etsy.before = lambda request: is_call(request, "POST", "/videos") and refuse(400, "No video")
     pack_id = keyed.json("approve", keyed.start()["id"], status=1)["id"]
     assert f"send {pack_id} --by-hand" in keyed.run("status", pack_id).out
-    assert "Etsy's editor" in keyed.json("edit", pack_id, "--price", 9, status=2)["error"]
+    assert "finish the draft" in keyed.json("edit", pack_id, "--price", 9, status=2)["error"]
     keyed.json("reject", pack_id, "--reason", "Later")
     keyed.json("retry", pack_id, status=1)
     done = keyed.json("send", pack_id, "--by-hand")
