@@ -16,6 +16,8 @@ def test_a_failure_becomes_a_rule_that_changes_the_next_packs_request(studio, ge
     learning = settings.read_text().replace("automatic = false", by_itself)
     settings.write_text(f"{learning}\n[budget]\nrevision_rounds = 0\n")
     style = f"ink{uuid.uuid4().hex[:8]}"
+    # A first command makes the tables.
+    studio.json("memory", "list")
     # Or other tests' failures would make the same rule first, and for every style.
     studio.sql("UPDATE episodes SET consolidated_at = now() WHERE consolidated_at IS NULL")
 

@@ -179,4 +179,5 @@ def test_a_killed_worker_and_a_rate_limit_still_give_one_draft(owner, etsy, tmp_
         assert_is_the_kit(etsy, unlucky.json("status", pack_id, "--wait"))
         assert "rate limit" in unlucky.run("history", pack_id).out
         histories = unlucky.run("history", pack_id, "--out", tmp_path / "out").out.splitlines()
-        assert "TIMER_FIRED" in Path(histories[-1]).read_text()
+        (draft,) = (path for path in histories if path.endswith(".draft.json"))
+        assert "TIMER_FIRED" in Path(draft).read_text()
