@@ -23,7 +23,8 @@ def test_a_failure_becomes_a_rule_that_changes_the_next_packs_request(studio, ge
 
     def planned(*subjects):
         prompts.write_text("\n".join(subjects))
-        return studio.json("start", "Ferns", "--style", style, "--prompts", prompts)
+        # A theme of its own, as the owner's drops in other tests would be recalled first.
+        return studio.json("start", f"Fronds{style}", "--style", style, "--prompts", prompts)
 
     first = planned("A flawed fern", "A flawed moss", "A flawed reed")
     assert first["memory"]["readiness"] in ("no_data", "episodes_only")
