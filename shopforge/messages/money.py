@@ -1,4 +1,4 @@
-"""Cents, and the ledger of paid calls."""
+"""Amounts of money, and the ledger of paid calls."""
 
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -13,10 +13,19 @@ from shopforge.messages.holds import Vendor
 CALLS_AT_ONCE = 10
 
 CENT = Decimal("0.01")
+SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "CAD": "CA$", "AUD": "A$", "NZD": "NZ$"}
 
 
 def cents(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_HALF_UP)
+
+
+def money(amount: Decimal | float, currency: str = "USD") -> str:
+    """As people read it. Models are paid in US dollars, and often less than a cent."""
+    sign, rounded = SIGNS.get(currency, f"{currency} "), cents(Decimal(str(amount)))
+    if amount > 0 and not rounded:
+        return f"under {sign}{CENT}"
+    return f"{'−' if rounded < 0 else ''}{sign}{abs(rounded):,}"
 
 
 class CallState(StrEnum):
