@@ -1,15 +1,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-import numpy as np
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
 from db.tables_trials import image_scores, trial_deals, trial_results, trials
-from shopforge.learning.trials import Results
 from shopforge.messages.base import FileRef
-from shopforge.messages.trials import Deal, Trial
+from shopforge.messages.trials import Deal, PackGaps, Trial
 
 
 class Trials(Repository):
@@ -43,22 +41,18 @@ class Trials(Repository):
         query = sa.select(image_scores).where(image_scores.c.pack_id == pack_id)
         return {row.sha256: row.score for row in await self._connection.execute(query)}
 
-    async def add_results(self, pack_id: str, rule_id: int, results: Results) -> None:
+    async def add_results(self, pack_id: str, rule_id: int, gaps: PackGaps) -> None:
         await self._connection.execute(
-            sa.insert(trial_results).values(
-                pack_id=pack_id,
-                rule_id=rule_id,
-                score_gaps=results.score.tolist(),
-                keep_gaps=results.keep.tolist(),
-            )
+            sa.insert(trial_results).values(pack_id=pack_id, rule_id=rule_id, **gaps.model_dump())
         )
 
-    async def results_of(self, rule_ids: Collection[int]) -> dict[int, list[Results]]:
+    async def results_of(self, rule_ids: Collection[int]) -> dict[int, list[PackGaps]]:
         """For each rule, one for every pack that has tried it."""
         query = sa.select(trial_results).where(trial_results.c.rule_id.in_(rule_ids))
-        found: dict[int, list[Results]] = defaultdict(list)
-        for row in await self._connection.execute(query.order_by(trial_results.c.pack_id)):
-            found[row.rule_id].append(Results(np.array(row.score_gaps), np.array(row.keep_gaps)))
+        found: dict[int, list[PackGaps]] = defaultdict(list)
+        rows = await self._connection.execute(query.order_by(trial_results.c.pack_id))
+        for row in rows.mappings():
+            found[row["rule_id"]].append(PackGaps.model_validate(row))
         return found
 
     async def save(self, trial: Trial) -> None:

@@ -16,7 +16,7 @@ from shopforge.messages.memory import Rule, RuleState
 from shopforge.messages.pack import Pack, PackState
 from shopforge.messages.plan import Take, Use, UsedRule
 from shopforge.messages.runs import PackOrder
-from shopforge.messages.trials import Deal, Treated, Trial, TrialVerdict
+from shopforge.messages.trials import Deal, PackGaps, Treated, Trial, TrialVerdict
 
 STATE_AFTER = {
     TrialVerdict.PROVEN: RuleState.PROVEN,
@@ -36,7 +36,7 @@ async def deal_rules(transaction: Transaction, pack: Pack) -> None:
     so_far = await transaction.trials.results_of(waiting)
     # One image has no other to be compared with.
     room = pack.settings.trials.at_once if pack.brief.count > 1 else 0
-    tried = next_to_try({each: sum(so_far[each], Results()) for each in waiting}, room)
+    tried = next_to_try({each: Results.of_all(so_far[each]) for each in waiting}, room)
     uses = {rule.id: Use.EVERY_IMAGE for rule in rules if rule.state is RuleState.PROVEN}
     uses |= dict.fromkeys(tried, Use.ON_TRIAL)
     dealt = (UsedRule(rule_id=r.id, text=r.words, use=uses[r.id]) for r in rules if r.id in uses)
@@ -100,7 +100,7 @@ class TrialService:
             for rule_id in (rule.rule_id for rule in deal.rules if rule.use is Use.ON_TRIAL):
                 has_rule = treated(deal.seed, rule_id, len(images))
                 results = Results.of_pack(has_rule, scores, kept)
-                await transaction.trials.add_results(pack.id, rule_id, results)
+                await transaction.trials.add_results(pack.id, rule_id, results.gaps)
                 await _weigh(transaction, await transaction.rules.get(rule_id))
 
 
@@ -127,8 +127,8 @@ async def _weigh(transaction: Transaction, rule: Rule) -> None:
     await transaction.trials.save(trial)
 
 
-def trial_of(rule: Rule, by_pack: Sequence[Results]) -> Trial:
-    results = sum(by_pack, Results())
+def trial_of(rule: Rule, by_pack: Sequence[PackGaps]) -> Trial:
+    results = Results.of_all(by_pack)
     return Trial(
         rule_id=rule.id,
         words=rule.words,

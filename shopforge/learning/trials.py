@@ -6,7 +6,7 @@ other rules are only noise.
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self, TypeVar
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shopforge.learning.betting import Gaps, bounds, odds_above, odds_below
-from shopforge.messages.trials import Lift, TrialVerdict
+from shopforge.messages.trials import Lift, PackGaps, TrialVerdict
 
 Key = TypeVar("Key")
 
@@ -50,6 +50,17 @@ class Results:
     def of_pack(cls, has_rule: NDArray[np.bool_], scores: Gaps, kept: Gaps) -> Self:
         """An image with no score, or on which the owner made no choice, has NaN there."""
         return cls((_gaps(has_rule, scores) / WIDEST_GAP).clip(-1, 1), _gaps(has_rule, kept))
+
+    @classmethod
+    def of_all(cls, packs: Sequence[PackGaps]) -> Self:
+        return cls(
+            np.array([gap for pack in packs for gap in pack.score_gaps], float),
+            np.array([gap for pack in packs for gap in pack.keep_gaps], float),
+        )
+
+    @property
+    def gaps(self) -> PackGaps:
+        return PackGaps(score_gaps=self.score.tolist(), keep_gaps=self.keep.tolist())
 
     def __add__(self, later: Self) -> "Results":
         return Results(np.append(self.score, later.score), np.append(self.keep, later.keep))

@@ -27,6 +27,13 @@ class Lift(Message):
     high: float
 
 
+class PackGaps(Message):
+    """What one pack showed of one rule: a gap for each pair of images that could be compared."""
+
+    score_gaps: tuple[float, ...]
+    keep_gaps: tuple[float, ...]
+
+
 class Trial(Message):
     rule_id: int
     words: str
