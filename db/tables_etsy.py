@@ -64,6 +64,14 @@ etsy_writes = sa.Table(
     sa.Column("etsy_id", sa.BigInteger),
 )
 
+restored_packs = sa.Table(
+    "restored_packs",
+    metadata,
+    sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
+    # When the backup was made. Null once the owner has seen that Etsy has no draft of the pack.
+    sa.Column("draft_in_doubt_since", sa.DateTime(timezone=True)),
+)
+
 downloads = sa.Table(
     "downloads",
     metadata,

@@ -1,4 +1,4 @@
-"""Connections, drafts and their writes, listings, public downloads and link checks."""
+"""Connections, drafts and their writes, listings, restored packs, downloads and link checks."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -48,6 +48,9 @@ def upgrade() -> None:
         *required(sa.Integer, "tries", "losses"),
         sa.Column("until", sa.DateTime(timezone=True), nullable=False),
         sa.Column("etsy_id", sa.BigInteger),
+    )
+    op.create_table(
+        "restored_packs", _pack_id(), sa.Column("draft_in_doubt_since", sa.DateTime(timezone=True))
     )
     op.create_table("downloads", _pack_id(), *required(sa.Text, "secret"), stamp("created_at"))
     op.create_table(
