@@ -71,9 +71,7 @@ class AdviceService:
 
 
 def _photo_answers(listing: Listing, reply: judging.PhotoFaults | None) -> Iterator[GateAnswer]:
-    def answer(subject: str, verdict: Verdict, reason: str) -> GateAnswer:
-        return GateAnswer(name=Gate.PHOTO_LAYOUT, subject=subject, verdict=verdict, reason=reason)
-
+    answer = Gate.PHOTO_LAYOUT.answer
     if reply is None:
         yield answer("photos", Verdict.NOT_RUN, "The model gave no usable check of the photos.")
     elif not reply.faults:

@@ -20,7 +20,7 @@ from shopforge.messages.reviews import Proposal
 from shopforge.messages.runs import HoldOrder, KitParts, Order, ProposalOrder
 from shopforge.store import FileStore
 
-PROPOSE = Step("propose listing", 3, Proposal, propose, holds_images=False)
+PROPOSE = Step("propose listing", 4, Proposal, propose, holds_images=False)
 
 
 class KitService:

@@ -1,30 +1,38 @@
 """BUDGET: no call is made that could take a pack or the day past its limit."""
 
 from decimal import Decimal
+from functools import partial
 
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
+from shopforge.messages.money import money
 from shopforge.messages.plan import Estimate
 
 PACK_REMEDY = "Raise it with `edit --budget USD`, or reject the pack."
 DAY_REMEDY = "Run `retry` later, or after raising per_day_usd in shop.toml."
 
+# The way past a budget is a higher budget, which is still a limit.
+_answer = partial(Gate.BUDGET.answer, waivable=False)
+
 
 def over_pack_budget(spent: Decimal, wanted: Decimal, limit: Decimal) -> GateAnswer:
-    reason = f"${spent:.2f} of its ${limit:.2f} is spent, and the next call may cost ${wanted:.2f}."
-    return _answer("pack", Verdict.BLOCK, f"The pack is at its budget: {reason}", PACK_REMEDY)
+    reason = (
+        f"The pack is at its budget: {money(spent)} of its {money(limit)} is spent, and the next "
+        f"call may cost {money(wanted)}."
+    )
+    return _answer("pack", Verdict.BLOCK, reason, PACK_REMEDY)
 
 
 def over_day_budget(spent: Decimal, wanted: Decimal, limit: Decimal) -> GateAnswer:
     reason = (
-        f"The shop is at its daily budget: ${spent:.2f} of ${limit:.2f} was spent in the last "
-        f"24 hours, and the next call may cost ${wanted:.2f}."
+        f"The shop is at its daily budget: {money(spent)} of {money(limit)} was spent in the "
+        f"last 24 hours, and the next call may cost {money(wanted)}."
     )
     return _answer("day", Verdict.BLOCK, reason, DAY_REMEDY)
 
 
 def check_estimate(spent: Decimal, estimate: Estimate, limit: Decimal) -> GateAnswer:
     total = spent + estimate.least_usd
-    reason = f"With no failures the pack will cost about ${total:.2f} of its ${limit:.2f}."
+    reason = f"With no failures the pack will cost about {money(total)} of its {money(limit)}."
     if total <= limit:
         return _answer("pack", Verdict.PASS, reason)
     remedy = "It will stop at the limit and wait. Drop prompts, or use `edit --budget USD`."
@@ -34,21 +42,9 @@ def check_estimate(spent: Decimal, estimate: Estimate, limit: Decimal) -> GateAn
 def check_estimate_for_day(spent: Decimal, estimate: Estimate, limit: Decimal) -> list[GateAnswer]:
     if spent + estimate.least_usd <= limit:
         return []
-    reason = f"Only ${max(limit - spent, Decimal(0)):.2f} of the daily ${limit:.2f} is left."
+    reason = f"Only {money(max(limit - spent, Decimal(0)))} of the daily {money(limit)} is left."
     return [_answer("day", Verdict.FLAG, reason, "The pack will stop there and wait.")]
 
 
 def within_budget(spent: Decimal, limit: Decimal) -> GateAnswer:
-    return _answer("pack", Verdict.PASS, f"The pack has cost ${spent:.2f} of its ${limit:.2f}.")
-
-
-def _answer(subject: str, verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
-    # The way past a budget is a higher budget, which is still a limit.
-    return GateAnswer(
-        name=Gate.BUDGET,
-        subject=subject,
-        verdict=verdict,
-        reason=reason,
-        remedy=remedy,
-        waivable=False,
-    )
+    return _answer("pack", Verdict.PASS, f"The pack has cost {money(spent)} of its {money(limit)}.")

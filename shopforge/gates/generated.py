@@ -2,18 +2,17 @@
 
 from functools import partial
 
-from shopforge.gates.technical import technical_answer
 from shopforge.imaging.fingerprint import Likeness, fingerprint, likeness
 from shopforge.imaging.pixels import Pixels
 from shopforge.messages.base import Message
-from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.gates import Gate, GateAnswer, Verdict
 
 # Gemini's sizes and ratios are inexact: its 4K 2:3 is 3392x5056.
 LEAST_SHARE_OF_PIXELS = 0.85
 SHAPE_TOLERANCE = 0.03
 LEAST_UPSCALE = 1.2
 
-_unwaivable = partial(technical_answer, waivable=False)
+_unwaivable = partial(Gate.TECHNICAL_SPEC.answer, waivable=False)
 
 
 class Ordered(Message):

@@ -1,12 +1,15 @@
 """BUYER_PANEL: a model's opinion, so it may flag a listing and never blocks one."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 
 from shopforge.listing.wording import counted
 from shopforge.messages.advice import Opinion
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
+
+_answer = partial(Gate.BUYER_PANEL.answer, "listing")
 
 
 def mean_score(opinion: Opinion) -> float:
@@ -27,9 +30,3 @@ def check_panel(opinions: Sequence[Opinion], settings: GateSettings) -> GateAnsw
     if is_weak:
         return _answer(Verdict.FLAG, reason, min(opinions, key=mean_score).change)
     return _answer(Verdict.PASS, reason)
-
-
-def _answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
-    return GateAnswer(
-        name=Gate.BUYER_PANEL, subject="listing", verdict=verdict, reason=reason, remedy=remedy
-    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from shopforge.listing.denylist import find_names
 from shopforge.listing.folding import Folded
@@ -30,15 +31,7 @@ def prompt_faults(text: str, denylists: DenylistSettings) -> Iterator[str]:
 
 
 def lint_prompt(prompt: Prompt, denylists: DenylistSettings) -> GateAnswer:
-    def answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
-        return GateAnswer(
-            name=Gate.PROMPT_LINT,
-            subject=prompt.subject,
-            verdict=verdict,
-            reason=reason,
-            remedy=remedy,
-        )
-
+    answer = partial(Gate.PROMPT_LINT.answer, prompt.subject)
     rewrite = f"Rewrite it with `edit --prompt {prompt.number}:TEXT`."
     if faults := list(prompt_faults(prompt.text, denylists)):
         return answer(Verdict.BLOCK, " ".join(faults), f"Describe the look instead. {rewrite}")

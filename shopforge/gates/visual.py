@@ -16,6 +16,7 @@ WEIGHTS = {
     "wall_appeal": 1.0,
 }
 FINDINGS_SHOWN = 3
+UNJUDGED_REMEDY = "Look at it before you approve."
 
 
 def weighted_score(scores: ArtScores) -> float:
@@ -34,54 +35,35 @@ def check_visual(
     score = weighted_score(scores)
     reason = f"A model scored it {score:.2f} of 5, with {scores.artifact_free} for being clean."
     if score >= settings.min_visual_score and scores.artifact_free >= settings.min_artifact_score:
-        return GateAnswer(
-            name=Gate.VISUAL_SCORE, subject=subject, verdict=Verdict.PASS, reason=reason
-        )
+        return Gate.VISUAL_SCORE.answer(subject, Verdict.PASS, reason)
     needs = f"It needs {settings.min_visual_score:g} and {settings.min_artifact_score}."
-    return GateAnswer(
-        name=Gate.VISUAL_SCORE,
-        subject=subject,
-        verdict=failing,
-        reason=" ".join((reason, needs, *findings[:FINDINGS_SHOWN])),
-        remedy=_remedy(failing),
-    )
+    reason = " ".join((reason, needs, *findings[:FINDINGS_SHOWN]))
+    return Gate.VISUAL_SCORE.answer(subject, failing, reason, _remedy(failing))
 
 
 def unjudged(subject: str, cause: str) -> GateAnswer:
-    return GateAnswer(
-        name=Gate.VISUAL_SCORE,
-        subject=subject,
-        verdict=Verdict.NOT_RUN,
-        reason=cause,
-        remedy="Look at it before you approve.",
-    )
+    return Gate.VISUAL_SCORE.answer(subject, Verdict.NOT_RUN, cause, UNJUDGED_REMEDY)
 
 
 def unjudged_corners(subject: str) -> GateAnswer:
     cause = "No lettering was read locally, but the judge gave no usable word on the corners."
-    return unjudged(subject, cause).model_copy(update={"name": Gate.CORNER_SIGNATURE})
+    return Gate.CORNER_SIGNATURE.answer(subject, Verdict.NOT_RUN, cause, UNJUDGED_REMEDY)
 
 
 def marked_corners(subject: str, marks: Sequence[tuple[str, str]], failing: Verdict) -> GateAnswer:
     """Each mark is a place and what a judge saw there."""
     seen = "; ".join(f"{place}: {what}" for place, what in marks)
-    return GateAnswer(
-        name=Gate.CORNER_SIGNATURE,
-        subject=subject,
-        verdict=failing,
-        reason=f"A model saw a signature or watermark ({seen}).",
-        remedy=_remedy(failing),
-    )
+    reason = f"A model saw a signature or watermark ({seen})."
+    return Gate.CORNER_SIGNATURE.answer(subject, failing, reason, _remedy(failing))
 
 
 def check_pass_rate(passed: int, judged: int, wanted: int, settings: GateSettings) -> GateAnswer:
     is_low = judged - passed > settings.max_failure_share * judged
-    return GateAnswer(
-        name=Gate.PACK_PASS_RATE,
-        subject="pack",
-        verdict=Verdict.FLAG if is_low or passed < wanted else Verdict.PASS,
-        reason=f"{passed} of {judged} artworks passed their gates, and {wanted} were wanted.",
-        remedy="Redo some with new prompts, or sell fewer." if passed < wanted else "",
+    return Gate.PACK_PASS_RATE.answer(
+        "pack",
+        Verdict.FLAG if is_low or passed < wanted else Verdict.PASS,
+        f"{passed} of {judged} artworks passed their gates, and {wanted} were wanted.",
+        "Redo some with new prompts, or sell fewer." if passed < wanted else "",
     )
 
 

@@ -8,6 +8,13 @@ from shopforge.messages.base import Message
 UNNAMED = ""
 
 
+class Verdict(StrEnum):
+    PASS = auto()
+    FLAG = auto()
+    BLOCK = auto()
+    NOT_RUN = auto()
+
+
 class Gate(StrEnum):
     PROMPT_LINT = "PROMPT_LINT"
     TECHNICAL_SPEC = "TECHNICAL_SPEC"
@@ -27,12 +34,23 @@ class Gate(StrEnum):
     BUDGET = "BUDGET"
     PUBLISH_GATE = "PUBLISH_GATE"
 
-
-class Verdict(StrEnum):
-    PASS = auto()
-    FLAG = auto()
-    BLOCK = auto()
-    NOT_RUN = auto()
+    def answer(
+        self,
+        subject: str,
+        verdict: Verdict,
+        reason: str,
+        remedy: str = "",
+        *,
+        waivable: bool = True,
+    ) -> "GateAnswer":
+        return GateAnswer(
+            name=self,
+            subject=subject,
+            verdict=verdict,
+            reason=reason,
+            remedy=remedy,
+            waivable=waivable,
+        )
 
 
 class GateAnswer(Message):
