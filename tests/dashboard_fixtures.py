@@ -39,7 +39,8 @@ class Dashboard:
         """Posts as the dashboard's own pages do, and follows on to the page that confirms."""
         with self.stranger() as client:
             client.headers["Origin"] = self.address
-            assert client.get(login_link(self.home, self.address)).status_code == 303
+            landing = client.get(login_link(self.home, self.address)).headers["location"]
+            client.headers["X-Form-Secret"] = landing.removeprefix("/#secret=")
             client.follow_redirects = True
             yield client
 
@@ -96,16 +97,16 @@ def serving_alone(home, database_url, prepare=None):
     """A dashboard in this process, on a database of its own, with no Temporal and no worker."""
     import uvicorn
 
-    from apps.dashboard.app import create_app
+    from apps.dashboard.app import open_app
     from tests.shelf import shelf_shop
 
     ready, stop = Future(), threading.Event()
 
     async def serve(listener):
-        async with shelf_shop(home, database_url) as shop:
+        async with shelf_shop(home, database_url) as shop, open_app(shop, stop.is_set) as app:
             if prepare:
                 await prepare(shop)
-            config = uvicorn.Config(create_app(shop, stop.is_set), log_config=None)
+            config = uvicorn.Config(app, log_config=None)
             serving = asyncio.create_task((server := uvicorn.Server(config)).serve([listener]))
             ready.set_result(None)
             await asyncio.to_thread(stop.wait)

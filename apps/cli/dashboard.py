@@ -33,11 +33,12 @@ def dashboard(
         _offer(link, as_json)
         return
 
-    from apps.dashboard.serve import listen_on, serve
+    from apps.dashboard.app import open_app
+    from apps.serving import listen_on, serve
 
     with listen_on(host, port) as listener:
         _offer(link or login_link(home, f"http://127.0.0.1:{port}"), as_json)
-        serve(listener)
+        serve("dashboard", open_app, listener)
 
 
 def _offer(link: str, as_json: bool) -> None:

@@ -1,8 +1,4 @@
-import argparse
+from apps.dashboard.app import open_app
+from apps.serving import main
 
-from apps.dashboard.serve import listen_on, serve
-
-parser = argparse.ArgumentParser(prog="python -m apps.dashboard")
-parser.add_argument("--host", default="127.0.0.1")
-parser.add_argument("--port", type=int, required=True)
-serve(listen_on(**vars(parser.parse_args())))
+main("dashboard", open_app)

@@ -1,6 +1,7 @@
 """Puts the dashboard together."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
@@ -37,7 +38,8 @@ PAGES = (
 )
 
 
-def create_app(shop: Shop, is_stopping: Callable[[], bool]) -> Guard:
+@asynccontextmanager
+async def open_app(shop: Shop, is_stopping: Callable[[], bool]) -> AsyncIterator[Guard]:
     app = FastAPI(openapi_url=None, max_body_size=MAX_FORM_BYTES)
     app.state.shop, app.state.is_stopping = shop, is_stopping
     app.state.attempt = None
@@ -45,4 +47,4 @@ def create_app(shop: Shop, is_stopping: Callable[[], bool]) -> Guard:
     app.mount("/static", StaticFiles(packages=[("apps.dashboard", "static")]))
     for module in PAGES:
         app.include_router(module.router)
-    return Guard(app)
+    yield Guard(app)

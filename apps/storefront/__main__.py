@@ -1,8 +1,4 @@
-import argparse
+from apps.serving import main
+from apps.storefront.serve import open_app
 
-from apps.storefront.serve import serve
-
-parser = argparse.ArgumentParser(prog="python -m apps.storefront")
-parser.add_argument("--host", default="127.0.0.1")
-parser.add_argument("--port", type=int, required=True)
-serve(**vars(parser.parse_args()))
+main("storefront", open_app)
