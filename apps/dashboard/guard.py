@@ -9,15 +9,16 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from apps.cli.invocation import command_name
 from apps.dashboard.errors import refusal
-from apps.dashboard.login import ask_to_log_in, is_logged_in
+from apps.dashboard.login import ask_to_log_in, has_form_secret, is_logged_in
 from apps.dashboard.shop import home_of
 from apps.stack.external import load_environment
 from shopforge.errors import ShopForgeError
 
 # On any port, since a container or a tunnel may map it to another.
 LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?")
-OPEN_PATHS = re.compile(r"/login|/(static|fonts)/[\w./-]+")
+OPEN_PATHS = re.compile(r"/login|/logout|/(static|fonts)/[\w./-]+")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
@@ -61,18 +62,22 @@ def _objection_to(request: Request) -> Response | None:
     if not is_loopback and _public_origin(request) not in (f"http://{host}", f"https://{host}"):
         advice = "To reach it by another name, set SHOPFORGE_DASHBOARD_ADDRESS."
         return PlainTextResponse(f"The dashboard does not answer to this name. {advice}", 421)
-    # A cookie is sent for a page on another port too, so it alone proves no intent.
-    if request.method not in ("GET", "HEAD"):
+    if is_form := request.method not in ("GET", "HEAD"):
         is_own = is_loopback and origin == f"http://{host}"
         if not is_own and (not origin or origin != _public_origin(request)):
             return refusal(request, "That came from another site, so nothing was changed.", 403)
+    if OPEN_PATHS.fullmatch(request.scope["path"]):
+        return None
     try:
-        if OPEN_PATHS.fullmatch(request.scope["path"]) or is_logged_in(request):
-            return None
+        if not is_logged_in(request):
+            return ask_to_log_in(request)
+        if is_form and not has_form_secret(request):
+            link = f"the link that `{command_name()} dashboard` prints"
+            return refusal(request, f"Nothing was changed. Open {link}, then try again.", 403)
     except ShopForgeError as error:
         # The token may be in `.env`, so while that cannot be read nobody can be let in.
         return refusal(request, str(error), 503)
-    return ask_to_log_in(request)
+    return None
 
 
 def _public_origin(request: Request) -> str | None:

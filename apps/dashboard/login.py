@@ -1,4 +1,8 @@
-"""Trades the login token for a cookie."""
+"""Trades the login token for a cookie, to look with, and a secret, to send forms with.
+
+A browser sends a host's cookies to every port, so any local server that the owner visits gets the
+cookie. `app.js` keeps the secret in local storage, which belongs to the dashboard's port alone.
+"""
 
 import hmac
 import re
@@ -36,11 +40,16 @@ async def submit(
 async def log_out(request: Request) -> Response:
     response = done(request, "/login")
     response.delete_cookie(cookie_name(request, "login"))
+    response.headers["Clear-Site-Data"] = '"storage"'
     return response
 
 
 def is_logged_in(request: Request) -> bool:
-    return _same(request.cookies.get(cookie_name(request, "login"), ""), _proof(request))
+    return _same(request.cookies.get(cookie_name(request, "login"), ""), _proof(request, "cookie"))
+
+
+def has_form_secret(request: Request) -> bool:
+    return _same(request.headers.get("x-form-secret", ""), _proof(request, "forms"))
 
 
 def ask_to_log_in(request: Request, then: str | None = None, problem: str = "") -> Response:
@@ -53,10 +62,12 @@ def ask_to_log_in(request: Request, then: str | None = None, problem: str = "") 
 def _log_in(request: Request, token: str, then: str) -> Response:
     if not _same(token, login_token(home_of(request))):
         return ask_to_log_in(request, then, "That is not this shop's login link.")
-    response = done(request, then if OWN_PATH.fullmatch(then) else "/")
+    path = then if OWN_PATH.fullmatch(then) else "/"
+    # In no page, as the cookie can fetch those. A browser sends a fragment to nobody.
+    response = done(request, f"{path}#secret={_proof(request, 'forms')}")
     response.set_cookie(
         cookie_name(request, "login"),
-        _proof(request),
+        _proof(request, "cookie"),
         max_age=int(SESSION.total_seconds()),
         httponly=True,
         # Not "strict", or a link in a notification would arrive logged out.
@@ -71,10 +82,10 @@ def _is_behind_https(request: Request) -> bool:
     return f"{public.lower()}/".startswith(f"https://{request.headers['host'].lower()}/")
 
 
-def _proof(request: Request) -> str:
-    """Not the token itself. A new token ends every login."""
+def _proof(request: Request, purpose: str) -> str:
+    """Neither the token nor another proof follows from it. A new token ends every login."""
     token = login_token(home_of(request))
-    return token and hmac.new(token.encode(), b"dashboard login", "sha256").hexdigest()
+    return token and hmac.new(token.encode(), purpose.encode(), "sha256").hexdigest()
 
 
 def _same(given: str, expected: str) -> bool:

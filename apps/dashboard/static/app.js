@@ -5,12 +5,20 @@ import { follow } from "./live.js";
 const TOO_LARGE = "That is more than can be sent at once. Send fewer or smaller files.";
 const NO_ANSWER = "ShopForge did not answer. Check that it is running, then try again.";
 
-// Resolves to {next} when the work was done, or to {error}.
+// Logging in ends at an address that holds the secret which every form needs. See login.py.
+if (location.hash.startsWith("#secret=")) {
+  localStorage.secret = location.hash.slice("#secret=".length);
+  history.replaceState(null, "", location.pathname + location.search);
+}
+
+// Resolves to {next} when the work was done, to {page} when the answer is one, or to {error}.
 export async function post(address, body) {
   try {
-    const headers = { Accept: "application/json" };
+    const headers = { Accept: "application/json", "X-Form-Secret": localStorage.secret ?? "" };
     const reply = await fetch(address, { method: "POST", body, headers });
-    return reply.status === 413 ? { error: TOO_LARGE } : await reply.json();
+    if (reply.status === 413) return { error: TOO_LARGE };
+    const isPage = reply.ok && reply.headers.get("Content-Type").startsWith("text/html");
+    return isPage ? { page: await reply.text() } : await reply.json();
   } catch {
     return { error: NO_ANSWER };
   }
@@ -37,6 +45,13 @@ function goTo(address) {
   if (isHere && next.hash) location.reload();
 }
 
+function showPage(html) {
+  const drawn = new DOMParser().parseFromString(html, "text/html");
+  document.title = drawn.title;
+  document.querySelector("main").replaceWith(drawn.querySelector("main"));
+  document.querySelector("main").focus();
+}
+
 document.addEventListener("submit", async (event) => {
   const { target: form, submitter } = event;
   if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
@@ -50,8 +65,9 @@ document.addEventListener("submit", async (event) => {
   form.querySelector(".refusal")?.remove();
   form.ariaBusy = "true";
   submitter?.classList.add("busy");
-  const { next, error } = await post(address, hasFiles ? fields : new URLSearchParams(fields));
+  const { next, page, error } = await post(address, hasFiles ? fields : new URLSearchParams(fields));
   if (next) return goTo(next);
+  if (page) return showPage(page);
   form.ariaBusy = null;
   submitter?.classList.remove("busy");
   showRefusal(form, error ?? NO_ANSWER);

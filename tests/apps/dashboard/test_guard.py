@@ -8,8 +8,11 @@ from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
 from apps.stack.login import TOKEN_FILE, login_link, login_token
 from shopforge.environment import Environment
 from shopforge.messages.base import NamedFile
+from shopforge.settings import load_settings
 from shopforge.store import FileStore
 from tests.dashboard_fixtures import serving_alone
+from tests.reviewing import press
+from tests.vendors.server import Response, StandIn
 
 
 @pytest.fixture
@@ -21,6 +24,11 @@ def stranger(dashboard):
 @pytest.fixture
 def store(dashboard):
     return FileStore.open(dashboard.home, Environment())
+
+
+class AnotherSite(StandIn):
+    def answer(self, request):
+        return Response(json={})
 
 
 def a_picture(store, kind="TIFF"):
@@ -41,9 +49,9 @@ def test_a_stranger_gets_the_login_page_and_nothing_else(stranger, dashboard, st
 def test_the_link_sets_a_cookie_that_is_not_the_token(stranger, dashboard):
     reply = stranger.get(login_link(dashboard.home, dashboard.address))
     cookie = reply.headers["set-cookie"]
-    assert reply.headers["location"] == "/"
+    assert reply.headers["location"].startswith("/#secret=")
     assert "HttpOnly" in cookie and "SameSite=lax" in cookie
-    assert login_token(dashboard.home) not in cookie
+    assert login_token(dashboard.home) not in cookie + reply.headers["location"]
     assert stranger.get("/").status_code == 200
 
 
@@ -56,7 +64,7 @@ def test_a_pasted_link_leads_on_only_within_the_dashboard(stranger, dashboard, t
     reply = stranger.post(
         "/login", data={"token": pasted, "then": then}, headers={"Origin": dashboard.address}
     )
-    assert reply.headers["location"] == reached
+    assert reply.headers["location"].partition("#")[0] == reached
 
 
 @pytest.mark.parametrize("host", ["shop.invalid", "127.0.0.1.shop.invalid", "localhost@x.invalid"])
@@ -69,6 +77,51 @@ def test_a_form_from_elsewhere_changes_nothing(web, origin):
     del web.headers["Origin"]
     assert web.post("/logout", headers={"Origin": origin} if origin else {}).status_code == 403
     assert web.get("/").status_code == 200
+
+
+def test_the_cookie_alone_sends_no_form(web):
+    del web.headers["X-Form-Secret"]
+    assert web.post("/dismiss", data={"key": "x"}).status_code == 403
+
+
+@pytest.mark.slow
+def test_the_cookie_that_another_port_receives_can_change_nothing(home, database_url, browser):
+    with (
+        serving_alone(home, database_url) as dashboard,
+        dashboard.page(browser) as page,
+        dashboard.stranger() as neighbour,
+        AnotherSite() as site,
+    ):
+        assert "secret" not in page.url
+        secret = page.evaluate("localStorage.secret")
+        visit = page.context.new_page()
+        visit.goto(site.url)
+        assert visit.evaluate("localStorage.length") == 0
+        heard = site.requests[0].headers
+        assert secret not in str(heard)
+
+        cookie = heard["Cookie"]
+        neighbour.headers.update({"Cookie": cookie, "Origin": dashboard.address})
+        for guess in ({}, {"X-Form-Secret": cookie.partition("=")[2]}):
+            reply = neighbour.post("/learning/autonomy", data={"enabled": False}, headers=guess)
+            assert reply.status_code == 403
+        for path in ("/login", "/settings"):
+            reply = neighbour.get(path)
+            assert secret not in reply.text + str(reply.headers)
+        assert load_settings(home).autonomy.enabled
+
+        page.goto("/learning/autonomy")
+        press(page, "Turn autonomy off")
+        page.get_by_role("button", name="Turn autonomy on").wait_for()
+        assert not load_settings(home).autonomy.enabled
+
+        page.goto("/settings")
+        press(page, "Log out")
+        page.get_by_label("Login link").fill(login_link(home, dashboard.address))
+        assert page.evaluate("localStorage.length") == 0
+        press(page, "Log in")
+        page.wait_for_url("/")
+        assert page.evaluate("localStorage.secret") == secret
 
 
 def test_logging_out_ends_the_login(web):
