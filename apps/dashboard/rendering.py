@@ -1,7 +1,6 @@
 """The templates, and the filters that they all share."""
 
 from datetime import UTC, datetime
-from decimal import Decimal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -11,16 +10,13 @@ from apps.dashboard.charts import Scale
 from apps.dashboard.controls import in_page_words
 from apps.dashboard.links import file_link, full_pixels_link, thumbnail_link
 from shopforge.listing.wording import counted
+from shopforge.messages.money import money
 
 SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 
 
 def render(template: str, /, **context: object) -> str:
     return _templates.get_template(template).render(context)
-
-
-def usd(amount: Decimal | float) -> str:
-    return "under $0.01" if 0 < amount < 0.005 else f"{'−' * (amount < 0)}${abs(amount):,.2f}"
 
 
 def ago(moment: datetime) -> str:
@@ -57,7 +53,7 @@ _templates = Environment(
 )
 _templates.globals.update(command_name=command_name, scale_of=Scale.over)
 _templates.filters.update(
-    usd=usd,
+    money=money,
     counted=counted,
     ago=ago,
     words=words,

@@ -11,7 +11,6 @@ from apps.dashboard.shop import CurrentShop
 from apps.operations.connect import REDIRECT_URI
 from apps.operations.keys import key_standings, offer_named, remove_keys, save_keys, try_webhook
 from apps.operations.overview import has_packs
-from apps.stack.control import live_state
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.listing.etsy_rules import TRADEMARK_NOTICE
 from shopforge.settings import change_settings, load_settings
@@ -65,7 +64,6 @@ async def show_keys(request: Request, shop: CurrentShop) -> Response:
         redirect_uri=REDIRECT_URI,
         trademark_notice=TRADEMARK_NOTICE,
         is_new=not await has_packs(shop),
-        has_own_workers=live_state(shop.home) is None,
     )
 
 
