@@ -39,7 +39,7 @@ def test_a_new_shops_pages_say_what_they_await_and_draw_nothing(home, database_u
         export = {"file": ("sold.csv", sold_items_file(tmp_path, sold()).read_bytes())}
         for said in ("1 new, 0 changed", "0 new, 0 changed, 1 already known"):
             reply = web.post("/learning/money/import", files=export, data={"dates": ""})
-            assert said in text_of(reply) and "Sales 6.50 USD" in text_of(reply)
+            assert said in text_of(reply) and "Sales $6.50" in text_of(reply)
         refused = web.post("/learning/money/import", files={"file": ("x.csv", b"a,b\n1,2\n")})
         assert refused.status_code == 400 and "shopforge-upload" not in refused.text
 
@@ -49,7 +49,7 @@ def test_what_was_learned_is_shown_and_the_owner_rules_on_it(seasoned):
         progress = web.get("/learning")
         assert "Images made for each one kept Improving" in text_of(progress)
         assert "by pack: 1.50, 1.43, 1.43, 1.33, 1.33, 1.20, 1.20, 1.00, 1.00" in progress.text
-        assert "Sales 585.00 USD" in text_of(web.get("/learning/money"))
+        assert "Sales $585.00" in text_of(web.get("/learning/money"))
         assert "4 of 4 unchanged" in text_of(web.get("/learning/autonomy"))
         assert "3 things wait for you" in text_of(web.get("/"))
 
