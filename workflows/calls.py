@@ -8,7 +8,7 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ApplicationError, FailureError
 
-from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, VENDOR_QUEUE
+from workflows.names import IMAGE_QUEUE, MAIN_QUEUE, ORDER_QUEUE, VENDOR_QUEUE
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
@@ -31,8 +31,12 @@ async def call_imaging(activity: Activity[Given, Made], order: Given, summary: s
 
 
 async def call_vendor(activity: Activity[Given, Made], order: Given, summary: str) -> Made:
-    """Use it through `CallsVendors`, which handles the waits and holds that it raises."""
+    """An activity that can raise a wait is called through `CallsVendors`."""
     return await _execute(activity, order, summary, VENDOR_QUEUE, timedelta(hours=2))
+
+
+async def call_orders(activity: Activity[Given, Made], order: Given, summary: str) -> Made:
+    return await _execute(activity, order, summary, ORDER_QUEUE, timedelta(minutes=30))
 
 
 async def _execute(

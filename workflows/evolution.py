@@ -4,9 +4,8 @@ from temporalio import workflow
 from temporalio.exceptions import FailureError
 
 from workflows.calls import call
-from workflows.impatient import CallsVendorsImpatiently
 from workflows.names import EVOLUTION_WORKFLOW
-from workflows.vendors import hold_in
+from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.evolution import EvolutionActivities
@@ -14,7 +13,10 @@ with workflow.unsafe.imports_passed_through():
 
 
 @workflow.defn(name=EVOLUTION_WORKFLOW)
-class EvolutionWorkflow(CallsVendorsImpatiently):
+class EvolutionWorkflow(CallsVendors):
+    patience_seconds = BRIEF_PATIENCE_SECONDS
+    command = "skills evolve"
+
     @workflow.run
     async def run(self) -> Evolved:
         withdrawn = await call(EvolutionActivities.withdraw_edits, None, "Take back doubted edits")

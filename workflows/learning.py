@@ -3,15 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Iterable
 from datetime import timedelta
-from typing import TypeVar
 
 from temporalio import workflow
 from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlreadyStartedError
 
-from workflows.calls import call, cause_of
+from workflows.calls import Made, call, cause_of
 from workflows.evolution import EvolutionWorkflow
-from workflows.impatient import CallsVendorsImpatiently
 from workflows.names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW, MAIN_QUEUE
+from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors
 
 with workflow.unsafe.imports_passed_through():
     from activities.learning import LearningActivities
@@ -25,8 +24,6 @@ with workflow.unsafe.imports_passed_through():
         LearningOrder,
     )
     from shopforge.messages.runs import PackOrder
-
-Made = TypeVar("Made")
 
 LONGEST_TURN_POLL_SECONDS = 60
 # So that one run that hangs cannot stop the shop from ever learning again.
@@ -103,7 +100,10 @@ class LearningWorkflow(_GoesOn):
 
 
 @workflow.defn(name=CONSOLIDATION_WORKFLOW)
-class ConsolidationWorkflow(_GoesOn, CallsVendorsImpatiently):
+class ConsolidationWorkflow(_GoesOn, CallsVendors):
+    patience_seconds = BRIEF_PATIENCE_SECONDS
+    command = "memory consolidate"
+
     @workflow.run
     async def run(self, order: LearningOrder) -> Consolidation:
         work = await call(LearningActivities.find_clusters, order, "Cluster the new episodes")

@@ -11,7 +11,7 @@ from typing import Any
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
-from workflows.calls import call
+from workflows.calls import call, cause_of
 from workflows.learning import start_learning
 from workflows.names import (
     DESIGN_WORKFLOW,
@@ -20,34 +20,20 @@ from workflows.names import (
     PRODUCT_WORKFLOW,
     runs_for,
 )
-from workflows.vendors import CallsVendors, failure_for, hold_in
+from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_drops import DropActivities
-    from shopforge.messages.holds import Hold, Wait
+    from shopforge.messages.holds import Hold
     from shopforge.messages.merch_designs import DueWork, Setback
 
-# The owner may be watching, and a held design loses nothing.
-WAITS_BEFORE_HOLD = 12
-PATIENCE_SECONDS = 90
 
-
-class _Brisk(CallsVendors):
-    def __init__(self) -> None:
-        super().__init__()
-        self._seconds_waited = 0.0
-
-    async def _wait(self, wait: Wait) -> None:
-        self._seconds_waited += wait.seconds
-        if self._seconds_waited > PATIENCE_SECONDS or self._waits >= WAITS_BEFORE_HOLD:
-            reason = f"It has waited too long for {wait.reason}"
-            hold = Hold(reason=f"{reason.removesuffix('.')}.", remedy="Run `retry` later.")
-            raise failure_for(hold)
-        await super()._wait(wait)
+class _ShirtWork(CallsVendors):
+    patience_seconds = BRIEF_PATIENCE_SECONDS
 
 
 @workflow.defn(name=DROP_WORKFLOW)
-class DropWorkflow(_Brisk):
+class DropWorkflow(_ShirtWork):
     @workflow.run
     async def run(self, drop: int) -> None:
         try:
@@ -60,7 +46,7 @@ class DropWorkflow(_Brisk):
 
 
 @workflow.defn(name=DESIGN_WORKFLOW)
-class DesignWorkflow(_Brisk):
+class DesignWorkflow(_ShirtWork):
     @workflow.run
     async def run(self, number: int) -> None:
         try:
@@ -71,7 +57,7 @@ class DesignWorkflow(_Brisk):
 
 
 @workflow.defn(name=PRODUCT_WORKFLOW)
-class ProductWorkflow(_Brisk):
+class ProductWorkflow(_ShirtWork):
     @workflow.run
     async def run(self, number: int) -> None:
         try:
@@ -81,7 +67,7 @@ class ProductWorkflow(_Brisk):
 
 
 @workflow.defn(name=DUE_DROPS_WORKFLOW)
-class DueDropsWorkflow(_Brisk):
+class DueDropsWorkflow(_ShirtWork):
     @workflow.run
     async def run(self) -> None:
         await start_runs(await call(DropActivities.find_due_drops, None, "See what is due"))
@@ -102,6 +88,5 @@ async def start_runs(work: DueWork) -> list[workflow.ChildWorkflowHandle[Any, An
 
 
 def _setback(number: int, error: ActivityError | ApplicationError) -> Setback:
-    cause = getattr(error.cause, "message", error.message)
-    hold = hold_in(error) or Hold(reason=cause, remedy="Then run `retry`.")
+    hold = hold_in(error) or Hold(reason=cause_of(error), remedy="Then run `retry`.")
     return Setback(number=number, hold=hold)

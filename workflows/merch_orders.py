@@ -2,16 +2,14 @@
 
 import asyncio
 from contextlib import suppress
-from datetime import timedelta
 
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
-from workflows.calls import HEARTBEAT_TIMEOUT, RETRIES, Activity, Given, Made
+from workflows.calls import call_orders
 from workflows.names import (
     DRAIN_WORKFLOW,
     MAIN_QUEUE,
-    ORDER_QUEUE,
     ORDER_WORKFLOW,
     WAKE_SIGNAL,
     order_workflow_id,
@@ -24,6 +22,13 @@ with workflow.unsafe.imports_passed_through():
 REST_AFTER_FAULT_SECONDS = 300
 # Keeps a history short enough to replay at once, however long Printful takes.
 MOST_EVENTS = 500
+MOVES = (
+    (Move.REFUND, OrderActivities.make_refund, "Make the owner's refund"),
+    (Move.READ_PRINT, OrderActivities.read_print, "Ask how the print stands"),
+    (Move.CANCEL, OrderActivities.cancel_print, "Stop the print"),
+    (Move.DRAFT, OrderActivities.draft_print, "Draft it at Printful"),
+    (Move.CONFIRM, OrderActivities.confirm_print, "Confirm the print"),
+)
 
 
 @workflow.defn(name=ORDER_WORKFLOW)
@@ -56,17 +61,11 @@ class OrderWorkflow:
                 return standing
 
     async def _go_round(self) -> OrderStanding:
-        order = await _call(OrderActivities.read_payment, self._key, "Read the payment")
-        if Move.REFUND in order.due:
-            order = await _call(OrderActivities.make_refund, self._key, "Make the owner's refund")
-        if Move.READ_PRINT in order.due:
-            order = await _call(OrderActivities.read_print, self._key, "Ask how the print stands")
-        if Move.CANCEL in order.due:
-            order = await _call(OrderActivities.cancel_print, self._key, "Stop the print")
-        if Move.DRAFT in order.due:
-            order = await _call(OrderActivities.draft_print, self._key, "Draft it at Printful")
-        if Move.CONFIRM in order.due:
-            order = await _call(OrderActivities.confirm_print, self._key, "Confirm the print")
+        order = await call_orders(OrderActivities.read_payment, self._key, "Read the payment")
+        # Each move is chosen by what the one before it found.
+        for move, activity, summary in MOVES:
+            if move in order.due:
+                order = await call_orders(activity, self._key, summary)
         return order
 
     async def _rest(self, seconds: float) -> None:
@@ -81,7 +80,7 @@ class DrainWorkflow:
     @workflow.run
     async def run(self) -> Drained:
         summary = "Compare Stripe, the orders and Printful"
-        drained = await _call(OrderActivities.reconcile_orders, None, summary)
+        drained = await call_orders(OrderActivities.reconcile_orders, None, summary)
         await asyncio.gather(*map(_wake, drained.to_wake))
         return drained
 
@@ -100,15 +99,3 @@ async def _wake(key: OrderKey) -> None:
         # If it has ended in the meantime, the next drain sees whether that was too soon.
         with suppress(ApplicationError):
             await workflow.get_external_workflow_handle(workflow_id).signal(WAKE_SIGNAL)
-
-
-async def _call(activity: Activity[Given, Made], given: Given, summary: str) -> Made:
-    return await workflow.execute_activity_method(
-        activity,
-        given,
-        task_queue=ORDER_QUEUE,
-        summary=summary,
-        start_to_close_timeout=timedelta(minutes=30),
-        heartbeat_timeout=HEARTBEAT_TIMEOUT,
-        retry_policy=RETRIES,
-    )

@@ -183,7 +183,7 @@ class PackWorkflow:
         self._stand(await call(PackActivities.rule_on, signal, f"Rule on `{signal.name}`"))
 
     async def _record_failure(self, error: FailureError) -> None:
-        failure = Failure(pack_id=self._pack_id, id=str(workflow.uuid4()), cause=_cause_of(error))
+        failure = Failure(pack_id=self._pack_id, id=str(workflow.uuid4()), cause=_explained(error))
         await call(PackActivities.record_failure, failure, "Record why it failed")
 
     def _order(self, on: Receipt) -> Order:
@@ -197,7 +197,7 @@ class PackWorkflow:
         workflow.set_current_details(_details(self._pack_id, standing))
 
 
-def _cause_of(error: FailureError) -> str:
+def _explained(error: FailureError) -> str:
     step = "The pack"
     while isinstance(error, ActivityError | ChildWorkflowError):
         if isinstance(error, ActivityError):

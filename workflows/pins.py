@@ -5,9 +5,9 @@ import json
 from contextlib import suppress
 
 from temporalio import workflow
-from temporalio.exceptions import ActivityError, FailureError, WorkflowAlreadyStartedError
+from temporalio.exceptions import FailureError, WorkflowAlreadyStartedError
 
-from workflows.calls import call, call_imaging, call_vendor
+from workflows.calls import call, call_imaging, call_vendor, cause_of
 from workflows.inbox import Inbox
 from workflows.names import MAIN_QUEUE, PINS_WORKFLOW, pins_workflow_id
 from workflows.vendors import CallsVendors
@@ -83,11 +83,8 @@ class PinsWorkflow(CallsVendors):
                     await call_vendor(PinActivities.post_next_pin, self._pack, "Post a pin")
                 )
         except FailureError as error:
-            cause = error.cause if isinstance(error, ActivityError) else error
-            reason = cause.message if isinstance(cause, FailureError) else error.message
-            failure = Failure(
-                pack_id=order.pack_id, id=str(workflow.uuid4()), cause=f"A step failed: {reason}"
-            )
+            cause = f"A step failed: {cause_of(error)}"
+            failure = Failure(pack_id=order.pack_id, id=str(workflow.uuid4()), cause=cause)
             self._stand(await call(PinActivities.hold_pins, failure, "Say what went wrong"))
 
     async def _draft_until_signalled(self) -> None:

@@ -1,17 +1,18 @@
 """Lets a workflow say which step it is on, to the CLI and in the Temporal UI."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Coroutine, Iterable
 from typing import TypeVar
 
 from temporalio import workflow
 
+from workflows.calls import Made
 from workflows.names import PROGRESS_QUERY
 
 with workflow.unsafe.imports_passed_through():
     from shopforge.messages.runs import Progress
 
-Made = TypeVar("Made")
+Other = TypeVar("Other")
 
 
 class ReportsProgress:
@@ -28,7 +29,7 @@ class ReportsProgress:
     async def _step_each(self, name: str, works: Iterable[Awaitable[Made]]) -> tuple[Made, ...]:
         """Runs the works side by side, and returns their results in order."""
         counted = [self._counted(work) for work in works]
-        self._progress = Progress(step=name, total=len(counted))
+        self._report(step=name, done=0, total=len(counted))
         workflow.set_current_details(name)
         # Work that is under way may be paid for, so a failure lets it finish.
         outcomes = await asyncio.gather(*counted, return_exceptions=True)
@@ -37,7 +38,21 @@ class ReportsProgress:
                 raise outcome
         return tuple(made for made in outcomes if not isinstance(made, BaseException))
 
+    async def _step_beside(
+        self, name: str, work: Coroutine[None, None, Made], others: Awaitable[Other]
+    ) -> tuple[Made, Other]:
+        """The work begins at once, and is shown as a step only if it outlasts the other steps."""
+        working = asyncio.create_task(work)
+        try:
+            other = await others
+            return await self._step(name, working), other
+        finally:
+            working.cancel()
+
     async def _counted(self, work: Awaitable[Made]) -> Made:
         made = await work
-        self._progress = self._progress.model_copy(update={"done": self._progress.done + 1})
+        self._report(done=self._progress.done + 1)
         return made
+
+    def _report(self, **changes: object) -> None:
+        self._progress = self._progress.model_copy(update=changes)

@@ -3,9 +3,8 @@
 from temporalio import workflow
 from temporalio.exceptions import FailureError
 
-from workflows.impatient import CallsVendorsImpatiently
 from workflows.names import NARRATIVE_WORKFLOW
-from workflows.vendors import hold_in
+from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.report import ReportActivities
@@ -14,7 +13,10 @@ with workflow.unsafe.imports_passed_through():
 
 
 @workflow.defn(name=NARRATIVE_WORKFLOW)
-class NarrativeWorkflow(CallsVendorsImpatiently):
+class NarrativeWorkflow(CallsVendors):
+    patience_seconds = BRIEF_PATIENCE_SECONDS
+    command = "report"
+
     @workflow.run
     async def run(self, figures: Receipt) -> Narrative:
         try:

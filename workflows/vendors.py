@@ -1,13 +1,13 @@
 """Calls that wait out a vendor on durable timers, and stop together when the owner is needed."""
 
 import asyncio
+import math
 from contextlib import suppress
-from typing import TypeVar
 
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, FailureError
 
-from workflows.calls import Activity, Given, call_vendor
+from workflows.calls import Activity, Given, Made, call_vendor
 from workflows.names import WAKE_SIGNAL
 from workflows.progress import ReportsProgress
 
@@ -16,18 +16,28 @@ with workflow.unsafe.imports_passed_through():
     from shopforge.messages.holds import Hold, Wait
     from shopforge.messages.money import CALLS_AT_ONCE
 
-Made = TypeVar("Made")
-
 # With ten calls waiting, this keeps a history far below Temporal's limit.
 MAX_WAITS = 1500
+# For work that the owner may be watching, and that loses nothing by being done next time.
+BRIEF_PATIENCE_SECONDS = 60
 
 
 class CallsVendors(ReportsProgress):
+    # How long the run may spend waiting in all. Past that, it stops with a hold.
+    patience_seconds = math.inf
+    # What that hold tells the owner to run.
+    command = "retry"
+
     def __init__(self) -> None:
         super().__init__()
+        # The worker has the same limit for all runs. Here it keeps one run from taking every slot
+        # on the queue, and lets a hold stop the calls that have not begun.
         self._gemini_turns = asyncio.Semaphore(CALLS_AT_ONCE)
         self._claude_turns = asyncio.Semaphore(CALLS_AT_ONCE)
         self._waits = 0
+        self._seconds_waited = 0.0
+        # The end and the reason of each wait that is under way.
+        self._waiting: list[tuple[float, str]] = []
         self._wakings = 0
         self._stopped_by: FailureError | None = None
 
@@ -61,27 +71,38 @@ class CallsVendors(ReportsProgress):
         raise self._stopped_by
 
     async def _wait(self, wait: Wait) -> None:
+        now = workflow.time()
+        until = now + wait.seconds
         self._waits += 1
-        if self._waits > MAX_WAITS:
-            hold = Hold(reason=f"It has waited too often for {wait.reason}.", remedy="Run `retry`.")
-            self._stopped_by = failure_for(hold)
+        # Calls that wait side by side use up the time only once.
+        self._seconds_waited += max(0, until - max([now, *(end for end, _ in self._waiting)]))
+        if self._waits > MAX_WAITS or self._seconds_waited > self.patience_seconds:
+            self._stopped_by = self._stopped_by or self._giving_up(wait)
             return
-        until = workflow.now().timestamp() + wait.seconds
-        self._progress = self._progress.model_copy(
-            update={"waiting_for": wait.reason, "until": until}
-        )
+        self._waiting.append((until, wait.reason))
+        self._show_longest_wait()
         wakings = self._wakings
-        with suppress(TimeoutError):
-            await workflow.wait_condition(
-                lambda: self._stopped_by is not None or self._wakings > wakings,
-                timeout=wait.seconds,
-                timeout_summary=wait.reason,
-            )
-        self._progress = self._progress.model_copy(update={"waiting_for": None})
+        try:
+            with suppress(TimeoutError):
+                await workflow.wait_condition(
+                    lambda: self._stopped_by is not None or self._wakings > wakings,
+                    timeout=wait.seconds,
+                    timeout_summary=wait.reason,
+                )
+        finally:
+            self._waiting.remove((until, wait.reason))
+            self._show_longest_wait()
 
+    def _show_longest_wait(self) -> None:
+        until, reason = max(self._waiting, default=(0.0, None))
+        self._report(waiting_for=reason, until=until)
 
-def failure_for(hold: Hold) -> ApplicationError:
-    return ApplicationError(hold.detail, hold, type=HoldError.__name__)
+    def _giving_up(self, wait: Wait) -> ApplicationError:
+        hold = Hold(
+            reason=f"ShopForge has stopped waiting for {wait.reason.removesuffix('.')}.",
+            remedy=f"Run `{self.command}` in {math.ceil(wait.seconds / 60)} min.",
+        )
+        return ApplicationError(hold.detail, hold, type=HoldError.__name__)
 
 
 def hold_in(error: BaseException) -> Hold | None:
