@@ -1,14 +1,22 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from datetime import date
+from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY, distinct_on, insert
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from db.repository import Repository
+from db.tables_etsy import listings
 from db.tables_figures import readings, receipt_marks, sold_orders
 from shopforge.messages.figures import Reading
 from shopforge.messages.sales import SoldOrder
+
+
+def _of_listing(*columns: sa.ColumnElement[Any]) -> sa.Select[Any]:
+    """For a look-up by index beside each listing, where a join would read every day's row."""
+    own = readings.c.listing_id == listings.c.listing_id
+    return sa.select(*columns).where(own).correlate(listings)
 
 
 class ShopFigures(Repository):
@@ -44,13 +52,23 @@ class ShopFigures(Repository):
         rows = await self._connection.execute(query)
         return await asyncio.to_thread(list, map(Reading.model_validate, rows.mappings().all()))
 
-    async def last_states(self) -> dict[int, str]:
-        rows = await self._connection.execute(
-            sa.select(readings.c.listing_id, readings.c.state)
-            .ext(distinct_on(readings.c.listing_id))
-            .order_by(readings.c.listing_id, readings.c.day.desc())
+    async def latest(self) -> dict[int, Reading]:
+        """The last reading of each pack's listing, with the best counts that any day has given."""
+        newest_first = readings.c.day.desc()
+        last = (
+            _of_listing(*readings.c["read_at", "state"]).order_by(newest_first).limit(1).lateral()
         )
-        return {row.listing_id: row.state for row in rows}
+        # A count of views that falls is Etsy's error. Favourites can be taken back.
+        views = _of_listing(sa.func.max(readings.c.views))
+        favourites = _of_listing(readings.c.favourites).where(readings.c.favourites.is_not(None))
+        query = sa.select(
+            listings.c.listing_id,
+            last,
+            views.label("views"),
+            favourites.order_by(newest_first).limit(1).label("favourites"),
+        ).join_from(listings, last, sa.true())
+        rows = await self._connection.execute(query)
+        return {row["listing_id"]: Reading.model_validate(row) for row in rows.mappings()}
 
     async def last_state(self, listing_id: int) -> str | None:
         query = sa.select(readings.c.state).filter_by(listing_id=listing_id)

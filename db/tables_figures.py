@@ -15,6 +15,7 @@ readings = sa.Table(
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("views", sa.Integer),
     sa.Column("favourites", sa.Integer),
+    sa.Index("readings_by_views", "listing_id", "views"),
 )
 
 sold_orders = sa.Table(

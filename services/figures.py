@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from db.database import Database, Transaction
 from shopforge.figures.episodes import of_figures
 from shopforge.figures.orders import is_changed, merged
-from shopforge.figures.report import days_that_count, report_on
-from shopforge.messages.figures import Reading, Report
+from shopforge.figures.report import counts_in, days_that_count, report_on
+from shopforge.messages.figures import Counts, Reading, Report
 from shopforge.messages.sales import SoldOrder
 from shopforge.messages.settings import FeeSettings
 from shopforge.messages.sync_runs import Tally
@@ -37,6 +37,11 @@ async def tie(database: Database, fees: FeeSettings, pack_id: str, listing_id: i
         await transaction.packs.get(pack_id)
         await transaction.listings.link(pack_id, listing_id)
         await record(transaction, fees)
+
+
+async def counts_of(reading: Transaction) -> Counts:
+    orders = (await reading.figures.orders()).values()
+    return counts_in(await reading.listings.by_pack(), await reading.figures.latest(), orders)
 
 
 async def report_of(transaction: Transaction, fees: FeeSettings) -> Report:

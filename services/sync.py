@@ -90,7 +90,7 @@ class SyncService:
 
 async def _known_to_be_ours(reading: Transaction, listing_ids: Collection[int]) -> set[int]:
     """The owner may have mistyped a listing, and no other shop's is ever asked for."""
-    seen = await reading.figures.last_states()
+    seen = await reading.figures.latest()
     return {each for each in listing_ids if each in seen or await reading.drafts.includes(each)}
 
 

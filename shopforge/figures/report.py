@@ -1,12 +1,12 @@
 """Turns readings, orders and costs into daily figures and profit."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from shopforge.figures.takings import by_currency, days_of_listing_fees, of_items
-from shopforge.messages.figures import Day, Figures, Line, Reading, Report, Takings
+from shopforge.messages.figures import Counts, Day, Figures, Line, Reading, Report, Takings
 from shopforge.messages.sales import SoldOrder
 from shopforge.messages.settings import FeeSettings
 
@@ -55,6 +55,22 @@ def report_on(
             update={"views": None, "favourites": None}
         ),
     )
+
+
+def counts_in(
+    listings: Mapping[str, int], latest: Mapping[int, Reading], orders: Iterable[SoldOrder]
+) -> Counts:
+    units = Counter[int | None]()
+    for order in orders:
+        for item in order.items if order.kept and not order.is_void else ():
+            units[item.listing_id] += item.quantity
+
+    def figures(listing_id: int) -> Figures:
+        read = latest.get(listing_id) or Figures()
+        return Figures(views=read.views, favourites=read.favourites, units=units[listing_id])
+
+    packs = {pack_id: figures(listing_id) for pack_id, listing_id in listings.items()}
+    return Counts(packs=packs, units=units.total())
 
 
 def days_that_count(

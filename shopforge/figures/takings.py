@@ -38,7 +38,7 @@ def of_items(order: SoldOrder, fees: FeeSettings) -> Iterator[tuple[SoldItem, Fi
         return
     sales = order.goods - order.discount
     # Etsy gives its fees back in step with a refund.
-    kept = 1 - min(order.refunded / order.paid, Decimal(1)) if order.paid else Decimal(1)
+    kept = order.kept
     rated = (
         cents(kept * sales * fees.transaction_percent / 100)
         + cents(kept * (sales + order.tax) * fees.processing_percent / 100)

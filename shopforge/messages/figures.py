@@ -69,6 +69,15 @@ class Line(Figures):
     days: tuple[Day, ...] = ()
 
 
+class Counts(Message):
+    """All that has been counted, however long ago it was read. Its figures have no money."""
+
+    # By pack, of those that have a listing.
+    packs: dict[str, Figures]
+    # Sold by the whole shop.
+    units: int
+
+
 class Report(Message):
     packs: tuple[Line, ...]
     other_listings: tuple[Line, ...]

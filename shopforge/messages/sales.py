@@ -46,3 +46,8 @@ class SoldOrder(Message):
     @property
     def paid(self) -> Decimal:
         return self.goods - self.discount + self.tax
+
+    @property
+    def kept(self) -> Decimal:
+        """The share of it that was not refunded."""
+        return 1 - min(self.refunded / self.paid, Decimal(1)) if self.paid else Decimal(1)

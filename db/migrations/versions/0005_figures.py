@@ -20,6 +20,7 @@ def upgrade() -> None:
         sa.Column("views", sa.Integer),
         sa.Column("favourites", sa.Integer),
     )
+    op.create_index("readings_by_views", "readings", ["listing_id", "views"])
     op.create_table(
         "sold_orders",
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
