@@ -1,7 +1,7 @@
-# ShopForge on a server. docs/stack.md explains how to use it.
+# ShopForge on a server. docs/server.md explains how to use it.
 name: shopforge
 
-x-password: &password ${POSTGRES_PASSWORD:?add a password of letters and digits to .env, as docs/stack.md shows}
+x-password: &password ${POSTGRES_PASSWORD:?add a password of letters and digits to .env, as docs/server.md shows}
 
 x-always-on: &always-on
   restart: unless-stopped
@@ -110,7 +110,8 @@ services:
   worker:
     <<: [*shopforge, *always-on]
     command: worker
-    stop_grace_period: 20s
+    # It ends within seconds unless it is waiting for a reply that has been paid for.
+    stop_grace_period: 330s
     healthcheck:
       test: [CMD, shopforge, doctor]
       interval: 2m

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 import uuid
 from contextlib import contextmanager
 from unittest.mock import patch
@@ -15,6 +16,7 @@ from temporalio.worker import Worker
 
 from apps.operations.shop import open_shop
 from apps.worker.assembly import working
+from apps.worker.serve import LOOK_EVERY_SECONDS
 from shopforge.home import Home
 from tests.bucket import PRIVATE
 from tests.owner import Owner, art_folder, eventually, hashes_in
@@ -114,6 +116,28 @@ def test_two_workers_on_one_bucket_finish_the_packs_when_one_is_killed(
     history = seller.workflow(f"{paused['id']}.kit", lambda run: run.fetch_history())
     starts = (event.activity_task_started_event_attributes for event in history.events)
     assert len({start.identity for start in starts} - {""}) == 2
+
+
+async def paused_schedules(endpoints):
+    client = await Client.connect(
+        endpoints.temporal_address, namespace=endpoints.temporal_namespace
+    )
+    return {each.schedule.state.paused async for each in await client.list_schedules()}
+
+
+@pytest.mark.slow
+def test_a_worker_takes_up_new_keys_and_outlasts_a_slip_in_them(owner_in):
+    server = owner_in("server")
+    server.environment["SHOPFORGE_PAUSE_SCHEDULES"] = ""
+    server.home.create()
+    server.home.keys_file.write_text("SHOPFORGE_PAUSE_SCHEDULES=true\n")
+    endpoints = server.endpoints
+    with worker_of(server):
+        eventually(lambda: asyncio.run(paused_schedules(endpoints)) == {True})
+        server.home.keys_file.write_text("SHOPFORGE_PAUSE_SCHEDULES=perhaps\n")
+        time.sleep(2 * LOOK_EVERY_SECONDS)
+        server.home.keys_file.write_text("SHOPFORGE_PAUSE_SCHEDULES=false\n")
+        eventually(lambda: False in asyncio.run(paused_schedules(endpoints)))
 
 
 @workflow.defn(name=PACK_WORKFLOW, sandboxed=False)

@@ -2,13 +2,20 @@
 
 import asyncio
 import logging
+import os
 import signal
+from contextlib import suppress
 
 from apps.operations.holds import resume_for_new_keys
-from apps.operations.shop import open_shop
+from apps.operations.shop import Shop, open_shop
 from apps.server_log import start_logging
+from apps.stack.external import load_environment
+from apps.stack.processes import MARK_VARIABLE
 from apps.worker.assembly import working
 from apps.worker.schedules import ensure_schedules
+from shopforge.errors import UnusableInputError
+
+LOOK_EVERY_SECONDS = 2
 
 log = logging.getLogger("shopforge.worker")
 
@@ -20,6 +27,12 @@ def serve() -> None:
 
 async def _serve() -> None:
     stop = asyncio.Event()
+    while not stop.is_set():
+        await _work(stop)
+
+
+async def _work(stop: asyncio.Event) -> None:
+    """Until told to stop, or until the home has other keys."""
     async with open_shop(log.info) as shop:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
@@ -27,5 +40,19 @@ async def _serve() -> None:
         await ensure_schedules(shop)
         async with working(shop):
             log.info("Working for Temporal at %s.", shop.endpoints.temporal_address)
-            await stop.wait()
-            log.info("Stopping, once any paid calls have come back.")
+            while not (stop.is_set() or _has_new_keys(shop)):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(stop.wait(), LOOK_EVERY_SECONDS)
+            doing = "Stopping" if stop.is_set() else "Taking up the new keys"
+            log.info("%s, once any paid calls have come back.", doing)
+
+
+def _has_new_keys(shop: Shop) -> bool:
+    if MARK_VARIABLE in os.environ:
+        # The local supervisor replaces this process instead.
+        return False
+    try:
+        return load_environment(shop.home) != shop.environment
+    except UnusableInputError:
+        # A slip in the file should not stop packs that are under way.
+        return False
