@@ -20,6 +20,12 @@ class Batches(Repository):
         rows = await self._connection.execute(sa.select(batches).order_by(batches.c.created_at))
         return [Batch.model_validate(row) for row in rows.mappings()]
 
+    async def find(self, batch_id: str) -> Batch | None:
+        """Without its packs."""
+        rows = await self._connection.execute(sa.select(batches).filter_by(id=batch_id))
+        row = rows.mappings().first()
+        return Batch.model_validate(row) if row else None
+
     async def add(self, batch: Batch) -> None:
         await self._connection.execute(sa.insert(batches).values(id=batch.id, theme=batch.theme))
 

@@ -20,6 +20,8 @@ def start_each(intake: Intake, *, wait: bool, as_json: bool) -> None:
     async def work(shop: Shop) -> Batch:
         batch = await start_batch(shop, intake, say)
         if wait:
+            if any(pack.state is PackState.WORKING for pack in batch.packs):
+                say("Each is named here once it is ready. Ctrl-C stops watching, and not the work.")
             batch = await follow_batch(shop, batch, _say_ready)
         if as_json:
             show_json({"batch": batch.id, "packs": await packs_json(shop, batch.packs)})
@@ -31,8 +33,9 @@ def start_each(intake: Intake, *, wait: bool, as_json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _say_ready(pack: PackRow) -> None:
-    say(f"{pack.id} is {headline(pack)}.")
+def _say_ready(pack: PackRow, remaining: int) -> None:
+    to_go = f" {remaining} to go." if remaining else ""
+    say(f"{pack.id} ({pack.theme}) is {headline(pack)}.{to_go}")
 
 
 def _show_batch(batch: Batch) -> None:

@@ -50,8 +50,8 @@ async def start_batch(shop: Shop, intake: Intake, say: Say) -> Batch:
     return await batch_named(shop, batch_id)
 
 
-async def follow_batch(shop: Shop, batch: Batch, on_ready: Callable[[PackRow], None]) -> Batch:
-    """Waits until each of its packs has stopped working once."""
+async def follow_batch(shop: Shop, batch: Batch, on_ready: Callable[[PackRow, int], None]) -> Batch:
+    """Waits until each pack has stopped working once. `on_ready` is told how many remain."""
     due = {pack.id for pack in batch.packs if pack.state is PackState.WORKING}
     while due:
         if trouble := worker_trouble(shop.home):
@@ -61,7 +61,7 @@ async def follow_batch(shop: Shop, batch: Batch, on_ready: Callable[[PackRow], N
         for pack in batch.packs:
             if pack.id in due and (pack.state is not PackState.WORKING or pack.error):
                 due.remove(pack.id)
-                on_ready(pack)
+                on_ready(pack, len(due))
     return batch
 
 
@@ -76,17 +76,14 @@ async def _pieces(shop: Shop, intake: Intake, reused: list[Piece]) -> AsyncItera
 async def _open_batch(shop: Shop, chosen_id: str | None, theme: str) -> str:
     async with shop.database.transaction() as transaction:
         await transaction.batches.lock()
-        themes = {batch.id: batch.theme for batch in await transaction.batches.all()}
         for batch_id in [chosen_id] if chosen_id else _ids_from(slug(theme) or "batch"):
-            if batch_id not in themes:
+            if (batch := await transaction.batches.find(batch_id)) is None:
                 await transaction.batches.add(Batch(id=batch_id, theme=theme))
                 return batch_id
-            if themes[batch_id].casefold() == theme.casefold():
+            if batch.theme.casefold() == theme.casefold():
                 return batch_id
-    raise UnusableInputError(
-        f"Batch {batch_id} already exists, with the theme {themes[batch_id]!r}. "
-        "Choose another --id."
-    )
+            clash = f"Batch {batch_id} already exists, with the theme {batch.theme!r}."
+    raise UnusableInputError(f"{clash} Choose another --id.")
 
 
 def _ids_from(stem: str) -> Iterator[str]:
