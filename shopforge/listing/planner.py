@@ -162,7 +162,7 @@ def _link_notes(plan: DeliveryPlan, link: str, in_bucket: bool) -> Iterator[str]
         return
     yield (
         f"The listing promises the full set, through your link; Etsy hosts {hosted}. Put the "
-        "kit's prints/ folder behind the link, and check that it opens without signing in."
+        "kit's share/ folder behind the link, and again after any change to the art."
     )
 
 
@@ -184,7 +184,7 @@ def _left_out_notes(
         yield f"Smaller than the art allows, to fit Etsy's files: {'; '.join(cuts)}."
     if small:
         yield f"Left out as smaller than 8x10 in: {series(map(up_to, small))}."
-    if unhosted:
+    if absent or reduced:
         note = (
             "To include everything, put the kit's share/ folder behind a link, as "
             f"`shopforge share {pack_id}` shows, and run "

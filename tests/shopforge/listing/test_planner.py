@@ -126,6 +126,15 @@ def test_a_complete_delivery_needs_no_note():
     assert notes([art()]) == ()
 
 
+def test_no_link_is_urged_for_sizes_too_small_for_a_wall():
+    small, _ = notes([art(1, 1280, 1600)])
+    assert small.startswith("Left out as smaller than 8x10 in: 2:3 up to 4x6 in")
+
+
+def test_the_link_is_for_the_folder_that_the_share_command_shows():
+    assert "share/ folder" in notes(pack_of(20), LINK)[0]
+
+
 def test_notes_say_what_is_left_out_and_how_to_include_it():
     absent, reduced, remedy = notes(pack_of(50, bits=1.4))
     assert "3:4 up to 18x24 in, 11x14 in and ISO up to A1" in absent
