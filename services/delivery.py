@@ -163,7 +163,7 @@ def _to_share(inputs: Bundling) -> tuple[NamedFile, ...]:
 
 PLAN = Step("plan delivery", 1, Planned, _plan, holds_images=False)
 HOST = Step("host prints", 1, Hosted, _host)
-BUNDLE = Step("bundle files", 2, Delivery, _bundle)
+BUNDLE = Step("bundle files", 3, Delivery, _bundle)
 
 
 class DeliveryService:

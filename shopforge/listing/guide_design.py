@@ -25,6 +25,7 @@ MARGIN = 38
 WIDTH = PAGE[0] - 2 * MARGIN
 TEXT_AREA = (MARGIN, 50, WIDTH, PAGE[1] - 50 - MARGIN)
 HEADING, BODY, STRONG = "GuideHeading", "GuideBody", "GuideStrong"
+TITLE_SIZES = (38, 30, 25, 20, 16, 13)
 PIXELS_PER_POINT = 2.4
 PICTURE_QUALITY = 72
 
@@ -73,12 +74,14 @@ class Design:
         return Paragraph(escape(words), self._styles[style])
 
     def title(self, words: str) -> Paragraph:
-        """As large as its length allows."""
-        for size in (38, 30, 25, 20, 16, 13):
+        """As large as its length allows. A long "Name, Theme" breaks at its comma."""
+        is_pair = words.count(", ") == 1 and stringWidth(words, HEADING, TITLE_SIZES[0]) > WIDTH
+        markup = escape(words).replace(", ", ",<br/>") if is_pair else escape(words)
+        for size in TITLE_SIZES:
             style = self._style(
                 HEADING, size, leading=size * 1.1, alignment=TA_CENTER, spaceAfter=14
             )
-            title = Paragraph(escape(words), style)
+            title = Paragraph(markup, style)
             if title.wrap(WIDTH, PAGE[1])[1] <= 84:
                 break
         return title

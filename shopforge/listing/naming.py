@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from shopforge.listing.copywriter import title_subject
-from shopforge.listing.subject import artwork_title, subject_of
+from shopforge.listing.subject import artwork_title, keywords, subject_of
 from shopforge.listing.wording import clipped
 from shopforge.messages.pack import Brief, Naming, Pack
 
@@ -34,7 +34,8 @@ def chosen_title(pack: Pack, number: int, given: str) -> str:
 def named_apart(name: str, brief: Brief, others: Iterable[Naming]) -> Naming:
     """A naming under which no other listing of the batch has the same title.
 
-    A name that a camera made up says nothing, so such listings are numbered as a series.
+    A name that a camera made up, or that only repeats the theme, says nothing. Such listings are
+    numbered as a series.
     """
 
     def lead(naming: Naming) -> str:
@@ -42,6 +43,8 @@ def named_apart(name: str, brief: Brief, others: Iterable[Naming]) -> Naming:
         return title_subject(subject, brief.ai_used).casefold()
 
     title, taken = clipped(artwork_title(name, brief.ai_used), MAX_TITLE), set(map(lead, others))
+    if {word for word in keywords(title) if not word.isdigit()} <= keywords(brief.theme):
+        title = ""
     numbers = itertools.chain([None if title else 1], itertools.count(2))
     namings = (Naming(title=title, number=number) for number in numbers)
     return next(naming for naming in namings if lead(naming) not in taken)

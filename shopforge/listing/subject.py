@@ -7,11 +7,14 @@ from itertools import groupby
 import regex
 
 from shopforge.listing.claims import find_claims
+from shopforge.listing.denylist import find_names
 from shopforge.listing.folding import Span
 from shopforge.listing.statements import ai_denials, handmade_claims
 from shopforge.listing.word_lists import word_list
 
-_SMALL_WORDS = word_list("subjects", "small_words")
+SMALL_WORDS = (*word_list("subjects", "joiners"), *word_list("subjects", "particles"))
+SERIES_NUMBER = regex.compile(r"(?:^| )No\. ([0-9]{1,6})$")
+
 _PRICE = regex.compile(
     r"(?i)(?:\b(?:only|just|for|from) )?(?:\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?"
     r"(?:\p{Sc}|(?:usd|eur|gbp)\b))|\b\d+ ?% ?off\b|\bon sale\b"
@@ -23,7 +26,7 @@ _GAP = "\0"
 # What taking words out leaves behind: "Roses (up to )" or "Roses, , and".
 _LOOSE_END = regex.compile(
     r"(?i)(?:\b\L<small>[ ]+)*\0(?:[ ,/&+-]*(?:(?:and|or|to)[ ]+)?\0)*",
-    small=(*_SMALL_WORDS, "up"),
+    small=(*SMALL_WORDS, "up"),
 )
 _EMPTY_BRACKETS = regex.compile(r"[(\[{“\"][\W_]*[)\]}”\"]")
 _STACKED_MARKS = regex.compile(r"\s*([,;:|/–—]|\s-)(?:\s*[,;:|/–—-])+")
@@ -39,9 +42,15 @@ _MACHINE_NAME = regex.compile(
 # Words that the owner added after it are their own: "IMG_0042 lady fern".
 _CAMERA_NUMBER = regex.compile(r"(?i)^_?(?:img|dsc[fn]?|mg)[-_ ]?e?\d{4}[-_ ]+(?=\p{L}{4})")
 _FILE_NOISE = regex.compile(
-    r"(?i)\.(?:jpe?g|png|tiff?|webp|heic)$|^\d{1,3}\b|\b(?:\L<noise>|v\d+|\dx|\dk|0\d+)\b|\(\d+\)",
+    r"(?i)\.(?:jpe?g|png|tiff?|webp|heic)$|^\d{1,3}\b|\(\d+\)"
+    r"|\b(?:(?!(?<=old )master)\L<noise>(?: \d\d?)?|v\d+|\dx|\dk|0\d+)\b",
     noise=word_list("subjects", "file_noise"),
 )
+# Where a file's name lacks a space: "mistyForest" and "sunset2", but not "McKinley".
+_RUN_TOGETHER = regex.compile(r"(?<=\p{L}{2}\p{Ll})(?:(?<!Mac|Fitz)(?=\p{Lu}\p{Ll})|(?=\d\d?\b))")
+_ARTISTS = {
+    name.replace(" ", "").lower(): name for name in word_list("artists", "names") if " " in name
+}
 
 
 def subject_of(theme: str, ai_used: bool) -> str:
@@ -72,6 +81,9 @@ def artwork_title(name: str, ai_used: bool) -> str:
     if _MACHINE_NAME.search(name):
         return ""
     words = regex.sub(r"[-_]+" if " " not in name else "_+", " ", name)
+    # Split, "SpongeBob" would pass the compliance gate.
+    spaced = (w if find_names(w, "brands") else _RUN_TOGETHER.sub(" ", w) for w in words.split())
+    words = " ".join(_ARTISTS.get(word.lower(), word) for word in spaced)
     title = subject_of(_FILE_NOISE.sub(" ", subject_of(words, ai_used)), ai_used)
     telling = set(regex.findall(r"\p{L}{3,}|\p{Lo}", title.lower()))
     return title if telling - set(word_list("subjects", "placeholders")) else ""
@@ -82,6 +94,12 @@ def artwork_titles(names: Sequence[str], ai_used: bool) -> list[str]:
     titles = [artwork_title(name, ai_used) for name in names]
     distinct = {regex.sub(r"[\d\s]", "", title) for title in titles}
     return titles if all(titles) and len(distinct) > len(titles) * 0.75 else []
+
+
+def keywords(text: str) -> frozenset[str]:
+    """The words as a search reads them: in any order, case or number."""
+    words = regex.findall(r"[\p{L}\p{Nd}]+", text.casefold())
+    return frozenset(word.removesuffix("s") for word in words if word not in SMALL_WORDS)
 
 
 def title_case(text: str) -> str:
@@ -95,7 +113,7 @@ def title_case(text: str) -> str:
         if mixed_case or initials:
             return word[0]
         inside = word.start() > 0 and word.end() < len(text)
-        return lower if inside and lower in _SMALL_WORDS else word[0].capitalize()
+        return lower if inside and lower in SMALL_WORDS else word[0].capitalize()
 
     return regex.sub(r"(?<![\p{L}\p{N}\p{M}]['’]?)\p{L}[\p{L}\p{M}'’]*", cased, text)
 

@@ -99,6 +99,22 @@ def test_tags_cover_the_subject_the_style_the_colours_and_the_goods():
 
 
 @pytest.mark.parametrize(
+    ("theme", "tags"),
+    [
+        (
+            "Black and white Paris photography",
+            "paris photography, black and white art, paris poster",
+        ),
+        ("Mid century modern shapes", "modern shapes print, mid century modern"),
+        ("Pomegranates and persimmons", "pomegranates print, persimmons print"),
+        ("Christmas", "christmas wall art, christmas print, christmas poster"),
+    ],
+)
+def test_a_theme_is_cut_only_into_what_buyers_search_for(theme, tags):
+    assert ", ".join(copy_of(theme).tags).startswith(tags)
+
+
+@pytest.mark.parametrize(
     "theme", ["Disney castles", "a long walk " * 9 + "to Hogwarts", "20 Pokémon prints"]
 )
 def test_a_brand_in_the_theme_is_left_for_the_gate(theme):

@@ -100,7 +100,7 @@ def test_an_owners_text_stays_text(brand):
 @pytest.mark.parametrize(
     ("theme", "shown"),
     [
-        ("Łódź à l'aube, Ελλάδα", "Łódź À L'aube, Ελλάδα"),
+        ("Łódź à l'aube, Ελλάδα", "Łódź à L'aube, Ελλάδα"),
         ("山水 🌿", "ShanShui"),
         ("🌿", "Your printable wall art"),
         ("w" * 200, "Wwwww"),

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,6 +52,40 @@ def test_a_files_own_name_leads_its_title_and_tags(name):
     (copy,) = copies("Vintage botanical", [name])
     assert copy.title.startswith("Lady Fern, Vintage Botanical Printable Wall Art")
     assert copy.tags[0] == "lady fern wall art"
+
+
+@pytest.mark.parametrize(
+    ("name", "lead", "tags"),
+    [
+        ("The Great Wave", "The Great Wave", "great wave wall art, wave poster"),
+        ("Girl with a Pearl Earring", None, "girl pearl earring, pearl earring poster"),
+        ("vermeer-pearl-earring", "Vermeer Pearl Earring", "pearl earring print, vermeer poster"),
+        ("vangogh-starry-night", "Van Gogh Starry Night", "starry night print, van gogh poster"),
+        ("monet-water-lilies", "Monet Water Lilies", "water lilies poster, monet wall art"),
+        ("sunset over dunes final v2", "Sunset over Dunes", "sunset poster, dunes wall art"),
+        ("sunset-over-dunes-print-ready", "Sunset over Dunes", "sunset over dunes"),
+        ("blue_heron_8x10_300dpi", "Blue Heron", "blue heron wall art, heron poster"),
+        ("mistyForestMorning", "Misty Forest Morning", "misty forest morning, forest poster"),
+        ("Morning in the Blue Ridge Mountains", None, "blue ridge mountains, mountains poster"),
+        ("Café de Flore", "Café de Flore", "café de flore print"),
+        ("été à Paris", "Été à Paris", "été à paris wall art, paris poster"),
+        ("lemons copy 2", "Lemons", "lemons wall art"),
+        ("sunset2", "Sunset 2", "sunset wall art"),
+    ],
+)
+def test_a_name_gives_whole_searches_and_no_stray_words(name, lead, tags):
+    (copy,) = copies("Old masters", [f"{name}.jpg"])
+    opening = f"{lead}, Old Masters" if lead else name
+    assert copy.title.startswith(f"{opening} Printable Wall Art")
+    assert {*tags.split(", "), "old masters print"} < set(copy.tags)
+    topics = {re.sub(" (wall art|art|print|poster|decor)$", "", tag) for tag in copy.tags}
+    strays = "great girl pearl earring starry night water blue misty morning ridge café flore"
+    assert topics.isdisjoint(strays.split())
+
+
+def test_a_name_that_only_repeats_the_theme_is_numbered():
+    titles = [copy.title for copy in copies("Vintage botanical", ["Botanical 7", "botanicals"])]
+    assert [title[:23] for title in titles] == [f"Vintage Botanical No. {n}" for n in (1, 2)]
 
 
 WORDS = st.sampled_from(["fern", "Fern", "at", "dawn", "lake", "01", "(2)", "wall art", "No. 2"])

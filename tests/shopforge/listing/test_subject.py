@@ -34,7 +34,10 @@ def test_only_ai_art_loses_its_claims_of_handwork():
     ("name", "title"),
     [
         ("water-lilies", "Water Lilies"),
-        ("03_Été à Paris_final (2).JPG", "Été À Paris"),
+        ("03_Été à Paris_final (2).JPG", "Été à Paris"),
+        ("old-master-study_master", "Old Master Study"),
+        ("McKinley at MacArthur Park", "McKinley at MacArthur Park"),
+        ("SpongeBob", "SpongeBob"),
         ("sunset_24x36_300dpi", "Sunset"),
         ("Imagine", "Imagine"),
         ("Picture Rocks", "Picture Rocks"),
