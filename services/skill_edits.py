@@ -18,6 +18,12 @@ async def current_skill(reading: Transaction, name: str) -> Skill:
     return load_skill(name).adding(edit.text for edit in edits if edit.state is EditState.APPLIED)
 
 
+async def current_edits(reading: Transaction, state: EditState | None = None) -> list[SkillEdit]:
+    """Oldest first."""
+    edits = map(rescreened, await reading.skill_edits.all())
+    return [edit for edit in edits if state in (None, edit.state)]
+
+
 def rescreened(edit: SkillEdit) -> SkillEdit:
     """As it stands with this version's skills and screen, which may be newer than it is."""
     fault = edit.state.is_live and _fault_in(edit)

@@ -9,7 +9,7 @@ from pydantic import Field
 from apps.operations.one_off import new_run_id, run_once
 from apps.operations.shop import Shop
 from services.recall import recall
-from services.skill_edits import retire_for_owner
+from services.skill_edits import rescreened, retire_for_owner
 from shopforge.errors import UnusableInputError
 from shopforge.learning.lessons import lesson_faults, says_the_same
 from shopforge.learning.topics import covers, terms_of, words_of
@@ -144,13 +144,14 @@ async def search(shop: Shop, query: Said, limit: int = EPISODES_SHOWN) -> Holdin
 
 async def explain(shop: Shop, rule_id: int) -> Explanation:
     async with shop.database.snapshot() as reading:
+        rule, edit = await reading.rules.get(rule_id), await reading.skill_edits.of_rule(rule_id)
         return Explanation(
-            rule=await reading.rules.get(rule_id),
+            rule=rule,
             supporting=tuple(await reading.episodes.linked_to(rule_id, supports=True)),
             contradicting=tuple(await reading.episodes.linked_to(rule_id, supports=False)),
             recalled_by=tuple(await reading.recalls.of_rule(rule_id)),
             trial=await reading.trials.find(rule_id),
-            skill_edit=await reading.skill_edits.of_rule(rule_id),
+            skill_edit=rescreened(edit) if edit else None,
         )
 
 

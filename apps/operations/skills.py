@@ -59,8 +59,7 @@ async def view_skill(shop: Shop, name: str) -> SkillView:
 async def list_edits(shop: Shop, state: EditState | None = None) -> list[SkillEdit]:
     """Newest first."""
     async with shop.database.snapshot() as reading:
-        edits = map(skill_edits.rescreened, reversed(await reading.skill_edits.all()))
-    return [edit for edit in edits if state in (None, edit.state)]
+        return (await skill_edits.current_edits(reading, state))[::-1]
 
 
 async def explain_edit(shop: Shop, edit_id: int) -> Explained:

@@ -1,6 +1,7 @@
 """What ShopForge has learned and may not act on by itself."""
 
 from db.database import Transaction
+from services.skill_edits import current_edits
 from shopforge.listing.wording import counted
 from shopforge.messages.experiments import ExperimentState
 from shopforge.messages.memory import TemplateState
@@ -18,7 +19,7 @@ async def waiting(reading: Transaction) -> list[Waiting]:
             path=f"/learning/skills#edit-{edit.id}",
             since=edit.created_at,
         )
-        for edit in await reading.skill_edits.all(EditState.WAITING)
+        for edit in await current_edits(reading, EditState.WAITING)
     ]
     templates = [
         Waiting(

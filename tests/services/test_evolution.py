@@ -8,6 +8,7 @@ from services import skill_edits
 from services.agents import Agents
 from services.evolution import EvolutionService
 from services.purchases import Payer, Purchases
+from services.waiting import learning as inbox
 from shopforge.agents.skills import load_skill
 from shopforge.agents.task import Task
 from shopforge.agents.writing import Handoff
@@ -222,6 +223,14 @@ async def test_edits_survive_an_upgrade_unless_they_name_what_it_removed(shop, m
     skill = await shop.do(skill_edits.current_skill, "write-listing")
     assert "New advice." in skill.instructions
     assert skill.additions == ("Name the room.",)
+
+
+async def test_an_edit_that_an_upgrade_refuses_leaves_the_inbox(shop, monkeypatch):
+    await shop.propose("Keep the `opening` short.")
+    assert [each.kind for each in await shop.do(inbox.waiting)] == ["Skill edit"]
+    upgraded = replace(load_skill("write-listing"), body="Write well.")
+    monkeypatch.setattr(skill_edits, "load_skill", lambda _: upgraded)
+    assert await shop.do(inbox.waiting) == []
 
 
 async def test_an_edit_reaches_every_worker_and_buys_nothing_again(shop, new_worker, claude):
