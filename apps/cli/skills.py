@@ -137,14 +137,14 @@ def diff(
 def add(
     name: SkillName,
     text: Annotated[str, typer.Argument(help="A sentence or two.")],
-    why: Reason = "",
+    reason: Reason = "",
     as_json: JsonFlag = False,
 ) -> None:
     """Add a line of your own to a skill. It applies from the next call."""
     from apps.operations.skills import add_edit
     from shopforge.messages.skill_edits import Addition
 
-    addition = validated(Addition, skill=name, text=text, rationale=why)
+    addition = validated(Addition, skill=name, text=text, rationale=reason)
     _report(in_shop(lambda shop: add_edit(shop, addition)), as_json)
 
 
