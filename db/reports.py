@@ -9,12 +9,12 @@ from db.proposals import each_in_proposal
 from db.repository import Repository
 from db.tables import episodes, packs, reviews, takes
 from db.tables_evolution import reports
-from shopforge.episodes import SCORES
-from shopforge.generation.outcomes import BareTake
-from shopforge.messages.episodes import EpisodeType, Valence
+from shopforge.messages.episodes import SCORES, EpisodeType, Valence
 from shopforge.messages.plan import Cause
-from shopforge.messages.report import BarePack, Bookmark, Judged, Narrative, Shown
+from shopforge.messages.report import BarePack, BareTake, Bookmark, Narrative, Shown
 from shopforge.messages.reviews import Outcome, ReviewKind
+
+HASH_LENGTH = 64
 
 
 class Reports(Repository):
@@ -67,26 +67,26 @@ class Reports(Repository):
         return {row["pack_id"]: Shown.model_validate(row) for row in rows}
 
     async def takes_by_pack(self) -> dict[str, list[BareTake]]:
+        """In the order in which they were asked for."""
+        image_hash = takes.c.generated["image"]["sha256"].astext
+        is_its_score = sa.and_(
+            episodes.c.pack_id == takes.c.pack_id,
+            episodes.c.type == EpisodeType.QA,
+            episodes.c.category == SCORES,
+            # The id of such an episode ends with its image's hash.
+            sa.func.right(episodes.c.id, HASH_LENGTH) == image_hash,
+        )
         query = sa.select(
             takes.c.pack_id,
             takes.c.number,
             takes.c.take,
             takes.c.ordered["cause"].astext,
-            takes.c.generated["image"]["sha256"].astext,
-        ).order_by(takes.c.id)
+            image_hash,
+            episodes.c.outcome["score"].as_float(),
+            episodes.c.valence == Valence.GOOD,
+        ).outerjoin_from(takes, episodes, is_its_score)
         found: dict[str, list[BareTake]] = defaultdict(list)
-        for pack_id, number, take, cause, image_hash in await self._connection.execute(query):
-            found[pack_id].append(BareTake(number, take, Cause(cause), image_hash))
-        return found
-
-    async def judged_by_pack(self) -> dict[str, dict[str, Judged]]:
-        """By each image's hash, with which the id of its episode ends."""
-        score = episodes.c.outcome["score"].as_float()
-        query = sa.select(episodes.c.pack_id, episodes.c.id, score, episodes.c.valence).where(
-            episodes.c.type == EpisodeType.QA, episodes.c.category == SCORES, score.is_not(None)
-        )
-        found: dict[str, dict[str, Judged]] = defaultdict(dict)
-        for pack_id, key, given, valence in await self._connection.execute(query):
-            judged = Judged(score=given, passed=valence == Valence.GOOD)
-            found[pack_id][key.rpartition("/")[2]] = judged
+        rows = await self._connection.execute(query.order_by(takes.c.id))
+        for pack_id, number, take, cause, image, score, passed in rows.all():
+            found[pack_id].append(BareTake(number, take, Cause(cause), image, score, passed))
         return found

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables import metadata, stamp
+from db.tables_memory import rules
 
 autonomy_entries = sa.Table(
     "autonomy_entries",
@@ -25,7 +26,7 @@ skill_edits = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("rationale", sa.Text, nullable=False),
     # A rule is proposed once, so an edit that the owner turned down never comes back.
-    sa.Column("rule_id", sa.ForeignKey("rules.id"), unique=True),
+    sa.Column("rule_id", sa.ForeignKey(rules.c.id), unique=True),
     sa.Column("risk", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("reason", sa.Text, nullable=False),

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables import metadata
+from db.tables_memory import rules
 
 trial_deals = sa.Table(
     "trial_deals",
@@ -26,7 +27,7 @@ image_scores = sa.Table(
 trial_results = sa.Table(
     "trial_results",
     metadata,
-    sa.Column("rule_id", sa.ForeignKey("rules.id"), primary_key=True),
+    sa.Column("rule_id", sa.ForeignKey(rules.c.id), primary_key=True),
     sa.Column("pack_id", sa.ForeignKey("packs.id"), primary_key=True),
     sa.Column("score_gaps", JSONB, nullable=False),
     sa.Column("keep_gaps", JSONB, nullable=False),
@@ -35,7 +36,7 @@ trial_results = sa.Table(
 trials = sa.Table(
     "trials",
     metadata,
-    sa.Column("rule_id", sa.ForeignKey("rules.id"), primary_key=True),
+    sa.Column("rule_id", sa.ForeignKey(rules.c.id), primary_key=True),
     sa.Column("trial", JSONB, nullable=False),
 )
 

@@ -32,6 +32,7 @@ from shopforge.messages.consolidation import (
 from shopforge.messages.holds import Hold
 from shopforge.messages.memory import Origin, Rule
 from shopforge.messages.memory_settings import MemorySettings
+from shopforge.messages.money import money
 from shopforge.messages.pack import ArtSource
 from shopforge.messages.settings import Settings
 
@@ -61,7 +62,7 @@ async def ask_for_memory(
             part, section = (
                 ("", "memory") if own <= share else (", a tenth of the shop's", "budget")
             )
-            reason = f"Learning's next call might pass its daily ${payer.budget:.2f}{part}."
+            reason = f"Learning's next call might pass its daily {money(payer.budget)}{part}."
             remedy = f"It goes on another day, or once per_day_usd under [{section}] is raised."
             raise HoldError(Hold(reason=reason, remedy=remedy)) from error
         raise

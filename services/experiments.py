@@ -1,15 +1,14 @@
 """An experiment's life: proposed, started, looked at and ended."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from db.database import Database, Transaction
 from services.agents import Agents
-from services.figures import report_of
+from services.figures import counts_of
 from services.purchases import Payer
 from services.recall import recall_once
 from shopforge.agents.experiments import design_experiment
 from shopforge.errors import UnusableInputError
-from shopforge.figures.report import total_of
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.learning.experiments import Traffic, is_over, look_at
 from shopforge.learning.recall import briefing
@@ -23,9 +22,11 @@ from shopforge.messages.experiments import (
     Factor,
     Size,
 )
-from shopforge.messages.figures import Line
+from shopforge.messages.figures import Figures
+from shopforge.messages.listing import Listing
 from shopforge.messages.memory import Topic
-from shopforge.messages.settings import FeeSettings, Settings
+from shopforge.messages.pack import PackState
+from shopforge.messages.settings import Settings
 
 SCOPES = {Factor.HERO: Scope.COMPOSITOR, Factor.TITLE: Scope.COPY, Factor.PRICE: Scope.PRICING}
 RECENT_LISTINGS = 12
@@ -71,10 +72,9 @@ async def look(transaction: Transaction) -> list[Experiment]:
     await transaction.experiments.lock()
     every = await transaction.experiments.all()
     if running := [each for each in every if each.state is ExperimentState.RUNNING]:
-        # Fees play no part in views, favourites or units.
-        lines = (await report_of(transaction, FeeSettings())).packs
+        totals = (await counts_of(transaction)).packs
         for experiment in running:
-            await _look_at(transaction, experiment, lines)
+            await _look_at(transaction, experiment, totals)
     return await transaction.experiments.all()
 
 
@@ -112,17 +112,12 @@ class ExperimentService:
         )
         async with self._database.snapshot() as reading:
             earlier = [e for e in await reading.experiments.all() if e.seed != order.account]
-            scenes = await _scenes(reading)
-            reviews = await reading.reviews.latest_by_pack()
-            newest_last = [reviews[p.id] for p in await reading.packs.all() if p.id in reviews]
-        kits = [
-            kit for each in newest_last if each.is_final_approval and (kit := each.proposal.kit)
-        ]
+            scenes, listings = await _scenes(reading), await _recent_listings(reading)
         task = design_experiment(
             order,
             free_factors(earlier, order.factor),
             scenes,
-            [kit.listing for kit in kits[-RECENT_LISTINGS:] if kit],
+            listings,
             earlier,
             briefing(recalled, *SCOPES.values()),
         )
@@ -134,9 +129,10 @@ class ExperimentService:
             return (await transaction.experiments.propose(design, size, order.account)).id
 
 
-async def _look_at(transaction: Transaction, experiment: Experiment, lines: Sequence[Line]) -> None:
+async def _look_at(
+    transaction: Transaction, experiment: Experiment, totals: Mapping[str, Figures]
+) -> None:
     dealt = await transaction.experiments.dealt_by(experiment.id)
-    totals = {line.pack_id: total_of(line.days) for line in lines if line.listing_id}
     counted, overruled = list[Traffic](), list[Traffic]()
     for pack_id, variant in dealt.items():
         if total := totals.get(pack_id):
@@ -165,6 +161,12 @@ async def _changed(
     changed = experiment.model_copy(update=changes)
     await transaction.experiments.save(changed)
     return changed
+
+
+async def _recent_listings(reading: Transaction) -> list[Listing]:
+    done = [pack.id for pack in await reading.reports.packs() if pack.state is PackState.DONE]
+    approved = [await reading.reviews.approved(each) for each in done[-RECENT_LISTINGS:]]
+    return [review.proposal.kit.listing for review in approved if review and review.proposal.kit]
 
 
 async def _scenes(reading: Transaction) -> dict[str, str]:

@@ -1,13 +1,22 @@
-"""Which rules a pack uses, as the owner is shown them."""
+"""Which rules a pack uses, and how the owner is shown them."""
 
 from collections.abc import Sequence
 
 from db.database import Transaction
-from services.trials import deal_in_force
 from shopforge.learning.guidance import LISTING_SKILLS, PLANNING_SKILLS, rules_read_by
+from shopforge.learning.topics import topic_of
 from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.plan import Use, UsedRule
-from shopforge.messages.trials import MemoryUsed
+from shopforge.messages.trials import Deal, MemoryUsed
+
+
+async def deal_in_force(reading: Transaction, pack: Pack) -> Deal | None:
+    """Without any rule that has been retired since, by the owner or by another pack's results."""
+    deal = await reading.trials.deal_of(pack.id)
+    if deal is None or deal.is_settled or not deal.rules:
+        return deal
+    live = {rule.id for rule in await reading.rules.live(topic_of(pack))}
+    return deal.model_copy(update={"rules": tuple(r for r in deal.rules if r.rule_id in live)})
 
 
 async def memory_used(

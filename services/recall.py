@@ -1,8 +1,9 @@
 """The one way to ask what the shop remembers."""
 
 from db.database import Database, Transaction
-from shopforge.learning.recall import choose
+from shopforge.learning.choosing import choose
 from shopforge.learning.templates import fits
+from shopforge.learning.topics import topic_of
 from shopforge.messages.memory import Recalled, TemplateState, Topic
 from shopforge.messages.memory_settings import MemorySettings
 from shopforge.messages.pack import Pack
@@ -73,7 +74,3 @@ async def recall_for_pins(database: Database, pack: Pack, take: int) -> Recalled
         denylists=pack.settings.denylists,
         with_template=False,
     )
-
-
-def topic_of(pack: Pack) -> Topic:
-    return Topic(style=pack.brief.style, theme=pack.brief.theme)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from db.database import Transaction
 from services import autonomy, figures
 from services.agents import Agents, standing_payer
-from services.skill_edits import rescreened
+from services.skill_edits import current_edits
 from services.steps import Steps
 from shopforge.agents.reflecting import Reflection, brief_owner, reflect
 from shopforge.learning import beliefs, progress
@@ -15,24 +15,22 @@ from shopforge.learning.changes import changes_between
 from shopforge.messages.base import Receipt
 from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.report import BarePack, Bookmark, Figures, Narrative, Part, Shown, Todo
-from shopforge.messages.settings import FeeSettings, Settings
+from shopforge.messages.settings import Settings
 
 ACCOUNT = "shop report"
 
 
-async def figures_of(
-    reading: Transaction, fees: FeeSettings, waiting: Sequence[Todo]
-) -> tuple[Figures, Bookmark]:
+async def figures_of(reading: Transaction, waiting: Sequence[Todo]) -> tuple[Figures, Bookmark]:
     """With the bookmark of the same moment, so that no change falls between two reports."""
     now, rules = await reading.reports.now(), await reading.rules.all()
     packs, costs = await reading.reports.packs(), await reading.ledger.settled_by_account()
-    shown, sales = await reading.reports.shown_by_pack(), await figures.totals_of(reading, fees)
+    shown, sales = await reading.reports.shown_by_pack(), await figures.counts_of(reading)
     generated = [pack for pack in packs if pack.source is ArtSource.GEMINI]
     curated = await _curated(reading, generated, shown, costs)
     # In a thread, because the dashboard's other pages share this loop.
     points = await asyncio.to_thread(lambda: [progress.point_of(each) for each in curated])
     standing = await autonomy.standing(reading)
-    edits = map(rescreened, await reading.skill_edits.all())
+    edits = await current_edits(reading)
     bookmark = Bookmark(
         at=now,
         states={
@@ -44,7 +42,7 @@ async def figures_of(
             "review": {kind.capability: kind.level for kind in standing.kinds},
         },
         automatic={kind.capability: kind.automatic for kind in standing.kinds},
-        units=sales.whole_shop.units,
+        units=sales.units,
         spent_usd=float(sum(usd for account, usd in costs.items() if account != ACCOUNT)),
     )
     last = await reading.reports.bookmark()
@@ -73,12 +71,10 @@ async def _curated(
     shown: Mapping[str, Shown],
     costs: Mapping[str, Decimal],
 ) -> list[progress.Curated]:
-    takes, judged = await reading.reports.takes_by_pack(), await reading.reports.judged_by_pack()
+    takes = await reading.reports.takes_by_pack()
     approved = (p for p in packs if p.is_art_approved and p.state is not PackState.REJECTED)
     return [
-        progress.Curated(
-            pack, takes[pack.id], kept, judged[pack.id], costs.get(pack.id, Decimal(0))
-        )
+        progress.Curated(pack, takes[pack.id], kept, costs.get(pack.id, Decimal(0)))
         for pack in approved
         if pack.id in shown and (kept := shown[pack.id].kept)
     ]

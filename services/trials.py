@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from db.database import Database, Transaction
-from services.recall import topic_of
+from services.guidance import deal_in_force
 from shopforge.gates.prompts import prompt_faults
 from shopforge.generation.outcomes import images_ordered, owners_choice, score_of
+from shopforge.learning.topics import topic_of
 from shopforge.learning.trials import Results, next_to_try, treated
 from shopforge.messages.memory import Rule, RuleState
 from shopforge.messages.pack import Pack, PackState
@@ -43,15 +44,6 @@ async def deal_rules(transaction: Transaction, pack: Pack) -> None:
     # Nobody can work the halves out from what a review shows.
     deal = Deal(seed=secrets.token_hex(16), rules=tuple(dealt))
     await transaction.trials.add_deal(pack.id, deal)
-
-
-async def deal_in_force(reading: Transaction, pack: Pack) -> Deal | None:
-    """Without any rule that has been retired since, by the owner or by another pack's results."""
-    deal = await reading.trials.deal_of(pack.id)
-    if deal is None or deal.is_settled or not deal.rules:
-        return deal
-    live = {rule.id for rule in await reading.rules.live(topic_of(pack))}
-    return deal.model_copy(update={"rules": tuple(r for r in deal.rules if r.rule_id in live)})
 
 
 def words_for(deal: Deal | None, take: Take, takes: Sequence[Take]) -> list[str]:

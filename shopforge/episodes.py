@@ -12,13 +12,12 @@ from shopforge.generation.takes import rounds_of
 from shopforge.messages.art import Artwork, Selection
 from shopforge.messages.decisions import Decision, Ruling
 from shopforge.messages.drafts import Draft
-from shopforge.messages.episodes import Episode, EpisodeType, Scope, Valence
+from shopforge.messages.episodes import SCORES, Episode, EpisodeType, Scope, Valence
 from shopforge.messages.gates import UNNAMED, Gate, GateAnswer, Verdict
 from shopforge.messages.pack import ArtSource, Pack
 from shopforge.messages.plan import Take
 from shopforge.messages.reviews import Proposal, Review
 
-SCORES = "scores"
 COPY = "copy"
 # Of a model's opinion, beside 1 for the owner's word or a measurement.
 MODEL_CONFIDENCE = 0.6

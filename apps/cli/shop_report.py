@@ -8,6 +8,7 @@ from apps.cli.output import local_time, show
 from shopforge.learning.progress import FEWEST_TO_RANK
 from shopforge.listing.wording import counted
 from shopforge.messages.autonomy import Trust
+from shopforge.messages.money import money
 from shopforge.messages.report import (
     AutonomyStanding,
     Confidence,
@@ -75,10 +76,10 @@ def _improvement(part: Improvement) -> Iterator[str]:
 def _cost(part: Cost) -> Iterator[str]:
     kept = counted(sum(pack.kept for pack in part.packs), "artwork")
     lost_usd = part.rejected_usd + part.failed_usd
-    lost = f", with ${lost_usd:.2f} spent on rejected or failed packs" * bool(lost_usd)
+    lost = f", with {money(lost_usd)} spent on rejected or failed packs" * bool(lost_usd)
     yield f"${part.per_kept_usd:.3f} over {kept} in {counted(len(part.packs), 'pack')}{lost}."
     if part.unfinished_usd:
-        yield f"Packs under way have cost ${part.unfinished_usd:.2f}, which counts once they end."
+        yield f"Packs under way have cost {money(part.unfinished_usd)}, which counts once they end."
     if len(part.packs) > 1:
         yield _course([pack.cost_per_kept_usd for pack in part.packs], part.trend, "${:.3f}")
 

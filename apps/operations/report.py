@@ -8,7 +8,6 @@ from shopforge.errors import ShopForgeError
 from shopforge.messages.base import Receipt
 from shopforge.messages.report import Bookmark, Figures, Narrative, ShopReport, Todo
 from shopforge.messages.waiting import Waiting
-from shopforge.settings import load_settings
 from workflows.names import NARRATIVE_WORKFLOW
 
 NO_KEY = Narrative(awaits="an ANTHROPIC_API_KEY")
@@ -40,7 +39,7 @@ async def deliver_report(shop: Shop, *, narrate: bool) -> ShopReport:
 async def _figures(shop: Shop) -> tuple[Figures, Bookmark]:
     waiting = [_todo(each) for each in await all_waiting(shop.database, shop.environment)]
     async with shop.database.snapshot() as reading:
-        return await figures_of(reading, load_settings(shop.home).fees, waiting)
+        return await figures_of(reading, waiting)
 
 
 def _todo(waiting: Waiting) -> Todo:

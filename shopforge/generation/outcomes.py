@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from shopforge.episodes import episode_of
 from shopforge.gates.visual import weighted_score
@@ -11,18 +11,9 @@ from shopforge.messages.episodes import Episode, EpisodeType, Valence
 from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.pack import Pack
 from shopforge.messages.plan import Cause, Take
+from shopforge.messages.report import BareTake
 
 LOWEST_SCORE = 1.0
-
-
-class BareTake(NamedTuple):
-    """Without its prompt, for reading every pack's at once."""
-
-    number: int
-    take: int
-    cause: Cause
-    image_hash: str | None
-
 
 AnyTake = TypeVar("AnyTake", Take, BareTake)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from shopforge.listing.wording import counted, series
+from shopforge.messages.money import money
 from shopforge.messages.report import Bookmark
 
 NAMED = 5
@@ -19,7 +20,7 @@ def changes_between(before: Bookmark, after: Bookmark) -> Iterator[str]:
     if sold := after.units - before.units:
         yield f"{SALES} {'up' if sold > 0 else 'down'} by {counted(abs(sold), 'unit')}."
     if (spent := after.spent_usd - before.spent_usd) >= 0.005:
-        yield f"Models cost ${spent:.2f}."
+        yield f"Models cost {money(spent)}."
 
 
 def _moves(noun: str, before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[str]:

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from enum import Enum, auto
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from shopforge.agents.task import Reply, Task
 from shopforge.learning.recall import briefing
 from shopforge.messages.episodes import Scope
 from shopforge.messages.memory import Readiness, Recalled, Rule
+
+if TYPE_CHECKING:
+    from shopforge.agents.task import Reply, Task
 
 _PROMPTS = (Scope.PROMPTING, Scope.COMPLIANCE)
 # By skill. No judge is among them: what it is told must not change as the shop learns.
@@ -32,7 +35,7 @@ class Depth(Enum):
     THOROUGH = auto()
 
 
-def remembering(task: Task[Reply], recalled: Recalled) -> Task[Reply]:
+def remembering(task: "Task[Reply]", recalled: Recalled) -> "Task[Reply]":
     told = briefing(recalled, *SCOPES_READ[task.skill])
     return replace(task, data={**task.data, "memory": told}) if told else task
 

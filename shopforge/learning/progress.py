@@ -2,26 +2,26 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from statistics import correlation, fmean
 
-from shopforge.generation.outcomes import BareTake, images_ordered, owners_choice
+from shopforge.generation.outcomes import images_ordered, owners_choice
 from shopforge.learning.topics import key_of
 from shopforge.messages.advice import Opinion
-from shopforge.messages.figures import Line
+from shopforge.messages.figures import Figures
 from shopforge.messages.pack import PackState
 from shopforge.messages.plan import Cause
 from shopforge.messages.report import (
     BarePack,
+    BareTake,
     Cost,
     Curve,
     Direction,
     Improvement,
     JudgeAgreement,
-    Judged,
     PackPoint,
     PersonaRecord,
     Personas,
@@ -44,19 +44,16 @@ class Curated:
     pack: BarePack
     takes: Sequence[BareTake]
     kept: frozenset[int]
-    # By each image's hash.
-    judged: Mapping[str, Judged]
     cost: Decimal
 
-    def images(self) -> Iterator[tuple[BareTake, Judged | None]]:
-        for take in images_ordered(self.takes):
-            if take.image_hash:
-                yield take, self.judged.get(take.image_hash)
+    @property
+    def images(self) -> list[BareTake]:
+        return [take for take in images_ordered(self.takes) if take.image_hash]
 
 
 def point_of(curated: Curated) -> PackPoint:
-    images, kept = list(curated.images()), len(curated.kept)
-    firsts = [judged.score for take, judged in images if judged and take.cause is Cause.PLAN]
+    images, kept = curated.images, len(curated.kept)
+    firsts = [take.score for take in images if take.score and take.cause is Cause.PLAN]
     return PackPoint(
         pack_id=curated.pack.id,
         style=curated.pack.style or NO_STYLE,
@@ -71,9 +68,10 @@ def point_of(curated: Curated) -> PackPoint:
 
 
 def improvement_of(points: Sequence[PackPoint]) -> Improvement:
+    keys = {style: key_of(style) for style in {point.style for point in points}}
     by_style: dict[str, list[PackPoint]] = defaultdict(list)
     for point in points:
-        by_style[key_of(point.style)].append(point)
+        by_style[keys[point.style]].append(point)
     curves = tuple(
         Curve(
             style=packs[0].style,
@@ -136,30 +134,34 @@ def trend_of(values: Sequence[float], *, lower_is_better: bool) -> Trend | None:
 
 
 def agreement_of(packs: Sequence[Curated]) -> JudgeAgreement:
-    rulings = [ruling for curated in packs for ruling in _rulings(curated)]
-    if not rulings:
+    # By whether the judge passed the image, and whether the owner kept it.
+    scores: dict[tuple[bool, bool], list[float]] = defaultdict(list)
+    for curated in packs:
+        for take in curated.images:
+            if take.score and (is_kept := _is_kept(take, curated)) is not None:
+                scores[bool(take.passed), is_kept].append(take.score)
+    if not (ruled := sum(map(len, scores.values()))):
         return JudgeAgreement(awaits=f"{A_PACK}, after Claude has judged it")
-    counts = Counter((judged.passed, is_kept) for judged, is_kept in rulings)
     return JudgeAgreement(
-        passed_and_kept=counts[True, True],
-        passed_and_dropped=counts[True, False],
-        failed_and_kept=counts[False, True],
-        failed_and_left_out=counts[False, False],
-        agreement=round((counts[True, True] + counts[False, False]) / len(rulings), 3),
-        mean_score_kept=_mean([j.score for j, is_kept in rulings if j.passed and is_kept]),
-        mean_score_dropped=_mean([j.score for j, is_kept in rulings if j.passed and not is_kept]),
+        passed_and_kept=len(scores[True, True]),
+        passed_and_dropped=len(scores[True, False]),
+        failed_and_kept=len(scores[False, True]),
+        failed_and_left_out=len(scores[False, False]),
+        agreement=round(len(scores[True, True] + scores[False, False]) / ruled, 3),
+        mean_score_kept=_mean(scores[True, True]),
+        mean_score_dropped=_mean(scores[True, False]),
     )
 
 
-def personas_against(opinions: Mapping[str, Sequence[Opinion]], lines: Sequence[Line]) -> Personas:
-    """`opinions` is by pack. Sales are taken per view, or the oldest listing would always win."""
+def personas_against(
+    opinions: Mapping[str, Sequence[Opinion]], counts: Mapping[str, Figures]
+) -> Personas:
+    """Both are by pack. Sales are taken per view, or the oldest listing would always win."""
     records: dict[str, list[tuple[float, float]]] = defaultdict(list)
-    for line in lines:
-        if (views := sum(day.views or 0 for day in line.days)) >= FEWEST_VIEWS:
-            for opinion in opinions.get(line.pack_id or "", ()):
-                records[opinion.persona].append(
-                    (opinion.scores.purchase_intent, line.units / views)
-                )
+    for pack_id, count in counts.items():
+        if (views := count.views or 0) >= FEWEST_VIEWS:
+            for each in opinions.get(pack_id, ()):
+                records[each.persona].append((each.scores.purchase_intent, count.units / views))
     personas = []
     for name, pairs in sorted(records.items()):
         if len(pairs) >= FEWEST_TO_RANK and any(rate for _, rate in pairs):
@@ -179,16 +181,14 @@ def personas_against(opinions: Mapping[str, Sequence[Opinion]], lines: Sequence[
     return Personas(personas=tuple(personas), awaits="" if personas else awaits)
 
 
-def _rulings(curated: Curated) -> Iterator[tuple[Judged, bool]]:
-    """An image that was replaced unseen, or that another gate blocked, has none."""
-    latest = {take.number: take for take in curated.takes}
-    for take, judged in curated.images():
-        if judged:
-            choice = owners_choice(take, curated.takes, curated.pack.dropped, curated.kept)
-            if not math.isnan(choice):
-                yield judged, bool(choice)
-            elif not judged.passed and take is latest[take.number]:
-                yield judged, False
+def _is_kept(take: BareTake, curated: Curated) -> bool | None:
+    """None for an image that was replaced unseen, or that another gate blocked."""
+    choice = owners_choice(take, curated.takes, curated.pack.dropped, curated.kept)
+    if not math.isnan(choice):
+        return bool(choice)
+    if take.passed or any(t.number == take.number and t.take > take.take for t in curated.takes):
+        return None
+    return False
 
 
 def _relation(xs: Sequence[float], ys: Sequence[float]) -> tuple[float | None, int]:

@@ -7,9 +7,8 @@ from statistics import fmean, median_low
 
 from pydantic import JsonValue
 
-from shopforge.episodes import SCORES
 from shopforge.learning.topics import key_of
-from shopforge.messages.episodes import Episode, Valence
+from shopforge.messages.episodes import SCORES, Episode, Valence
 from shopforge.messages.listing import Listing
 from shopforge.messages.memory import Template, TemplateState, Topic
 from shopforge.messages.pack import ArtSource, Pack

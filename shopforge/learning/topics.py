@@ -1,10 +1,10 @@
 """Compares styles and themes by their words, however they were typed."""
 
+import re
 import unicodedata
 
-import regex
-
 from shopforge.messages.memory import Topic
+from shopforge.messages.pack import Pack
 
 TERM_LENGTH = 60
 _FILLER = frozenset(
@@ -13,11 +13,17 @@ _FILLER = frozenset(
 )
 
 
+def topic_of(pack: Pack) -> Topic:
+    return Topic(style=pack.brief.style, theme=pack.brief.theme)
+
+
 def words_of(text: str) -> list[str]:
     """Without case, accents, plurals or British spellings of colour and grey."""
-    plain = regex.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    plain = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     plain = plain.replace("colour", "color").replace("grey", "gray")
-    return [_singular(word)[:TERM_LENGTH] for word in regex.findall(r"[\p{L}\p{M}\p{N}]+", plain)]
+    # Letters, marks and numbers. `\w` would cut a Hindi word at each of its vowels.
+    spaced = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in plain)
+    return [_singular(word)[:TERM_LENGTH] for word in spaced.split()]
 
 
 def terms_of(*texts: str) -> frozenset[str]:
@@ -36,4 +42,4 @@ def covers(reach: Topic, topic: Topic) -> bool:
 
 
 def _singular(word: str) -> str:
-    return regex.sub(r"(?<=..)(?:ies|ie|y)$", "y", regex.sub(r"(?<=..[^s])s$", "", word))
+    return re.sub(r"(?<=..)(?:ies|ie|y)$", "y", re.sub(r"(?<=..[^s])s$", "", word))

@@ -53,17 +53,15 @@ class Results:
 
     @classmethod
     def of_all(cls, packs: Sequence[PackGaps]) -> Self:
-        return cls(
-            np.array([gap for pack in packs for gap in pack.score_gaps], float),
-            np.array([gap for pack in packs for gap in pack.keep_gaps], float),
-        )
+        each = (cls(np.array(pack.score_gaps), np.array(pack.keep_gaps)) for pack in packs)
+        return sum(each, cls())
 
     @property
     def gaps(self) -> PackGaps:
         return PackGaps(score_gaps=self.score.tolist(), keep_gaps=self.keep.tolist())
 
-    def __add__(self, later: Self) -> "Results":
-        return Results(np.append(self.score, later.score), np.append(self.keep, later.keep))
+    def __add__(self, later: Self) -> Self:
+        return type(self)(np.append(self.score, later.score), np.append(self.keep, later.keep))
 
     @cached_property
     def helps(self) -> float:

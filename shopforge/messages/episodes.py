@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field, JsonValue
 from shopforge.messages.base import Message
 
 SUMMARY_LENGTH = 500
+# The category of the episode that holds the judge's scores for one image.
+SCORES = "scores"
 
 
 def _brief_line(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum, auto
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import computed_field
 
@@ -10,6 +10,7 @@ from shopforge.messages.advice import Opinion
 from shopforge.messages.autonomy import Entry, Trust
 from shopforge.messages.base import Message
 from shopforge.messages.pack import ArtSource, PackState
+from shopforge.messages.plan import Cause
 from shopforge.messages.text import Line
 
 
@@ -185,9 +186,16 @@ class BarePack(Message):
     is_art_approved: bool
 
 
-class Judged(Message):
-    score: float
-    passed: bool
+class BareTake(NamedTuple):
+    """As much of a take as the report needs. A shop has too many for each to be validated."""
+
+    number: int
+    take: int
+    cause: Cause
+    image_hash: str | None
+    # The judge's. Both are None for an image that it has not scored.
+    score: float | None
+    passed: bool | None
 
 
 class Shown(Message):

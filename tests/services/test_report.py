@@ -21,7 +21,7 @@ from shopforge.messages.plan import Author, Cause, Generated, Prompt, Take
 from shopforge.messages.report import Part
 from shopforge.messages.reviews import ListedArtwork, Proposal, Review, ReviewKind
 from shopforge.messages.sales import SoldItem, SoldOrder
-from shopforge.messages.settings import FeeSettings, Settings
+from shopforge.messages.settings import Settings
 from shopforge.vendors.clients import Clients
 from tests.packs import a_kit, a_pack
 from tests.vendors.claude import KEY
@@ -69,7 +69,7 @@ async def _paint(transaction, pack, number, take, cause, score):
 
 async def read(database, remember=False):
     async with database.transaction() as transaction:
-        figures, bookmark = await figures_of(transaction, FeeSettings(), [])
+        figures, bookmark = await figures_of(transaction, [])
         if remember:
             await transaction.reports.save(bookmark, None)
     return figures

@@ -8,11 +8,11 @@ import pytest
 
 from apps.operations.trials import reveal
 from services.generation import GenerationService
-from services.guidance import memory_used
+from services.guidance import deal_in_force, memory_used
 from services.painter import Painter
 from services.purchases import Purchases
 from services.recall import recall_for
-from services.trials import TrialService, deal_in_force, deal_rules, words_for
+from services.trials import TrialService, deal_rules, words_for
 from shopforge.environment import Environment
 from shopforge.errors import UnusableInputError
 from shopforge.generation.authorship import write_authorship

@@ -1,4 +1,4 @@
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ import pytest
 from shopforge.learning.beliefs import confidence_by_scope, stale_among
 from shopforge.learning.progress import personas_against, trend_of
 from shopforge.messages.advice import BuyerScores, Opinion
-from shopforge.messages.figures import Day, Line
+from shopforge.messages.figures import Figures
 from shopforge.messages.memory import Rule
 
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
@@ -42,19 +42,15 @@ def test_a_persona_is_held_against_sales_per_view():
         scores = BuyerScores(**dict.fromkeys(BuyerScores.model_fields, intent))
         return Opinion(persona=persona, scores=scores, reaction="", change="")
 
-    def line(pack, units, views):
-        days = (Day(day=date(2030, 1, 1), views=views),)
-        return Line(pack_id=str(pack), listing_id=1, units=units, days=days)
-
     opinions = {str(n): [opinion("Ana", n), opinion("Bo", 6 - n)] for n in range(1, 6)}
     # The listings that Ana liked sold fewer, to far fewer visitors.
-    lines = [line(n, 10 - n, 10_000 // n**3) for n in range(1, 6)]
-    found = personas_against(opinions, lines).personas
+    counts = {str(n): Figures(units=10 - n, views=10_000 // n**3) for n in range(1, 6)}
+    found = personas_against(opinions, counts).personas
     assert [(each.correlation, each.verdict) for each in found] == [
         (1, "predicts"),
         (-1, "misleads"),
     ]
-    assert personas_against(opinions, [*lines[:4], line(5, 1, 3)]).state == "dormant"
+    assert personas_against(opinions, counts | {"5": Figures(units=1, views=3)}).state == "dormant"
 
 
 def a_rule(number, days=0, **fields):
