@@ -1,53 +1,59 @@
 """The connection to Postgres, and the transactions that repositories work in."""
 
+from __future__ import annotations
+
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Self
 
 import asyncpg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from db.autonomy import Autonomy
-from db.batches import Batches
-from db.connections import StoredConnections
-from db.consolidations import Consolidations
-from db.corrections import Corrections
-from db.decisions import Decisions
-from db.drafts import Drafts, EtsyWrites
-from db.dump import Dump
-from db.episodes import Episodes
-from db.experiments import Experiments
-from db.figures import ShopFigures
-from db.file_uses import FileUses
-from db.heroes import Heroes
-from db.ledger import Ledger
-from db.links import Downloads, LinkChecks
-from db.listings import Listings
-from db.merch_designs import MerchDesigns
-from db.merch_drops import MerchDrops
-from db.merch_events import MerchEvents
-from db.merch_operator import MerchOperator
-from db.merch_orders import MerchOrders
-from db.merch_store import MerchStore
-from db.notices import Notices
-from db.overview import Overview
-from db.packs import Packs
-from db.pins import Pins
-from db.recalls import Recalls
-from db.reports import Reports
-from db.reviews import Reviews
-from db.rules import Rules
-from db.scenes import Scenes
-from db.schema import Schema
-from db.skill_edits import SkillEdits
-from db.steps import StepResults
-from db.takes import Takes
-from db.templates import Templates
-from db.trials import Trials
-from db.vendors import Vendors
 from shopforge.errors import OutageError
+
+if TYPE_CHECKING:
+    import db.autonomy
+    import db.batches
+    import db.connections
+    import db.consolidations
+    import db.corrections
+    import db.decisions
+    import db.drafts
+    import db.dump
+    import db.episodes
+    import db.experiments
+    import db.figures
+    import db.file_uses
+    import db.heroes
+    import db.ledger
+    import db.links
+    import db.listings
+    import db.merch_designs
+    import db.merch_drops
+    import db.merch_events
+    import db.merch_operator
+    import db.merch_orders
+    import db.merch_store
+    import db.notices
+    import db.overview
+    import db.packs
+    import db.pins
+    import db.recalls
+    import db.reports
+    import db.restored_packs
+    import db.reviews
+    import db.rules
+    import db.scenes
+    import db.schema
+    import db.skill_edits
+    import db.steps
+    import db.takes
+    import db.templates
+    import db.trials
+    import db.vendors
 
 CONNECT_TIMEOUT_SECONDS = 10
 # Classes of SQLSTATE: a broken connection, a full disk or the like, and a shutdown.
@@ -55,47 +61,64 @@ PASSING_TROUBLE = ("08", "53", "57P")
 
 
 class Transaction:
+    """Imports each repository when it is first used, by the name in its annotation.
+
+    A command uses few of them, and importing them all, with their messages, would slow its start.
+    """
+
+    packs: db.packs.Packs
+    reviews: db.reviews.Reviews
+    decisions: db.decisions.Decisions
+    episodes: db.episodes.Episodes
+    steps: db.steps.StepResults
+    heroes: db.heroes.Heroes
+    takes: db.takes.Takes
+    ledger: db.ledger.Ledger
+    vendors: db.vendors.Vendors
+    scenes: db.scenes.Scenes
+    connections: db.connections.StoredConnections
+    listings: db.listings.Listings
+    restored_packs: db.restored_packs.RestoredPacks
+    drafts: db.drafts.Drafts
+    etsy_writes: db.drafts.EtsyWrites
+    downloads: db.links.Downloads
+    link_checks: db.links.LinkChecks
+    pins: db.pins.Pins
+    figures: db.figures.ShopFigures
+    rules: db.rules.Rules
+    templates: db.templates.Templates
+    consolidations: db.consolidations.Consolidations
+    recalls: db.recalls.Recalls
+    trials: db.trials.Trials
+    experiments: db.experiments.Experiments
+    skill_edits: db.skill_edits.SkillEdits
+    autonomy: db.autonomy.Autonomy
+    reports: db.reports.Reports
+    overview: db.overview.Overview
+    notices: db.notices.Notices
+    batches: db.batches.Batches
+    corrections: db.corrections.Corrections
+    merch_drops: db.merch_drops.MerchDrops
+    merch_designs: db.merch_designs.MerchDesigns
+    merch_operator: db.merch_operator.MerchOperator
+    merch_orders: db.merch_orders.MerchOrders
+    merch_events: db.merch_events.MerchEvents
+    merch_store: db.merch_store.MerchStore
+    file_uses: db.file_uses.FileUses
+    dump: db.dump.Dump
+    schema: db.schema.Schema
+
     def __init__(self, connection: AsyncConnection) -> None:
-        self.packs = Packs(connection)
-        self.reviews = Reviews(connection)
-        self.decisions = Decisions(connection)
-        self.episodes = Episodes(connection)
-        self.steps = StepResults(connection)
-        self.heroes = Heroes(connection)
-        self.takes = Takes(connection)
-        self.ledger = Ledger(connection)
-        self.vendors = Vendors(connection)
-        self.scenes = Scenes(connection)
-        self.connections = StoredConnections(connection)
-        self.listings = Listings(connection)
-        self.drafts = Drafts(connection)
-        self.etsy_writes = EtsyWrites(connection)
-        self.downloads = Downloads(connection)
-        self.link_checks = LinkChecks(connection)
-        self.pins = Pins(connection)
-        self.figures = ShopFigures(connection)
-        self.rules = Rules(connection)
-        self.templates = Templates(connection)
-        self.consolidations = Consolidations(connection)
-        self.recalls = Recalls(connection)
-        self.trials = Trials(connection)
-        self.experiments = Experiments(connection)
-        self.skill_edits = SkillEdits(connection)
-        self.autonomy = Autonomy(connection)
-        self.reports = Reports(connection)
-        self.overview = Overview(connection)
-        self.notices = Notices(connection)
-        self.batches = Batches(connection)
-        self.corrections = Corrections(connection)
-        self.merch_drops = MerchDrops(connection)
-        self.merch_designs = MerchDesigns(connection)
-        self.merch_operator = MerchOperator(connection)
-        self.merch_orders = MerchOrders(connection)
-        self.merch_events = MerchEvents(connection)
-        self.merch_store = MerchStore(connection)
-        self.file_uses = FileUses(connection)
-        self.dump = Dump(connection)
-        self.schema = Schema(connection)
+        self._connection = connection
+
+    # Hidden from the type checker, which would otherwise let any name pass.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            if name not in Transaction.__annotations__:
+                raise AttributeError(name)
+            module, _, kind = Transaction.__annotations__[name].rpartition(".")
+            return getattr(import_module(module), kind)(self._connection)
 
 
 class Database:

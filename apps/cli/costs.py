@@ -32,10 +32,13 @@ def costs(
 
 
 def _show_table(found: "Costs") -> None:
+    from shopforge.messages.money import money
+
     for account in dict.fromkeys(line.account for line in found.lines):
         lines = [line for line in found.lines if line.account == account]
-        show(f"{account}  ${sum(line.usd for line in lines):.2f}", bold=True)
+        show(f"{account}  {money(sum(line.usd for line in lines))}", bold=True)
         for line in lines:
             lost = f"  {line.lost} with no reply, counted in full" if line.lost else ""
             show(f"  {line.step:<17} {line.model:<24} {line.calls:>4} for ${line.usd:>8.4f}{lost}")
-    show(f"Total ${found.total:.2f}. The whole shop, in the last 24 hours: ${found.last_day:.2f}.")
+    total, last_day = money(found.total), money(found.last_day)
+    show(f"Total {total}. The whole shop, in the last 24 hours: {last_day}.")

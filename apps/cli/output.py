@@ -13,6 +13,7 @@ from apps.cli.invocation import command_name
 
 if TYPE_CHECKING:
     from shopforge.messages.gates import GateAnswer
+    from shopforge.messages.runs import Progress
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 
@@ -33,7 +34,9 @@ def say(text: str) -> None:
 
 def show_json(value: object) -> None:
     """The value may be a message, or hold some."""
-    print(json.dumps(value, indent=2, default=lambda message: message.model_dump(mode="json")))
+    # Only for a person to read: indenting makes the encoder several times slower.
+    indent = 2 if sys.stdout.isatty() else None
+    print(json.dumps(value, indent=indent, default=lambda each: each.model_dump(mode="json")))
 
 
 def show_result(value: object, lines: Iterable[str], as_json: bool) -> None:
@@ -45,6 +48,13 @@ def show_result(value: object, lines: Iterable[str], as_json: bool) -> None:
 
 def local_time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
+def describe_progress(progress: "Progress") -> str:
+    if not progress.waiting_for:
+        return progress.step
+    until = datetime.fromtimestamp(progress.until).astimezone()
+    return f"{progress.step}: waiting until {until:%a %H:%M} for {progress.waiting_for}"
 
 
 def gate_json(answer: "GateAnswer") -> dict[str, str]:

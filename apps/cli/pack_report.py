@@ -9,12 +9,12 @@ import typer
 from apps.cli.correction_report import correction_json, show_correction
 from apps.cli.draft_report import etsy_json, link_json, show_draft, show_link
 from apps.cli.invocation import command_name
-from apps.cli.output import gate_json, show, show_gate, show_json
-from apps.cli.progress import describe, showing_progress
+from apps.cli.output import describe_progress, gate_json, show, show_gate, show_json
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, follow, status_of
 from shopforge.gates.panel import mean_score
 from shopforge.messages.gates import GateAnswer, Verdict
+from shopforge.messages.money import money
 from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.reviews import Kit, Proposal, Review, ReviewKind
 
@@ -28,6 +28,8 @@ USUAL_EDITS = {
 async def watch(shop: Shop, pack_id: str, *, wait: bool) -> PackStatus:
     if not wait:
         return await status_of(shop, pack_id)
+    from apps.cli.progress import showing_progress
+
     with showing_progress() as on_progress:
         return await follow(shop, pack_id, on_progress)
 
@@ -50,7 +52,7 @@ def pack_json(status: PackStatus) -> dict[str, object]:
         "id": pack.id,
         "theme": pack.theme,
         "state": pack.state,
-        "progress": describe(status.progress) if status.progress else None,
+        "progress": describe_progress(status.progress) if status.progress else None,
         "review": {"kind": review.kind, "revision": review.revision} if review else None,
         "kit": str(status.kit_path) if status.kit_path else None,
         "artworks": [artwork.model_dump() for artwork in status.artworks],
@@ -95,7 +97,7 @@ def _show_pack(status: PackStatus) -> None:
     pack = status.pack
     show(f"\nPack {pack.id} ({pack.theme}) is {_headline(status)}.", bold=True)
     if status.progress:
-        show(f"{describe(status.progress)}.")
+        show(f"{describe_progress(status.progress)}.")
     if trouble := _trouble(status):
         show(trouble, colour="red")
     if kit := status.proposal.kit:
@@ -114,10 +116,10 @@ def _show_pack(status: PackStatus) -> None:
     show_draft(status)
     show()
     if status.cost:
-        show(f"Spent:        ${status.cost:.2f} of ${pack.budget:.2f}")
+        show(f"Spent:        {money(status.cost)} of {money(pack.budget)}")
     if estimate := status.proposal.estimate:
-        least, most = estimate.least_usd, estimate.most_usd
-        show(f"Estimate:     ${least:.2f} more, or up to ${most:.2f} if many images fail")
+        least, most = money(estimate.least_usd), money(estimate.most_usd)
+        show(f"Estimate:     {least} more, or up to {most} if many images fail")
     if status.kit_path:
         show(f"{'Kit:' if status.proposal.kit else 'Art:':<14}{status.kit_path}")
     if status.temporal_link:
@@ -205,7 +207,7 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
         yield f"{command_name()} sync"
         yield command("pins")
     elif pack.state is PackState.WORKING:
-        yield command("retry") if pack.error else command("status", "--wait")
+        yield command("status", "--wait")
     elif pack.state in (PackState.FAILED, PackState.REJECTED):
         yield command("retry")
     elif review and (hold := review.proposal.hold):

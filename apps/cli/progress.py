@@ -2,21 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, SpinnerColumn, TextColumn
 from rich.progress import Progress as Bars
 
-from apps.cli.output import say
+from apps.cli.output import describe_progress, say
 from shopforge.messages.runs import Progress
-
-
-def describe(progress: Progress) -> str:
-    if not progress.waiting_for:
-        return progress.step
-    until = datetime.fromtimestamp(progress.until).astimezone()
-    return f"{progress.step}: waiting until {until:%a %H:%M} for {progress.waiting_for}"
 
 
 @contextmanager
@@ -29,7 +21,7 @@ def showing_progress() -> Iterator[Callable[[Progress], None]]:
 
         def show(progress: Progress) -> None:
             nonlocal step
-            text = describe(progress)
+            text = describe_progress(progress)
             bars.reset(bar, description=text, total=progress.total, completed=progress.done)
             if text != step and not console.is_terminal:
                 say(f"{text}…")

@@ -1,3 +1,7 @@
+import atexit
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,14 +26,29 @@ def status(
     as_json: JsonFlag = False,
 ) -> None:
     """Show one pack in full, or every pack and the stack."""
-    if pack_id is not None:
-        from apps.cli.pack_report import report, watch
-
-        report(in_shop(lambda shop: watch(shop, pack_id, wait=wait)), as_json)
-    elif wait:
+    if pack_id is None and wait:
         raise UnusableInputError("--wait needs a pack's id.")
-    else:
-        in_shop(lambda shop: _show_shop(shop, as_json))
+    with nullcontext() if wait else _collecting_no_garbage():
+        if pack_id is None:
+            in_shop(lambda shop: _show_shop(shop, as_json))
+        else:
+            from apps.cli.pack_report import report, watch
+
+            report(in_shop(lambda shop: watch(shop, pack_id, wait=wait)), as_json)
+
+
+@contextmanager
+def _collecting_no_garbage() -> Iterator[None]:
+    """A glance makes next to none, yet looking for it among the imports slows it by a third."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This counts all that was made as old, and spares it the last look too, at the exit.
+        gc.freeze()
+        gc.unfreeze()
+        atexit.register(gc.freeze)
+        gc.enable()
 
 
 async def _show_shop(shop: "Shop", as_json: bool) -> None:
@@ -37,7 +56,7 @@ async def _show_shop(shop: "Shop", as_json: bool) -> None:
     from apps.operations.pack_list import list_packs, revoked_vendors
     from apps.stack.addresses import addresses_of
 
-    packs = await list_packs(shop, check_paused=as_json)
+    packs = await list_packs(shop)
     for vendor in await revoked_vendors(shop):
         say(f"{vendor} no longer accepts its token. Run `shopforge connect {vendor.lower()}`.")
     if as_json:
