@@ -82,12 +82,19 @@ async def replay(histories: list[WorkflowHistory]) -> list[Replayed]:
     """Runs today's workflow code against each history. No activity runs, and nothing changes."""
     from apps.worker.assembly import replayer
 
-    replayed = []
-    for history in histories:
-        result = await replayer().replay_workflow(history, raise_on_replay_failure=False)
-        error = str(result.replay_failure) if result.replay_failure else None
-        replayed.append(Replayed(history.workflow_id, len(history.events), error))
-    return replayed
+    async def one_by_one() -> AsyncIterator[WorkflowHistory]:
+        for history in histories:
+            yield history
+
+    async with replayer().workflow_replay_iterator(one_by_one()) as results:
+        return [
+            Replayed(
+                result.history.workflow_id,
+                len(result.history.events),
+                str(result.replay_failure) if result.replay_failure else None,
+            )
+            async for result in results
+        ]
 
 
 def _read(path: Path) -> WorkflowHistory:
