@@ -11,8 +11,14 @@ from shopforge.messages.holds import Hold
 from shopforge.messages.pack import Naming, PackState, theme_of
 from shopforge.messages.reviews import ReviewKind
 
+IS_LIVE = packs.c.state.in_([state for state in PackState if state.is_live])
+# A live pack has an error while its run is lost or stuck. Its own state stays, as a run may return.
+SHOWN_STATE = sa.case(
+    (sa.and_(IS_LIVE, packs.c.error.is_not(None)), PackState.FAILED), else_=packs.c.state
+)
+
 _OPEN_REVIEW = sa.and_(
-    reviews.c.pack_id == packs.c.id, reviews.c.outcome.is_(None), packs.c.state == PackState.WAITING
+    reviews.c.pack_id == packs.c.id, reviews.c.outcome.is_(None), SHOWN_STATE == PackState.WAITING
 )
 _OPEN_CORRECTION = sa.and_(
     corrections.c.pack_id == packs.c.id, corrections.c.state != CorrectionState.CLOSED
@@ -20,7 +26,7 @@ _OPEN_CORRECTION = sa.and_(
 ROWS = (
     sa.select(
         packs.c.id,
-        packs.c.state,
+        SHOWN_STATE.label("state"),
         packs.c.error,
         packs.c.brief["theme"].astext.label("briefed_theme"),
         packs.c.choices["theme"].astext.label("chosen_theme"),

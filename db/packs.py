@@ -1,15 +1,13 @@
-from datetime import datetime
-
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from db.pack_rows import ROWS, row_of
-from db.repository import Repository
+from db.pack_rows import IS_LIVE, ROWS, SHOWN_STATE, row_of
+from db.repository import NOW, Repository
 from db.tables import packs
 from db.tables_batches import batch_packs
 from shopforge.errors import UnusableInputError
 from shopforge.messages.batches import PackRow
-from shopforge.messages.pack import Choices, Pack, PackState, Snapshot
+from shopforge.messages.pack import Choices, LivePack, Pack, PackState, Snapshot
 
 
 class UnknownPackError(UnusableInputError):
@@ -40,6 +38,12 @@ class Packs(Repository):
             raise UnknownPackError(pack_id)
         return pack
 
+    async def as_shown(self, pack_id: str) -> Pack:
+        """As the owner is told of it: failed, while its run is lost or stuck."""
+        pack = await self.get(pack_id)
+        state = await self._connection.execute(sa.select(SHOWN_STATE).where(packs.c.id == pack_id))
+        return pack.but(state=PackState(state.scalar_one()))
+
     async def all(self) -> list[Pack]:
         rows = await self._connection.execute(sa.select(packs).order_by(packs.c.created_at))
         return [Pack.model_validate(row) for row in rows.mappings()]
@@ -54,11 +58,34 @@ class Packs(Repository):
         query = ROWS.where(batch_packs.c.batch_id == batch_id) if batch_id else ROWS
         return [row_of(row) for row in (await self._connection.execute(query)).mappings()]
 
-    async def last_change(self, pack_id: str) -> tuple[datetime, datetime]:
-        """When the pack last changed, and the time now, by the same clock."""
-        query = sa.select(packs.c.updated_at, sa.func.now()).where(packs.c.id == pack_id)
-        changed_at, now = (await self._connection.execute(query)).one()
-        return changed_at, now
+    async def live(self, only: str | None = None) -> list[LivePack]:
+        """Oldest first."""
+        query = (
+            sa.select(
+                packs.c.id,
+                packs.c.state,
+                packs.c.error,
+                batch_packs.c.batch_id.label("batch"),
+                packs.c.updated_at.label("changed_at"),
+                (NOW - packs.c.updated_at).label("unchanged_for"),
+            )
+            .select_from(packs.outerjoin(batch_packs))
+            .where(IS_LIVE, sa.true() if only is None else packs.c.id == only)
+            .order_by(packs.c.created_at)
+        )
+        rows = await self._connection.execute(query)
+        return [LivePack.model_validate(row) for row in rows.mappings()]
+
+    async def set_run_error(self, seen: LivePack, error: str) -> None:
+        """Does nothing if the pack has changed since it was seen: the error may be an old run's."""
+        await self._connection.execute(
+            sa.update(packs).filter_by(id=seen.id, updated_at=seen.changed_at).values(error=error)
+        )
+
+    async def clear_run_error(self, pack_id: str) -> None:
+        await self._connection.execute(
+            sa.update(packs).where(packs.c.id == pack_id, IS_LIVE).values(error=None)
+        )
 
     async def set_state(self, pack_id: str, state: PackState, error: str | None = None) -> None:
         await self._update(pack_id, state=state, error=error)

@@ -4,6 +4,7 @@ import uuid
 
 from apps.operations.corrections import abandon_failed, correct
 from apps.operations.holds import refresh_settings
+from apps.operations.last_run import wait_for_last_run
 from apps.operations.patience import wait_for_ruling
 from apps.operations.shop import Shop, explaining_temporal
 from apps.operations.status import state_of
@@ -31,6 +32,7 @@ async def decide(shop: Shop, pack_id: str, decision: Decision) -> Ruling:
         return await correct(shop, pack_id, decision)
     if not status.pack.state.is_live:
         if status.is_correcting and isinstance(decision, Rejection):
+            await wait_for_last_run(shop, pack_id)
             return await abandon_failed(shop, pack_id)
         raise RefusedError(_why_closed(pack_id, status.pack.state))
     review = status.open_review

@@ -1,44 +1,22 @@
-"""Every pack at a glance: a fixed number of light queries, and few questions to Temporal."""
+"""Every pack at a glance, from a fixed number of light queries."""
 
-import asyncio
 from decimal import Decimal
 
 from apps.operations.pin_notices import pin_notices
-from apps.operations.run_checks import checked_against_run
 from apps.operations.shop import Shop
 from shopforge.errors import UnusableInputError
 from shopforge.messages.batches import Batch, PackRow
 from shopforge.messages.holds import Vendor
-from shopforge.messages.pack import PackState
-
-# The rest of a batch only waits for its turn, and is asked about as it moves up.
-QUEUED_CHECKED = 6
 
 
-async def list_packs(
-    shop: Shop, batch_id: str | None = None, *, check_paused: bool = False
-) -> list[PackRow]:
-    """Oldest first. `check_paused` costs the import of Temporal's SDK, even if nothing works."""
+async def list_packs(shop: Shop, batch_id: str | None = None) -> list[PackRow]:
+    """Oldest first."""
     async with shop.database.snapshot() as reading:
         rows = await reading.packs.rows(batch_id)
         costs, notices = await reading.ledger.settled_by_account(), await pin_notices(reading)
-    at_work = [row for row in rows if row.state is PackState.WORKING]
-    queue = [row.id for row in at_work if row.batch]
-    doubted = {*(row.id for row in at_work if not row.batch), *queue[:QUEUED_CHECKED]}
-    if check_paused and (live := [row.id for row in rows if row.state.is_live]):
-        from apps.operations.runs import without_runs
-
-        doubted.update(await without_runs(shop, live))
-    checks = await asyncio.gather(*(checked_against_run(shop, each) for each in doubted))
-    troubles = dict(zip(doubted, checks, strict=True))
-
-    def completed(row: PackRow) -> PackRow:
-        known = {"cost": costs.get(row.id, Decimal(0)), "pins_notice": notices.get(row.id)}
-        trouble = troubles.get(row.id, {})
-        no_review = {"review": None, "revision": None} if "state" in trouble else {}
-        return row.model_copy(update={**known, **trouble, **no_review})
-
-    return [completed(row) for row in rows]
+    return [
+        row.but(cost=costs.get(row.id, Decimal(0)), pins_notice=notices.get(row.id)) for row in rows
+    ]
 
 
 async def batch_named(shop: Shop, batch_id: str) -> Batch:

@@ -4,7 +4,7 @@ from apps.operations.decide import decide
 from apps.operations.holds import refresh_settings, wake_working_packs
 from apps.operations.last_run import wait_for_last_run
 from apps.operations.runs import health_of, progress_of, start_run
-from apps.operations.shop import Shop, explaining_temporal
+from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, state_of
 from services.pack import reopen
 from shopforge.errors import UnusableInputError
@@ -16,17 +16,13 @@ from shopforge.messages.pack import PackState
 async def retry(shop: Shop, pack_id: str, drop: tuple[int, ...] = ()) -> None:
     status = await state_of(shop, pack_id)
     pack, review = status.pack, status.open_review
-    if pack.state.is_live and pack.error:
-        # Its code cannot go on from its history, and all that a new run needs is in Postgres.
-        with explaining_temporal():
-            await (await shop.workflow_of(pack_id)).terminate(reason="Replaced by `retry`.")
-    elif review and review.proposal.hold:
+    if review and review.proposal.hold:
         await decide(shop, pack_id, Edit(revision=review.revision, drop=drop))
         return
-    elif not drop and await _waits_for_vendor(shop, pack_id):
+    if not drop and pack.state.is_live and await _waits_for_vendor(shop, pack_id):
         await _ask_models_again(shop)
         return
-    elif pack.state not in (PackState.FAILED, PackState.REJECTED):
+    if pack.state not in (PackState.FAILED, PackState.REJECTED):
         raise UnusableInputError(
             f"Pack {pack_id} is {pack.state}. `retry` is for a pack that has failed, was rejected, "
             "or waits for a vendor or a budget."

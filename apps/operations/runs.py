@@ -28,6 +28,7 @@ RPC_TIMEOUT = timedelta(seconds=5)
 STUCK_ATTEMPTS = 5
 WORKER_PATIENCE = timedelta(seconds=15)
 OUTAGES = (OutageError.__name__, DiskFullError.__name__)
+RUNNING = f"WorkflowType = '{PACK_WORKFLOW}' AND ExecutionStatus = 'Running'"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ async def start_run(shop: Shop, pack: Pack) -> None:
             # In a code span, so that the theme is not read as Markdown.
             static_summary=f"`{theme[:80]}`, {pack.brief.count} artworks",
         )
+    async with shop.database.transaction() as transaction:
+        await transaction.packs.clear_run_error(pack.id)
 
 
 async def ensure_run(shop: Shop, pack: Pack) -> None:
@@ -99,13 +102,18 @@ async def health_of(shop: Shop, pack_id: str) -> RunHealth:
     )
 
 
-async def without_runs(shop: Shop, pack_ids: Iterable[str]) -> list[str]:
+async def count_running(shop: Shop) -> int:
+    client = await shop.temporal()
+    with explaining_temporal():
+        return (await client.count_workflows(RUNNING, rpc_timeout=RPC_TIMEOUT)).count
+
+
+async def those_running(shop: Shop, pack_ids: Iterable[str]) -> set[str]:
     """One question for any number of packs. Temporal's index lags, so confirm with `health_of`."""
     client = await shop.temporal()
-    query = f"WorkflowType = '{PACK_WORKFLOW}' AND ExecutionStatus = 'Running'"
     with explaining_temporal():
-        running = {run.id async for run in client.list_workflows(query, rpc_timeout=RPC_TIMEOUT)}
-    return [each for each in pack_ids if pack_workflow_id(each) not in running]
+        running = {run.id async for run in client.list_workflows(RUNNING, rpc_timeout=RPC_TIMEOUT)}
+    return {each for each in pack_ids if pack_workflow_id(each) in running}
 
 
 async def progress_of(shop: Shop, health: RunHealth) -> Progress | None:

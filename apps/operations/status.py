@@ -9,7 +9,7 @@ from pathlib import Path
 
 from apps.operations.patience import poll
 from apps.operations.pin_notices import pin_notices
-from apps.operations.run_checks import checked_against_run
+from apps.operations.run_checks import check_run
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
 from services.guidance import memory_used
@@ -101,19 +101,25 @@ class PackStatus:
 async def status_of(shop: Shop, pack_id: str) -> PackStatus:
     """Brings the kit's folder up to date too: the worker may have another home."""
     # First, so that an id that is no pack's never becomes a path.
-    await _stored(shop, pack_id)
+    async with shop.database.snapshot() as reading:
+        await reading.packs.get(pack_id)
+    await check_run(shop, pack_id)
     folder = KitFolder(shop.home, pack_id)
     # Read under the folder's lock, so that an older kit cannot be written over a newer one.
     async with folder.lock():
         status = await _stored(shop, pack_id)
         if await asyncio.to_thread(_write_kit, shop, status, folder):
             status = replace(status, kit_path=folder.path)
-    if status.pack.state is PackState.WORKING:
-        from apps.operations.runs import health_of, progress_of
+    return await with_progress(shop, status)
 
-        progress = await progress_of(shop, await health_of(shop, pack_id))
-        status = replace(status, progress=progress or status.progress)
-    return await _checked_against_run(shop, status)
+
+async def with_progress(shop: Shop, status: PackStatus) -> PackStatus:
+    if status.pack.state is not PackState.WORKING:
+        return status
+    from apps.operations.runs import health_of, progress_of
+
+    progress = await progress_of(shop, await health_of(shop, status.pack.id))
+    return replace(status, progress=progress or status.progress)
 
 
 def _write_kit(shop: Shop, status: PackStatus, folder: KitFolder) -> bool:
@@ -132,7 +138,8 @@ def _write_kit(shop: Shop, status: PackStatus, folder: KitFolder) -> bool:
 
 async def state_of(shop: Shop, pack_id: str) -> PackStatus:
     """The status without the kit's path."""
-    return await _checked_against_run(shop, await _stored(shop, pack_id))
+    await check_run(shop, pack_id)
+    return await _stored(shop, pack_id)
 
 
 async def follow(shop: Shop, pack_id: str, on_progress: Callable[[Progress], None]) -> PackStatus:
@@ -148,7 +155,7 @@ async def follow(shop: Shop, pack_id: str, on_progress: Callable[[Progress], Non
         if is_working and not watching_run.done():
             return None
         status = await status_of(shop, pack_id)
-        if status.pack.state is not PackState.WORKING or status.pack.error:
+        if status.pack.state is not PackState.WORKING:
             return status
         if watching_run.done():
             watching_run = asyncio.create_task(_watch_run(shop, pack_id, on_progress))
@@ -176,7 +183,7 @@ async def _watch_run(shop: Shop, pack_id: str, report: Callable[[Progress], None
 
 async def _stored(shop: Shop, pack_id: str) -> PackStatus:
     async with shop.database.snapshot() as reading:
-        pack, listing_id = await reading.packs.get(pack_id), await reading.listings.of(pack_id)
+        pack, listing_id = await reading.packs.as_shown(pack_id), await reading.listings.of(pack_id)
         review = await reading.reviews.latest(pack_id)
         correction = await reading.corrections.latest(pack_id)
         if correction and correction.by_hand:
@@ -202,10 +209,3 @@ async def _stored(shop: Shop, pack_id: str) -> PackStatus:
             if is_unbuilt and await reading.batches.places_behind(pack_id)
             else None,
         )
-
-
-async def _checked_against_run(shop: Shop, status: PackStatus) -> PackStatus:
-    if not status.pack.state.is_live:
-        return status
-    trouble = await checked_against_run(shop, status.pack.id)
-    return replace(status, pack=status.pack.model_copy(update=trouble))

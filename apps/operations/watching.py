@@ -1,20 +1,11 @@
-"""For a page that stays open: how a pack is getting on, and whether it has moved."""
+"""For a page that stays open: whether its pack has moved."""
 
-from dataclasses import replace
-
-from apps.operations.runs import health_of, progress_of
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, state_of
+from apps.operations.status import with_progress as with_progress
 from shopforge.decisions import RefusedError
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review
-
-
-async def with_progress(shop: Shop, status: PackStatus) -> PackStatus:
-    if status.pack.state is not PackState.WORKING:
-        return status
-    progress = await progress_of(shop, await health_of(shop, status.pack.id))
-    return replace(status, progress=progress or status.progress)
 
 
 def place_of(status: PackStatus) -> str:
@@ -32,7 +23,7 @@ async def require_unmoved(shop: Shop, pack_id: str, place: str) -> None:
 
 async def place_now(shop: Shop, pack_id: str) -> str:
     async with shop.database.snapshot() as reading:
-        pack = await reading.packs.get(pack_id)
+        pack = await reading.packs.as_shown(pack_id)
         return _place(pack.state, await reading.reviews.latest(pack_id))
 
 

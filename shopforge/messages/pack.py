@@ -1,6 +1,6 @@
 """A pack: what the owner asked for, and what they have chosen since."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum, auto
 from typing import Annotated
@@ -77,7 +77,8 @@ class Naming(Message):
     is_provisional: bool = False
 
     def under(self, theme: str) -> str:
-        named = f"{self.title}, {theme}" if self.title else theme
+        says_it = f" {theme.casefold()} " in f" {self.title.casefold()} "
+        named = self.title if says_it else ", ".join(filter(None, (self.title, theme)))
         return f"{named} No. {self.number}" if self.number else named
 
 
@@ -158,7 +159,7 @@ class Pack(Message):
     snapshot: Snapshot
     choices: Choices = Choices()
     state: PackState = PackState.WORKING
-    # Why it failed.
+    # Why it failed or, while it is live, what is wrong with its run.
     error: str | None = None
 
     @property
@@ -174,3 +175,14 @@ class Pack(Message):
     def theme(self) -> str:
         """As buyers read it. The art is made and judged by the brief's own."""
         return theme_of(self.choices.theme, self.choices.naming, self.brief.theme)
+
+
+class LivePack(Message):
+    """A pack that should have a run in Temporal."""
+
+    id: str
+    state: PackState
+    batch: str | None
+    error: str | None
+    changed_at: datetime
+    unchanged_for: timedelta
