@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from db.database import Database
 from services.agents import Agents
@@ -117,10 +118,7 @@ def _blocks(pack: Pack, delivery: Delivery, copy: Copy) -> list[GateAnswer]:
 
 
 def _answers(objections: tuple[writing.Objection, ...] | None) -> Iterator[GateAnswer]:
-    def answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
-        gate = Gate.ETSY_COMPLIANCE
-        return GateAnswer(name=gate, subject="copy", verdict=verdict, reason=reason, remedy=remedy)
-
+    answer = partial(Gate.ETSY_COMPLIANCE.answer, "copy")
     if objections is None:
         yield answer(Verdict.NOT_RUN, "The second model gave no usable check of the copy.")
     elif not objections:

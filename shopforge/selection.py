@@ -11,12 +11,11 @@ from shopforge.messages.pack import Waiver
 from shopforge.messages.reviews import ListedArtwork
 from shopforge.names import slug
 
-NOTHING_LEFT = GateAnswer(
-    name=Gate.TECHNICAL_SPEC,
-    subject="pack",
-    verdict=Verdict.BLOCK,
-    reason="No artwork is left to sell.",
-    remedy="Bring some back, or reject the pack.",
+NOTHING_LEFT = Gate.TECHNICAL_SPEC.answer(
+    "pack",
+    Verdict.BLOCK,
+    "No artwork is left to sell.",
+    "Bring some back, or reject the pack.",
     waivable=False,
 )
 

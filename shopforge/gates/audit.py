@@ -49,14 +49,7 @@ class Audited:
                 }
             )
             for _, found in self.findings
-        ] or [
-            GateAnswer(
-                name=Gate.ETSY_COMPLIANCE,
-                subject=self.name,
-                verdict=Verdict.PASS,
-                reason="The text passes every check.",
-            )
-        ]
+        ] or [Gate.ETSY_COMPLIANCE.answer(self.name, Verdict.PASS, "The text passes every check.")]
 
 
 def audit_listings(

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from shopforge.imaging.sizes import DPI, MM_PER_INCH, sizes_up_to
 from shopforge.listing.claims import Count, Counted, Meaning, Resolution, Shape, Size, find_claims
@@ -18,6 +19,8 @@ SHAPE_TOLERANCE = 0.005
 # Each unit in inches, and how far a converted size may be rounded in it: A4 is sold as 21x30 cm.
 UNITS = {"in": (1, 0.06), "ft": (12, 0), "cm": (10 / MM_PER_INCH, 0.6), "mm": (1 / MM_PER_INCH, 1)}
 NAMED_FAULTS = 6
+
+_answer = partial(Gate.SIZE_CLAIMS.answer, "listing")
 
 
 def check_size_claims(
@@ -155,14 +158,3 @@ class _Goods:
             ):
                 return True
         return False
-
-
-def _answer(verdict: Verdict, reason: str, remedy: str = "", waivable: bool = True) -> GateAnswer:
-    return GateAnswer(
-        name=Gate.SIZE_CLAIMS,
-        subject="listing",
-        verdict=verdict,
-        reason=reason,
-        remedy=remedy,
-        waivable=waivable,
-    )

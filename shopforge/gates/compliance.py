@@ -43,7 +43,8 @@ def check_compliance(
     checked = "Etsy's format rules, the download notice and the list of brands"
     if listing.ai_used:
         checked = "Etsy's format rules, both notices and the lists of brands and artists"
-    return findings or [_answer("listing", Verdict.PASS, f"The text passes {checked}.")]
+    passed = Gate.ETSY_COMPLIANCE.answer("listing", Verdict.PASS, f"The text passes {checked}.")
+    return findings or [passed]
 
 
 _TAGS = (etsy.MAX_TAGS, etsy.MAX_TAG, etsy.NOT_IN_TAG, "letters, digits, spaces, - and '")
@@ -263,26 +264,13 @@ def _character(character: str) -> str:
 
 
 def _flag(subject: str, reason: str, remedy: str) -> GateAnswer:
-    return _answer(subject, Verdict.FLAG, reason, remedy)
+    return Gate.ETSY_COMPLIANCE.answer(subject, Verdict.FLAG, reason, remedy)
 
 
 def _block(subject: str, reason: str, remedy: str) -> GateAnswer:
-    return _answer(subject, Verdict.BLOCK, reason, remedy)
+    return Gate.ETSY_COMPLIANCE.answer(subject, Verdict.BLOCK, reason, remedy)
 
 
 def _refused(subject: str, reason: str, remedy: str) -> GateAnswer:
     """A block that the owner cannot waive."""
-    return _answer(subject, Verdict.BLOCK, reason, remedy, waivable=False)
-
-
-def _answer(
-    subject: str, verdict: Verdict, reason: str, remedy: str = "", waivable: bool = True
-) -> GateAnswer:
-    return GateAnswer(
-        name=Gate.ETSY_COMPLIANCE,
-        subject=subject,
-        verdict=verdict,
-        reason=reason,
-        remedy=remedy,
-        waivable=waivable,
-    )
+    return Gate.ETSY_COMPLIANCE.answer(subject, Verdict.BLOCK, reason, remedy, waivable=False)

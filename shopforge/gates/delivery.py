@@ -30,11 +30,10 @@ def check_delivery(files: Sequence[tuple[str, int]], promise: Promise) -> GateAn
     if misnamed := list(_misnamed(files)):
         return _block(" ".join(misnamed), "Etsy would refuse the upload, so build the files again.")
     largest = max(size for _, size in files)
-    return GateAnswer(
-        name=Gate.DELIVERY_LIMITS,
-        subject="files",
-        verdict=Verdict.PASS,
-        reason=f"Etsy hosts {len(files)} of at most {etsy.MAX_FILES} files; the largest has "
+    return Gate.DELIVERY_LIMITS.answer(
+        "files",
+        Verdict.PASS,
+        f"Etsy hosts {len(files)} of at most {etsy.MAX_FILES} files; the largest has "
         f"{largest / 10**6:.1f} of {etsy.MAX_FILE_BYTES // 10**6} MB.",
     )
 
@@ -43,15 +42,12 @@ def check_link(fault: LinkFault | None) -> GateAnswer:
     """A block can be waived, since a host may refuse a program and yet serve a browser."""
     if fault is None:
         reason = "The link opens for someone who is not signed in."
-        return GateAnswer(
-            name=Gate.DELIVERY_LIMITS, subject="link", verdict=Verdict.PASS, reason=reason
-        )
-    return GateAnswer(
-        name=Gate.DELIVERY_LIMITS,
-        subject="link",
-        verdict=Verdict.BLOCK,
-        reason=f"A buyer could not open the link: {fault.reason}.",
-        remedy="Let anyone with the link view the folder, then run `shopforge edit ID --link URL` "
+        return Gate.DELIVERY_LIMITS.answer("link", Verdict.PASS, reason)
+    return Gate.DELIVERY_LIMITS.answer(
+        "link",
+        Verdict.BLOCK,
+        f"A buyer could not open the link: {fault.reason}.",
+        "Let anyone with the link view the folder, then run `shopforge edit ID --link URL` "
         "again. Waive this only if it opens in a private browser window.",
     )
 
@@ -81,11 +77,4 @@ def _misnamed(files: Sequence[tuple[str, int]]) -> Iterator[str]:
 
 
 def _block(reason: str, remedy: str) -> GateAnswer:
-    return GateAnswer(
-        name=Gate.DELIVERY_LIMITS,
-        subject="files",
-        verdict=Verdict.BLOCK,
-        reason=reason,
-        remedy=remedy,
-        waivable=False,
-    )
+    return Gate.DELIVERY_LIMITS.answer("files", Verdict.BLOCK, reason, remedy, waivable=False)

@@ -1,11 +1,14 @@
 """PUBLISH_GATE: the last check before a kit may leave the shop. It cannot be waived."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.reviews import Proposal, Review
 
 DISCLOSURE_PLACES = ("the description", "a listing photo", "the buyer's PDF")
+
+_answer = partial(Gate.PUBLISH_GATE.answer, "listing", waivable=False)
 
 
 def artworks_to_look_at(proposal: Proposal) -> tuple[int, ...]:
@@ -55,9 +58,3 @@ def _files_are_valid(proposal: Proposal) -> bool:
 
 def _blocked(faults: list[str]) -> GateAnswer:
     return _answer(Verdict.BLOCK, f"The kit cannot go out: {'; '.join(faults)}.")
-
-
-def _answer(verdict: Verdict, reason: str) -> GateAnswer:
-    return GateAnswer(
-        name=Gate.PUBLISH_GATE, subject="listing", verdict=verdict, reason=reason, waivable=False
-    )
