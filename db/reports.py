@@ -14,8 +14,6 @@ from shopforge.messages.plan import Cause
 from shopforge.messages.report import BarePack, BareTake, Bookmark, Narrative, Shown
 from shopforge.messages.reviews import Outcome, ReviewKind
 
-HASH_LENGTH = 64
-
 
 class Reports(Repository):
     async def bookmark(self) -> Bookmark | None:
@@ -68,25 +66,30 @@ class Reports(Repository):
 
     async def takes_by_pack(self) -> dict[str, list[BareTake]]:
         """In the order in which they were asked for."""
-        image_hash = takes.c.generated["image"]["sha256"].astext
-        is_its_score = sa.and_(
-            episodes.c.pack_id == takes.c.pack_id,
-            episodes.c.type == EpisodeType.QA,
-            episodes.c.category == SCORES,
-            # The id of such an episode ends with its image's hash.
-            sa.func.right(episodes.c.id, HASH_LENGTH) == image_hash,
-        )
+        # Not by a join, in which Postgres carries every prompt along and takes twice as long.
+        judged = await self._judged()
         query = sa.select(
             takes.c.pack_id,
             takes.c.number,
             takes.c.take,
             takes.c.ordered["cause"].astext,
-            image_hash,
+            takes.c.generated["image"]["sha256"].astext,
+        ).order_by(takes.c.id)
+        found: dict[str, list[BareTake]] = defaultdict(list)
+        for pack_id, number, take, cause, image_hash in await self._connection.execute(query):
+            score, passed = judged.get((pack_id, image_hash), (None, None))
+            found[pack_id].append(BareTake(number, take, Cause(cause), image_hash, score, passed))
+        return found
+
+    async def _judged(self) -> dict[tuple[str, str], tuple[float, bool]]:
+        """By pack and by the image's hash, with which the id of its episode ends."""
+        query = sa.select(
+            episodes.c.pack_id,
+            episodes.c.id,
             episodes.c.outcome["score"].as_float(),
             episodes.c.valence == Valence.GOOD,
-        ).outerjoin_from(takes, episodes, is_its_score)
-        found: dict[str, list[BareTake]] = defaultdict(list)
-        rows = await self._connection.execute(query.order_by(takes.c.id))
-        for pack_id, number, take, cause, image, score, passed in rows.all():
-            found[pack_id].append(BareTake(number, take, Cause(cause), image, score, passed))
-        return found
+        ).where(episodes.c.type == EpisodeType.QA, episodes.c.category == SCORES)
+        return {
+            (pack_id, key.rpartition("/")[2]): (score, passed)
+            for pack_id, key, score, passed in await self._connection.execute(query)
+        }
