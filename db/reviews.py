@@ -34,7 +34,7 @@ class Reviews(Repository):
         await self._connection.execute(
             sa.update(reviews)
             .where(reviews.c.pack_id == pack_id, reviews.c.sequence == review.sequence)
-            .values(outcome=outcome, closed_at=sa.func.now())
+            .values(outcome=outcome)
         )
 
     async def next_sequence(self, pack_id: str) -> int:
@@ -64,10 +64,7 @@ class Reviews(Repository):
         await self._connection.execute(
             sa.update(reviews)
             .where(reviews.c.pack_id == pack_id, reviews.c.sequence > sequence)
-            .values(
-                outcome=Outcome.LIFTED,
-                closed_at=sa.func.coalesce(reviews.c.closed_at, sa.func.now()),
-            )
+            .values(outcome=Outcome.LIFTED)
         )
 
     async def findings_by_pack(self) -> dict[str, dict[str, JsonValue]]:

@@ -42,8 +42,6 @@ reviews = sa.Table(
     # Without its answers, which are rows of gate_answers.
     sa.Column("proposal", JSONB, nullable=False),
     sa.Column("outcome", sa.Text),
-    stamp("opened_at"),
-    sa.Column("closed_at", sa.DateTime(timezone=True)),
 )
 
 gate_answers = sa.Table(

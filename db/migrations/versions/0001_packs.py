@@ -27,8 +27,6 @@ def upgrade() -> None:
         *required(sa.Text, "kind", "revision"),
         *required(JSONB, "proposal"),
         sa.Column("outcome", sa.Text),
-        stamp("opened_at"),
-        sa.Column("closed_at", sa.DateTime(timezone=True)),
     )
     op.create_table(
         "gate_answers",
