@@ -21,7 +21,7 @@ async def list_packs(shop: Shop, batch_id: str | None = None) -> list[PackRow]:
 
 async def batch_named(shop: Shop, batch_id: str) -> Batch:
     async with shop.database.snapshot() as reading:
-        batch = next((each for each in await reading.batches.all() if each.id == batch_id), None)
+        batch = await reading.batches.find(batch_id)
     if batch is None:
         raise UnusableInputError(f"There is no batch {batch_id!r}. `status` lists the packs.")
     return batch.model_copy(update={"packs": tuple(await list_packs(shop, batch_id))})
