@@ -1,6 +1,6 @@
 import asyncio
 from collections.abc import Collection, Sequence
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from db.repository import Repository
 from db.tables_etsy import listings
 from db.tables_figures import readings, receipt_marks, sold_orders
-from shopforge.messages.figures import Reading
+from shopforge.messages.figures import LIVE, Reading
 from shopforge.messages.sales import SoldOrder
 
 
@@ -26,31 +26,34 @@ class ShopFigures(Repository):
 
     async def readings(self) -> list[Reading]:
         rows = await self._connection.execute(sa.select(readings))
-        return await asyncio.to_thread(list, map(Reading.model_validate, rows.mappings().all()))
+        return [Reading.model_validate(row) for row in rows.mappings()]
 
-    async def days_read(self) -> dict[tuple[int, str], Sequence[date]]:
-        """By listing and state."""
-        group = (readings.c.listing_id, readings.c.state)
-        query = sa.select(*group, sa.func.array_agg(readings.c.day)).group_by(*group)
-        rows = await self._connection.execute(query)
-        return {(listing_id, state): days for listing_id, state, days in rows}
+    async def first_days(self, states: Collection[str]) -> dict[int, date]:
+        """When each pack's listing was first read in one of these states."""
+        first = _of_listing(sa.func.min(readings.c.day)).where(readings.c.state.in_(states))
+        rows = await self._connection.execute(sa.select(listings.c.listing_id, first.label("day")))
+        return {listing_id: day for listing_id, day in rows if day}
 
-    async def readings_on(self, days: Collection[tuple[int, date]]) -> list[Reading]:
-        """Each has its listing's highest count of views, since that day may not be among them."""
-        listing_id = readings.c.listing_id
-        wanted = sa.select(
-            sa.func.unnest(sa.literal([each for each, _ in days], ARRAY(sa.BigInteger))),
-            sa.func.unnest(sa.literal([day for _, day in days], ARRAY(sa.Date))),
+    async def days_that_may_renew(
+        self, sales: Collection[tuple[int, date]], term: timedelta
+    ) -> dict[int, list[date]]:
+        """By listing: its first live day, its sales, and the first live day a term after each."""
+        is_live, first_day = readings.c.state == LIVE, sa.func.min(readings.c.day)
+        sold = sa.select(
+            sa.func.unnest(sa.literal([each for each, _ in sales], ARRAY(sa.BigInteger))),
+            sa.func.unnest(sa.literal([day for _, day in sales], ARRAY(sa.Date))),
         )
-        most = sa.select(listing_id, sa.func.max(readings.c.views).label("views"))
-        highest = most.group_by(listing_id).subquery()
-        query = (
-            sa.select(*readings.c["listing_id", "read_at", "state", "favourites"], highest.c.views)
-            .join(highest, highest.c.listing_id == listing_id)
-            .where(sa.tuple_(listing_id, readings.c.day).in_(wanted))
+        first = sa.select(listings.c.listing_id, _of_listing(first_day).where(is_live).label("day"))
+        days = sa.select(first.union(sold).subquery()).cte("days", recursive=True)
+        later = sa.select(first_day).where(
+            is_live,
+            readings.c.listing_id == days.c.listing_id,
+            readings.c.day > days.c.day + term.days,
         )
-        rows = await self._connection.execute(query)
-        return await asyncio.to_thread(list, map(Reading.model_validate, rows.mappings().all()))
+        days = days.union(sa.select(days.c.listing_id, later.label("day")))
+        query = sa.select(days.c.listing_id, sa.func.array_agg(days.c.day))
+        query = query.where(days.c.day.is_not(None)).group_by(days.c.listing_id)
+        return dict((await self._connection.execute(query)).all())
 
     async def latest(self) -> dict[int, Reading]:
         """The last reading of each pack's listing, with the best counts that any day has given."""

@@ -1,13 +1,14 @@
 """Keeps the shop's orders and readings, and the figures and episodes that follow from them."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from db.database import Database, Transaction
 from shopforge.figures.episodes import of_figures
 from shopforge.figures.orders import is_changed, merged
-from shopforge.figures.report import counts_in, days_that_count, report_on
-from shopforge.messages.figures import Counts, Reading, Report
+from shopforge.figures.report import Seen, counts_in, report_on
+from shopforge.figures.takings import TERM
+from shopforge.messages.figures import ONCE_LIVE, Counts, Reading, Report
 from shopforge.messages.sales import SoldOrder
 from shopforge.messages.settings import FeeSettings
 from shopforge.messages.sync_runs import Tally
@@ -44,40 +45,33 @@ async def counts_of(reading: Transaction) -> Counts:
     return counts_in(await reading.listings.by_pack(), await reading.figures.latest(), orders)
 
 
-async def report_of(transaction: Transaction, fees: FeeSettings) -> Report:
-    orders = (await transaction.figures.orders()).values()
-    return await _report(transaction, fees, await transaction.figures.readings(), orders)
-
-
-async def totals_of(transaction: Transaction, fees: FeeSettings) -> Report:
-    """`report_of` without each day's views and favourites, which are nearly all of its work."""
-    orders = (await transaction.figures.orders()).values()
-    days = await asyncio.to_thread(days_that_count, await transaction.figures.days_read(), orders)
-    return await _report(transaction, fees, await transaction.figures.readings_on(days), orders)
-
-
-async def _report(
-    transaction: Transaction,
-    fees: FeeSettings,
-    readings: Iterable[Reading],
-    orders: Iterable[SoldOrder],
-) -> Report:
-    tied = await transaction.listings.by_pack()
-    return await asyncio.to_thread(
-        report_on,
-        {pack_id: tied.get(pack_id) for pack_id in await transaction.packs.states()},
-        readings,
-        orders,
-        await transaction.ledger.settled_by_account(),
-        fees,
-        await transaction.figures.now(),
-    )
+async def totals_of(reading: Transaction, fees: FeeSettings) -> Report:
+    figures, tied = reading.figures, await reading.listings.by_pack()
+    orders = (await figures.orders()).values()
+    sales = {
+        (item.listing_id, order.day)
+        for order in orders
+        for item in order.items
+        if item.listing_id and not order.is_void
+    }
+    live_on = await figures.days_that_may_renew(sales, TERM)
+    listed_on = await figures.first_days(ONCE_LIVE)
+    seen = {
+        listing_id: Seen(latest, live_on.get(listing_id, ()), listed_on.get(listing_id))
+        for listing_id, latest in (await figures.latest()).items()
+    }
+    listings = {pack_id: tied.get(pack_id) for pack_id in await reading.packs.states()}
+    costs, now = await reading.ledger.settled_by_account(), await figures.now()
+    return await asyncio.to_thread(report_on, listings, seen, orders, costs, fees, now)
 
 
 async def _rewrite_episodes(transaction: Transaction, fees: FeeSettings) -> None:
-    lines = {line.pack_id: line for line in (await report_of(transaction, fees)).packs}
-    packs = [pack for pack in await transaction.packs.all() if pack.id in lines]
+    lines = {line.pack_id: line for line in (await totals_of(transaction, fees)).packs}
+    counts = (await counts_of(transaction)).packs
+    packs = [
+        pack for pack in await transaction.packs.all() if pack.id in counts and pack.id in lines
+    ]
     episodes = await asyncio.to_thread(
-        lambda: [each for pack in packs for each in of_figures(pack, lines[pack.id])]
+        lambda: [e for pack in packs for e in of_figures(pack, lines[pack.id], counts[pack.id])]
     )
     await transaction.episodes.replace_metrics(episodes)

@@ -10,8 +10,7 @@ from services.connections import Connections
 from services.vendor_health import note_failure, note_success, require_unpaused
 from shopforge.errors import HoldError, WaitError
 from shopforge.figures.orders import mixes_currencies, order_of
-from shopforge.figures.report import LIVE
-from shopforge.messages.figures import Reading
+from shopforge.messages.figures import LIVE, Reading
 from shopforge.messages.holds import Hold, Vendor
 from shopforge.messages.pack import PackState
 from shopforge.messages.pin_runs import PinsOrder

@@ -55,8 +55,10 @@ def sync(
             await operations.tie(shop, *tie)
             say(f"Pack {tie[0]} is listing {tie[1]}.")
         if orders is None:
-            return await operations.sync_now(shop)
-        return await operations.import_orders(shop, orders)
+            outcome = await operations.sync_now(shop)
+        else:
+            outcome = await operations.import_orders(shop, orders)
+        return await operations.with_daily_figures(shop, outcome) if as_json else outcome
 
     outcome = in_shop(work)
     if as_json:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from apps.operations.one_off import new_run_id, run_once
 from apps.operations.shop import Shop
 from services import figures
 from services.connections import Connections
+from shopforge.figures.daily import with_readings
 from shopforge.listing.etsy_rules import TRADEMARK_NOTICE
 from shopforge.messages.figures import Report
 from shopforge.messages.holds import Vendor
@@ -47,6 +48,12 @@ async def tie(shop: Shop, pack_id: str, listing_id: int) -> None:
     await figures.tie(shop.database, load_settings(shop.home).fees, pack_id, listing_id)
 
 
+async def with_daily_figures(shop: Shop, outcome: Outcome) -> Outcome:
+    async with shop.database.snapshot() as reading:
+        readings = await reading.figures.readings()
+    return replace(outcome, report=with_readings(outcome.report, readings))
+
+
 def listing_named(text: str) -> int | None:
     """By its number, or its public address."""
     text = text.strip()
@@ -66,7 +73,7 @@ async def _run_workflow(shop: Shop) -> Synced:
 
 async def _outcome(shop: Shop, fees: FeeSettings, synced: Synced) -> Outcome:
     async with shop.database.snapshot() as reading:
-        report = await figures.report_of(reading, fees)
+        report = await figures.totals_of(reading, fees)
     return Outcome(synced, report, (*synced.notes, *_notes_on(report, fees)))
 
 

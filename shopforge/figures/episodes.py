@@ -5,7 +5,6 @@ verdict, and the figures stay in the outcome.
 """
 
 from shopforge.episodes import episode_of
-from shopforge.figures.report import total_of
 from shopforge.messages.episodes import Episode, EpisodeType, Scope, Valence
 from shopforge.messages.figures import Day, Figures, Line
 from shopforge.messages.pack import Pack
@@ -20,24 +19,23 @@ _VERDICTS = {
 }
 
 
-def of_figures(pack: Pack, line: Line) -> list[Episode]:
-    """One for each day on which something changed, and one of the totals, with the pack's cost."""
-    totals = total_of(line.days).model_copy(update={"money": line.money})
-    days = [_of_day(pack, day) for day in line.days]
-    return [*days, _of_totals(pack, totals)] if days else []
+def of_figures(pack: Pack, line: Line, counts: Figures) -> list[Episode]:
+    """One for each day with a sale that stands, and one of the totals, with the pack's cost."""
+    totals = counts.model_copy(update={"money": line.money})
+    days = [_of_day(pack, day) for day in line.days if _has_sold(day)]
+    return [*days, _of_totals(pack, totals)] if line.days else []
 
 
 def _of_day(pack: Pack, day: Day) -> Episode:
-    verdict = f"sold in {day.day:%B}" if _has_sold(day) else f"had new figures on {day.day}"
     return episode_of(
         pack,
         EpisodeType.METRIC,
         "day",
         str(day.day),
-        day.model_dump(mode="json"),
-        Valence.GOOD if _has_sold(day) else Valence.NEUTRAL,
+        day.model_dump(mode="json", exclude_none=True),
+        Valence.GOOD,
         scope=Scope.SEASONAL,
-        summary=f'"{pack.theme}" {verdict}.',
+        summary=f'"{pack.theme}" sold in {day.day:%B}.',
     )
 
 

@@ -1,7 +1,8 @@
-"""Turns readings, orders and costs into daily figures and profit."""
+"""Turns readings, orders and costs into totals and profit."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
@@ -10,50 +11,66 @@ from shopforge.messages.figures import Counts, Day, Figures, Line, Reading, Repo
 from shopforge.messages.sales import SoldOrder
 from shopforge.messages.settings import FeeSettings
 
-LIVE = "active"
-ONCE_LIVE = (LIVE, "inactive", "edit", "sold_out", "expired")
 # Etsy's terms let a listing's data be shown for this long.
 SHOWN_FOR = timedelta(hours=6)
 LEDGER_CURRENCY = "USD"
 
 
+@dataclass(frozen=True)
+class Seen:
+    """The little of a listing's daily readings that its totals rest on."""
+
+    latest: Reading | None = None
+    # Those on which a term may have begun, at the least.
+    live_on: Sequence[date] = ()
+    # The first on which it was live, or showed that it had been.
+    listed_on: date | None = None
+
+
 def report_on(
     listings: Mapping[str, int | None],
-    readings: Iterable[Reading],
+    seen: Mapping[int, Seen],
     orders: Iterable[SoldOrder],
     costs: Mapping[str, Decimal],
     fees: FeeSettings,
     now: datetime,
 ) -> Report:
-    """`listings` has every pack's id, and `costs` every account of the ledger."""
-    read: dict[int | None, list[Reading]] = defaultdict(list)
-    for reading in sorted(readings, key=lambda each: each.read_at):
-        read[reading.listing_id].append(reading)
+    """`listings` has every pack's id, and `costs` every account of the ledger.
+
+    Its days are those with a sale or a fee, and have no views or favourites.
+    """
     sold: dict[int | None, dict[date, list[Figures]]] = defaultdict(lambda: defaultdict(list))
     for order in orders:
         for item, figures in of_items(order, fees):
             sold[item.listing_id][order.day].append(figures)
+    listing_fee = by_currency([Takings(currency=fees.currency, fees=fees.listing)])
 
     def line(pack_id: str | None, listing_id: int | None, cost: Decimal) -> Line:
+        known = seen.get(listing_id or 0) or Seen()
         # A pack with no listing has no part in the sales that have none.
-        has_days = pack_id is None or listing_id is not None
-        days = tuple(_days(read[listing_id], sold[listing_id], fees)) if has_days else ()
-        total = total_of([*days, _spent(cost)])
-        shown = {"units": total.units, "money": total.money, **_latest(read[listing_id], now)}
-        return Line(pack_id=pack_id, listing_id=listing_id, days=days, **shown)
+        sales = sold[listing_id] if listing_id or pack_id is None else {}
+        days = tuple(_days(known, sales, listing_fee))
+        return Line(
+            pack_id=pack_id,
+            listing_id=listing_id,
+            units=sum(day.units for day in days),
+            money=by_currency([*(each for day in days for each in day.money), _spent(cost)]),
+            days=days,
+            **_shown(known.latest, now),
+        )
 
     untied = sorted(set(sold) - set(filter(None, listings.values())), key=lambda each: each or 0)
     others = [line(None, listing_id, Decimal(0)) for listing_id in untied]
     packs = [line(pack, listing, costs.get(pack, Decimal(0))) for pack, listing in listings.items()]
-    overheads = [_spent(cost) for account, cost in costs.items() if account not in listings]
+    overheads = tuple(_spent(cost) for account, cost in costs.items() if account not in listings)
+    all_packs = _total_of(packs)
+    whole_shop = _total_of([all_packs, *others, Figures(money=overheads)])
     return Report(
         packs=tuple(pack for pack in packs if pack.listing_id or pack.money),
         other_listings=tuple(sorted(others, key=lambda each: -each.units)),
-        all_packs=total_of(packs),
+        all_packs=all_packs,
         # Only the packs' views are read, so the shop has no total of them.
-        whole_shop=total_of([*packs, *others, *overheads]).model_copy(
-            update={"views": None, "favourites": None}
-        ),
+        whole_shop=Figures(units=whole_shop.units, money=whole_shop.money),
     )
 
 
@@ -73,62 +90,29 @@ def counts_in(
     return Counts(packs=packs, units=units.total())
 
 
-def days_that_count(
-    read_on: Mapping[tuple[int, str], Sequence[date]], orders: Iterable[SoldOrder]
-) -> set[tuple[int, date]]:
-    """The few readings that the totals rest on. `read_on` is by listing and state."""
-    sold_on: dict[int | None, set[date]] = defaultdict(set)
-    for order in orders:
-        for item in () if order.is_void else order.items:
-            sold_on[item.listing_id].add(order.day)
-    found = set()
-    for (listing_id, state), days in read_on.items():
-        charged_on = days_of_listing_fees(days, sold_on[listing_id]) if state == LIVE else ()
-        found |= {(listing_id, day) for day in (min(days), max(days), *charged_on)}
-    return found
-
-
 def _days(
-    readings: Sequence[Reading], sold: Mapping[date, Sequence[Figures]], fees: FeeSettings
+    seen: Seen, sold: Mapping[date, Sequence[Figures]], listing_fee: tuple[Takings, ...]
 ) -> Iterator[Day]:
-    """Only the days on which something changed."""
-    by_day = {reading.day: reading for reading in readings}
-    live_on = [day for day, reading in by_day.items() if reading.state == LIVE]
-    if not live_on and not sold:
-        live_on = [day for day, reading in by_day.items() if reading.state in ONCE_LIVE][:1]
+    live_on = seen.live_on if seen.live_on or sold else filter(None, [seen.listed_on])
     charged_on = set(days_of_listing_fees(live_on, sold))
-    listing_fee = Figures(money=(Takings(currency=fees.currency, fees=fees.listing),))
-    state, views, favourites = None, 0, 0
-    for day in sorted({*by_day, *sold}):
-        parts = [*sold.get(day, ()), *([listing_fee] if day in charged_on else ())]
-        is_news = bool(parts)
-        if reading := by_day.get(day):
-            # A count of views that falls is Etsy's error. Favourites can be taken back.
-            gained = None if reading.views is None else max(reading.views - views, 0)
-            liked = None if reading.favourites is None else reading.favourites - favourites
-            parts.append(Figures(views=gained, favourites=liked))
-            is_news |= bool(gained or liked) or reading.state != state
-            state, views, favourites = (
-                reading.state,
-                views + (gained or 0),
-                favourites + (liked or 0),
-            )
-        if is_news:
-            yield Day(day=day, state=reading.state if reading else None, **dict(total_of(parts)))
+    for day in sorted({*charged_on, *sold}):
+        money = listing_fee if day in charged_on else ()
+        if sales := sold.get(day, ()):
+            money = by_currency([*money, *(each for sale in sales for each in sale.money)])
+        yield Day(day=day, units=sum(sale.units for sale in sales), money=money)
 
 
-def _latest(readings: Sequence[Reading], now: datetime) -> dict[str, object]:
-    if not readings or now - readings[-1].read_at > SHOWN_FOR:
+def _shown(latest: Reading | None, now: datetime) -> dict[str, object]:
+    if latest is None or now - latest.read_at > SHOWN_FOR:
         return {}
-    views = max((each.views for each in readings if each.views is not None), default=None)
-    return {**readings[-1].model_dump(exclude={"listing_id"}), "views": views}
+    return latest.model_dump(exclude={"listing_id"})
 
 
-def _spent(cost: Decimal) -> Figures:
-    return Figures(money=(Takings(currency=LEDGER_CURRENCY, cost=cost),))
+def _spent(cost: Decimal) -> Takings:
+    return Takings(currency=LEDGER_CURRENCY, cost=cost)
 
 
-def total_of(parts: Sequence[Figures]) -> Figures:
+def _total_of(parts: Sequence[Figures]) -> Figures:
     views = [part.views for part in parts if part.views is not None]
     favourites = [part.favourites for part in parts if part.favourites is not None]
     return Figures(

@@ -16,20 +16,16 @@ TERM = timedelta(days=123)
 
 def by_currency(takings: Iterable[Takings]) -> tuple[Takings, ...]:
     """Sums each currency by itself, and leaves out one in which nothing has happened."""
-    grouped: dict[str, list[Takings]] = {}
+    grouped: dict[str, list[tuple[Decimal, ...]]] = {}
     for each in takings:
-        if each.sales or each.fees or each.cost:
-            grouped.setdefault(each.currency, []).append(each)
-    return tuple(
-        Takings(
-            currency=currency,
-            sales=cents(Decimal(sum(each.sales for each in group))),
-            refunds=cents(Decimal(sum(each.refunds for each in group))),
-            fees=cents(Decimal(sum(each.fees for each in group))),
-            cost=cents(Decimal(sum(each.cost for each in group))),
-        )
-        for currency, group in sorted(grouped.items())
-    )
+        if any(amounts := (each.sales, each.refunds, each.fees, each.cost)):
+            grouped.setdefault(each.currency, []).append(amounts)
+    return tuple(_summed(currency, grouped[currency]) for currency in sorted(grouped))
+
+
+def _summed(currency: str, rows: Sequence[tuple[Decimal, ...]]) -> Takings:
+    sales, refunds, fees, cost = map(cents, map(sum, zip(*rows, strict=True)))
+    return Takings(currency=currency, sales=sales, refunds=refunds, fees=fees, cost=cost)
 
 
 def of_items(order: SoldOrder, fees: FeeSettings) -> Iterator[tuple[SoldItem, Figures]]:
@@ -70,6 +66,8 @@ def days_of_listing_fees(live_on: Iterable[date], sold_on: Iterable[date]) -> It
 
 def _shared(amount: Decimal, weights: Sequence[Decimal]) -> list[Decimal]:
     """Whole cents that add up to the amount."""
+    if len(weights) == 1:
+        return [cents(amount)]
     reached = list(accumulate(weights if any(weights) else [Decimal(1)] * len(weights)))
     marks = [Decimal(0), *(cents(amount * each / reached[-1]) for each in reached)]
     return [upper - lower for lower, upper in pairwise(marks)]

@@ -10,6 +10,10 @@ from shopforge.messages.base import Message
 
 Amount = Annotated[Decimal, PlainSerializer(float, return_type=float, when_used="json")]
 
+# Etsy's states of a listing.
+LIVE = "active"
+ONCE_LIVE = (LIVE, "inactive", "edit", "sold_out", "expired")
+
 
 class Reading(Message):
     """A listing as Etsy showed it at one moment. Its counts are running totals."""
@@ -53,7 +57,7 @@ class Figures(Message):
 
 
 class Day(Figures):
-    """Its views and favourites are those gained since the reading before."""
+    """Any views and favourites are those gained since the reading before."""
 
     day: date
     state: str | None = None

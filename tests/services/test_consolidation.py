@@ -10,7 +10,7 @@ from services.recall import recall_for
 from shopforge.errors import HoldError
 from shopforge.figures.episodes import of_figures
 from shopforge.messages.consolidation import LearningOrder
-from shopforge.messages.figures import Day, Takings
+from shopforge.messages.figures import Day, Figures, Takings
 from shopforge.messages.memory import Origin, TemplateState
 from shopforge.messages.pack import ArtSource
 from shopforge.messages.settings import Settings
@@ -135,7 +135,8 @@ async def test_claude_is_told_what_sold_and_none_of_etsys_figures(memory, claude
     days = tuple(Day(day=date(2027, 3, n), views=4321, units=13, money=money) for n in (7, 8, 9))
     async with memory.database.transaction() as transaction:
         await transaction.packs.add(a_pack())
-    await memory.consolidate(*of_figures(a_pack(), SimpleNamespace(days=days, money=money)))
+    line, counts = SimpleNamespace(days=days, money=money), Figures(views=4321, units=13)
+    await memory.consolidate(*of_figures(a_pack(), line, counts))
     recalled = await recall_for(memory.database, a_pack())
     told = [each["summary"] for each in claude.asked[0].data["episodes"]]
     assert told == ['"Quiet circles" sold in March.'] * 3

@@ -45,7 +45,7 @@ class Shop:
 
     async def report(self):
         async with self.database.snapshot() as reading:
-            return await figures.report_of(reading, FEES)
+            return await figures.totals_of(reading, FEES)
 
     async def line(self):
         return (await self.report()).packs[0]

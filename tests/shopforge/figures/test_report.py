@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shopforge.figures.report import report_on
+from shopforge.figures.daily import with_readings
+from shopforge.figures.report import Seen, report_on
 from shopforge.messages.figures import Reading
 from shopforge.messages.sales import SoldItem, SoldOrder, Source
 from shopforge.messages.settings import FeeSettings
@@ -27,10 +28,10 @@ def reading(day, state="active", **counts):
     return Reading(listing_id=1, read_at=START + timedelta(day), state=state, **counts)
 
 
-def report(*orders, readings=(), listings=None, costs=None, day=0, **fees):
+def report(*orders, latest=None, listings=None, costs=None, day=0, **fees):
     costs = {account: Decimal(usd) for account, usd in (costs or {}).items()}
-    now = START + timedelta(day)
-    return report_on(listings or {"ferns": 1}, readings, orders, costs, FeeSettings(**fees), now)
+    seen, now = {1: Seen(latest)}, START + timedelta(day)
+    return report_on(listings or {"ferns": 1}, seen, orders, costs, FeeSettings(**fees), now)
 
 
 def money(figures):
@@ -87,35 +88,20 @@ def test_the_totals_hold_packs_that_never_sold_and_sales_of_no_pack():
     assert money(found.whole_shop) == {"USD": "30.00 0.00 4.80 18.20"}
 
 
-@pytest.mark.parametrize(
-    ("readings", "sold_on", "terms"),
-    [
-        ([reading(0, "draft")], None, 0),
-        ([reading(0, "expired")], None, 1),
-        ([reading(0), reading(120), reading(130, "expired")], None, 1),
-        ([reading(0), reading(130)], None, 2),
-        ([reading(0), reading(130)], 100, 1),
-    ],
-)
-def test_a_listing_fee_is_counted_for_each_term_that_was_begun(readings, sold_on, terms):
-    sales = [order("0", day=sold_on)] if sold_on else []
-    (pack,) = report(*sales, readings=readings, listing=1).packs
-    assert sum(each.fees for each in pack.money) == terms + len(sales)
-
-
 def test_a_failed_count_of_views_is_no_loss_and_its_return_no_gain():
     counts = [(10, 2), (None, 2), (4, 2), (15, 1)]
     readings = [reading(day, views=v, favourites=f) for day, (v, f) in enumerate(counts)]
-    (pack,) = report(readings=readings, day=3).packs
-    assert (pack.state, pack.views, pack.favourites) == ("active", 15, 1)
-    assert [(day.day, day.views, day.favourites) for day in pack.days] == [
-        (date(2026, 1, 1), 10, 2),
-        (date(2026, 1, 4), 5, -1),
+    (pack,) = with_readings(report(order("5", day=2), order("5", day=9)), readings).packs
+    assert [(day.day, day.views, day.favourites, day.units) for day in pack.days] == [
+        (date(2026, 1, 1), 10, 2, 0),
+        (date(2026, 1, 3), 0, 0, 1),
+        (date(2026, 1, 4), 5, -1, 0),
+        (date(2026, 1, 10), None, None, 1),
     ]
 
 
 def test_a_listings_data_is_not_shown_once_it_is_six_hours_old():
-    (pack,) = report(readings=[reading(0, views=9, favourites=1)], day=0.26).packs
+    (pack,) = report(latest=reading(0, views=9, favourites=1), day=0.26).packs
     assert (pack.state, pack.views, pack.favourites) == (None, None, None)
 
 
