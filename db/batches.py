@@ -64,6 +64,8 @@ class Batches(Repository):
             sa.select(batch_packs.c.turn, sa.exists().where(heroes.c.pack_id == packs.c.id))
             .select_from(batch_packs.join(packs))
             .where(batch_packs.c.turn < turn, packs.c.state == PackState.WORKING)
+            # One whose run is lost or stuck will not move on.
+            .where(packs.c.error.is_(None))
             .where(~sa.exists().where(reviews.c.pack_id == packs.c.id))
         )
         has_hero = {row[0]: row[1] for row in rows}

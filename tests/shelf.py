@@ -32,6 +32,6 @@ async def shelve(shop, pack_id, theme=None, state=PackState.WAITING, proposal=No
                 pack_id, review.model_copy(update={"kind": review.proposal.kind})
             )
         if batch:
-            if batch not in [each.id for each in await transaction.batches.all()]:
+            if await transaction.batches.find(batch) is None:
                 await transaction.batches.add(Batch(id=batch, theme=batch.title()))
             await transaction.batches.add_pack(batch, pack_id, pack_id)

@@ -59,7 +59,7 @@ async def follow_batch(shop: Shop, batch: Batch, on_ready: Callable[[PackRow, in
         await asyncio.sleep(WATCH_SECONDS)
         batch = await poll(partial(batch_named, shop, batch.id))
         for pack in batch.packs:
-            if pack.id in due and (pack.state is not PackState.WORKING or pack.error):
+            if pack.id in due and pack.state is not PackState.WORKING:
                 due.remove(pack.id)
                 on_ready(pack, len(due))
     return batch

@@ -69,6 +69,8 @@ def read_listing(path: Path) -> EditedListing:
             f"{path} is too large for a listing (over {MAX_BYTES:,} bytes). "
             f"Name a kit's {FILE_NAME}."
         )
+    if not content.strip():
+        raise UnusableInputError(f"{path} is empty. Name a kit's {FILE_NAME}.")
     fields = _parsed(path, content)
     if not isinstance(fields, dict):
         raise UnusableInputError(

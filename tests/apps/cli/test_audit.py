@@ -63,7 +63,7 @@ def test_an_edited_file_reads_the_same(shopforge, file, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "not valid JSON at line 1"),
+        (b"", "is empty"),
         (b'{"title": "a",\n}', "not valid JSON"),
         (b"[]", "does not hold one listing"),
         (b"[" * 100_000, "not a listing"),
