@@ -1,9 +1,12 @@
 """HERO_DIVERSITY_BLOCKER: neighbours in the shop's grid do not share a room."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
+
+_answer = partial(Gate.HERO_DIVERSITY_BLOCKER.answer, "hero photo")
 
 
 def choose_hero_scene(candidates: Sequence[str], recent: Sequence[str], separation: int) -> str:
@@ -33,14 +36,4 @@ def check_hero_diversity(scene: str, recent: Sequence[str], settings: GateSettin
         Verdict.BLOCK,
         reason,
         "Choose another with `edit --hero SCENE`, or lower hero_separation for new packs.",
-    )
-
-
-def _answer(verdict: Verdict, reason: str, remedy: str = "") -> GateAnswer:
-    return GateAnswer(
-        name=Gate.HERO_DIVERSITY_BLOCKER,
-        subject="hero photo",
-        verdict=verdict,
-        reason=reason,
-        remedy=remedy,
     )

@@ -24,12 +24,11 @@ def check_green_bleed(subject: str, mockup: Mockup, settings: GateSettings) -> G
         f"the limit is {settings.max_green_bleed:.2%}."
     )
     remedy = "Use a sharper, less compressed copy of this scene, or another scene."
-    return GateAnswer(
-        name=Gate.GREEN_BLEED_BLOCKER,
-        subject=subject,
-        verdict=Verdict.BLOCK if blocks else Verdict.PASS,
-        reason=reason if mockup.edges else "The scene has no green screen to leave a trace.",
-        remedy=remedy if blocks else "",
+    return Gate.GREEN_BLEED_BLOCKER.answer(
+        subject,
+        Verdict.BLOCK if blocks else Verdict.PASS,
+        reason if mockup.edges else "The scene has no green screen to leave a trace.",
+        remedy if blocks else "",
     )
 
 
@@ -44,18 +43,15 @@ def check_frame_aspect(
         f"the limit is {settings.max_frame_mismatch:.0%}."
     )
     if mismatch <= settings.max_frame_mismatch:
-        return GateAnswer(
-            name=Gate.FRAME_ASPECT_MISMATCH, subject=subject, verdict=Verdict.PASS, reason=reason
-        )
+        return Gate.FRAME_ASPECT_MISMATCH.answer(subject, Verdict.PASS, reason)
     index = mismatches.index(mismatch)
     art, opening = _shape(placements[index].art_aspect), _shape(placements[index].opening_aspect)
     frame = f"frame {index + 1}" if len(placements) > 1 else "the frame"
-    return GateAnswer(
-        name=Gate.FRAME_ASPECT_MISMATCH,
-        subject=subject,
-        verdict=Verdict.BLOCK,
-        reason=f"{reason} The art is {art} and {frame} is {opening}.",
-        remedy=f"Use a scene whose frame is nearer {art}.",
+    return Gate.FRAME_ASPECT_MISMATCH.answer(
+        subject,
+        Verdict.BLOCK,
+        f"{reason} The art is {art} and {frame} is {opening}.",
+        f"Use a scene whose frame is nearer {art}.",
     )
 
 

@@ -40,7 +40,7 @@ def check_resolution(subject: str, photo: Pixels, settings: GateSettings) -> Gat
     faults = []
     if min(width, height) < least:
         faults.append(_Fault(reason, "Use a larger copy of the scene: enlarging would blur it."))
-    return _answer(Gate.LISTING_PHOTO_RESOLUTION, subject, faults, reason)
+    return _judged(Gate.LISTING_PHOTO_RESOLUTION, subject, faults, reason)
 
 
 def check_layout(
@@ -61,7 +61,7 @@ def check_layout(
         if cutting := thumbnails_that_cut(layout.art, width, height):
             reason = f"Etsy's thumbnails cut the art ({', '.join(cutting)})."
             faults.append(_Fault(reason, _SCENE_REMEDY))
-    return _answer(Gate.PHOTO_LAYOUT, subject, faults, "; ".join(findings) + ".")
+    return _judged(Gate.PHOTO_LAYOUT, subject, faults, "; ".join(findings) + ".")
 
 
 def _emptiness(photo: Pixels, layout: Layout) -> tuple[float, float]:
@@ -170,16 +170,15 @@ def _named(lettering: Lettering) -> str:
     return f"The text “{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
-def _answer(gate: Gate, subject: str, faults: Sequence[_Fault], passed: str) -> GateAnswer:
+def _judged(gate: Gate, subject: str, faults: Sequence[_Fault], passed: str) -> GateAnswer:
     if not faults:
-        return GateAnswer(name=gate, subject=subject, verdict=Verdict.PASS, reason=passed)
+        return gate.answer(subject, Verdict.PASS, passed)
     reasons = [fault.reason for fault in faults[:3]]
     if len(faults) > len(reasons):
         reasons.append(f"And {len(faults) - len(reasons)} more like these.")
-    return GateAnswer(
-        name=gate,
-        subject=subject,
-        verdict=Verdict.BLOCK,
-        reason=" ".join(reasons),
-        remedy=" ".join(dict.fromkeys(fault.remedy for fault in faults)),
+    return gate.answer(
+        subject,
+        Verdict.BLOCK,
+        " ".join(reasons),
+        " ".join(dict.fromkeys(fault.remedy for fault in faults)),
     )

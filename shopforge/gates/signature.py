@@ -36,7 +36,7 @@ def check_signature(subject: str, pixels: Pixels, settings: GateSettings) -> Sig
         if place not in crops:
             crops[place] = _outlined(crop, lettering)
             readings.append(f'"{_shortened(lettering.text)}" at the {place.replace("-", " ")}')
-    return SignatureCheck(_answer(subject, readings), crops)
+    return SignatureCheck(_judged(subject, readings), crops)
 
 
 def crops_to_read(pixels: Pixels) -> dict[tuple[int, int], Pixels]:
@@ -72,21 +72,17 @@ def _shortened(text: str) -> str:
     return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
 
 
-def _answer(subject: str, readings: list[str]) -> GateAnswer:
+def _judged(subject: str, readings: list[str]) -> GateAnswer:
     if not readings:
-        return GateAnswer(
-            name=Gate.CORNER_SIGNATURE,
-            subject=subject,
-            verdict=Verdict.PASS,
-            reason="No lettering was read in the four corners or at the bottom centre.",
+        return Gate.CORNER_SIGNATURE.answer(
+            subject,
+            Verdict.PASS,
+            "No lettering was read in the four corners or at the bottom centre.",
         )
-    return GateAnswer(
-        name=Gate.CORNER_SIGNATURE,
-        subject=subject,
-        verdict=Verdict.FLAG,
-        reason=f"There is lettering that reads like {' and '.join(readings)}.",
-        remedy=(
-            "Look at it: keep the artwork if the lettering belongs there, and drop it if that is "
-            "a watermark or a signature that you have no right to sell."
-        ),
+    return Gate.CORNER_SIGNATURE.answer(
+        subject,
+        Verdict.FLAG,
+        f"There is lettering that reads like {' and '.join(readings)}.",
+        "Look at it: keep the artwork if the lettering belongs there, and drop it if that is "
+        "a watermark or a signature that you have no right to sell.",
     )

@@ -26,6 +26,8 @@ BLURRED_WIDTHS = (4.5, 15.0)
 JPEG_BLOCK = 8
 BLOCKY_STEP = 3.5
 
+_answer = Gate.TECHNICAL_SPEC.answer
+
 
 def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAnswer:
     height, width = pixels.shape[:2]
@@ -33,7 +35,7 @@ def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAns
     if not supports_wall_size(width, height, settings.prints):
         short, long = least_dimensions(settings.prints)
         needed = f"{long}x{short}" if width > height else f"{short}x{long}"
-        return technical_answer(
+        return _answer(
             subject,
             Verdict.BLOCK,
             f"At {size} it is too small to print at 8x10 in, which needs {needed} px.",
@@ -41,7 +43,7 @@ def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAns
             waivable=False,
         )
     if _is_blank(pixels):
-        return technical_answer(
+        return _answer(
             subject,
             Verdict.BLOCK,
             "It is blank: one colour from edge to edge.",
@@ -50,26 +52,13 @@ def check_technical(subject: str, pixels: Pixels, settings: Settings) -> GateAns
         )
     if doubts := list(_doubts(pixels)):
         reasons, remedies = zip(*doubts, strict=True)
-        return technical_answer(subject, Verdict.FLAG, " ".join(reasons), " ".join(remedies))
-    return technical_answer(subject, Verdict.PASS, f"At {size} it prints at 8x10 in or larger.")
+        return _answer(subject, Verdict.FLAG, " ".join(reasons), " ".join(remedies))
+    return _answer(subject, Verdict.PASS, f"At {size} it prints at 8x10 in or larger.")
 
 
 def unreadable(subject: str, cause: str) -> GateAnswer:
     """`cause` is the message of the error that loading raised."""
-    return technical_answer(subject, Verdict.BLOCK, f"It cannot be used: {cause}", waivable=False)
-
-
-def technical_answer(
-    subject: str, verdict: Verdict, reason: str, remedy: str = "", *, waivable: bool = True
-) -> GateAnswer:
-    return GateAnswer(
-        name=Gate.TECHNICAL_SPEC,
-        subject=subject,
-        verdict=verdict,
-        reason=reason,
-        remedy=remedy,
-        waivable=waivable,
-    )
+    return _answer(subject, Verdict.BLOCK, f"It cannot be used: {cause}", waivable=False)
 
 
 def _doubts(pixels: Pixels) -> Iterator[tuple[str, str]]:

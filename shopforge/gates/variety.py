@@ -51,24 +51,22 @@ def _originals(artworks: Sequence[Compared]) -> dict[int, Compared]:
 
 def _spare_copy(copy: Compared, original: Compared) -> GateAnswer:
     why = "is larger" if original.pixel_count > copy.pixel_count else "comes first"
-    return GateAnswer(
-        name=Gate.PACK_VARIETY,
-        subject=copy.subject,
-        verdict=Verdict.BLOCK,
-        reason=f"It is the same picture as {original.subject}, which {why} and stays.",
-        remedy="Leave this copy out, so that buyers get as many prints as the listing says.",
+    return Gate.PACK_VARIETY.answer(
+        copy.subject,
+        Verdict.BLOCK,
+        f"It is the same picture as {original.subject}, which {why} and stays.",
+        "Leave this copy out, so that buyers get as many prints as the listing says.",
     )
 
 
 def _resemblance(artwork: Compared, earlier: Sequence[Compared]) -> GateAnswer | None:
     for other in earlier:
         if wording := RESEMBLANCES.get(likeness(artwork.fingerprint, other.fingerprint)):
-            return GateAnswer(
-                name=Gate.PACK_VARIETY,
-                subject=artwork.subject,
-                verdict=Verdict.FLAG,
-                reason=f"It {wording.format(other=other.subject)}.",
-                remedy="Look at the two side by side, and drop one if a buyer would see a repeat.",
+            return Gate.PACK_VARIETY.answer(
+                artwork.subject,
+                Verdict.FLAG,
+                f"It {wording.format(other=other.subject)}.",
+                "Look at the two side by side, and drop one if a buyer would see a repeat.",
             )
     return None
 
@@ -79,4 +77,4 @@ def _varied(count: int) -> GateAnswer:
         if count > 1
         else "There is no second artwork to compare."
     )
-    return GateAnswer(name=Gate.PACK_VARIETY, subject="pack", verdict=Verdict.PASS, reason=reason)
+    return Gate.PACK_VARIETY.answer("pack", Verdict.PASS, reason)

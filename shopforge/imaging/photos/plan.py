@@ -96,16 +96,13 @@ def unused_scenes(
         if opening := _unfilled(scene, artworks, settings):
             nearest = min(frame_mismatch(art.aspect, opening.aspect) for art in artworks)
             answers.append(
-                GateAnswer(
-                    name=Gate.FRAME_ASPECT_MISMATCH,
-                    subject=f"scene {scene.name}",
-                    verdict=Verdict.FLAG,
-                    reason=(
-                        f"The scene was left out: one of its frames is {opening.aspect:.2f} times "
-                        f"as wide as it is tall, and the nearest artwork is {nearest:.0%} off "
-                        f"that shape (the limit is {settings.max_frame_mismatch:.0%})."
-                    ),
-                    remedy="Use a scene whose frames have the shape of this pack's art.",
+                Gate.FRAME_ASPECT_MISMATCH.answer(
+                    f"scene {scene.name}",
+                    Verdict.FLAG,
+                    f"The scene was left out: one of its frames is {opening.aspect:.2f} times "
+                    f"as wide as it is tall, and the nearest artwork is {nearest:.0%} off "
+                    f"that shape (the limit is {settings.max_frame_mismatch:.0%}).",
+                    "Use a scene whose frames have the shape of this pack's art.",
                 )
             )
     return answers
