@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from shopforge.imaging.photos.layout import Box, Layout, Lettering, thumbnails_that_cut
 from shopforge.imaging.photos.palette import contrast
 from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.rgb import LUMA
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
 from shopforge.messages.settings import GateSettings
 
@@ -21,8 +22,6 @@ _PLAIN_RANGE = 16
 # JPEG moves the brightness of a letter's stroke by less than this.
 _INK_TOLERANCE = 40
 _MOST_COVERED = 0.01
-_LUMA = (0.299, 0.587, 0.114)
-
 _SCENE_REMEDY = "Use a scene whose frame is larger and nearer the middle."
 _FONT_REMEDY = "Choose a plainer, narrower font under [brand] in shop.toml."
 
@@ -124,7 +123,7 @@ def _unreadable(
         yield _Fault(f"{name} is too faint: the font draws nothing for it.", _FONT_REMEDY)
         return
     inked = under[strokes].astype(np.float32)
-    changed = np.abs(((inked - lettering.colour) * _LUMA).sum(axis=1)) > _INK_TOLERANCE
+    changed = np.abs(((inked - lettering.colour) * LUMA).sum(axis=1)) > _INK_TOLERANCE
     others = (other for other in layout.letterings if other is not lettering)
     if changed.mean() > _MOST_COVERED or any(_touch(lettering, other) for other in others):
         yield _Fault(f"{name} is covered by something else.", _FONT_REMEDY)

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageCms, TiffImagePlugin
 
+from shopforge.imaging.rgb import from_linear
+
 _FLOAT = 3
 _BAND_ROWS = 64
 
@@ -45,7 +47,7 @@ class FloatTiff:
             band = np.nan_to_num(values[top : top + _BAND_ROWS], posinf=1, neginf=0)
             band[..., :3] = band[..., 2::-1]
             if to_srgb is not None:
-                band[..., :3] = _with_srgb_curve(band[..., :3] @ to_srgb.T)
+                band[..., :3] = from_linear(band[..., :3] @ to_srgb.T)
             levels[top : top + _BAND_ROWS] = np.clip(band, 0, 1) * 255 + 0.5
         image = Image.fromarray(levels)
         if to_srgb is None:
@@ -72,8 +74,3 @@ def _primaries(opened: ImageCms.ImageCmsProfile) -> NDArray[np.float64]:
     profile = opened.profile
     colorants = (profile.red_colorant, profile.green_colorant, profile.blue_colorant)
     return np.array([colorant[0] for colorant in colorants if colorant]).T
-
-
-def _with_srgb_curve(linear: NDArray[np.float64]) -> NDArray[np.float64]:
-    linear = np.clip(linear, 0, 1)
-    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * linear ** (1 / 2.4) - 0.055)

@@ -12,6 +12,8 @@ Rgb = tuple[int, int, int]
 
 BLACK: Rgb = (0, 0, 0)
 WHITE: Rgb = (255, 255, 255)
+# What each channel adds to a JPEG's brightness.
+LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 def from_hex(colour: str) -> Rgb:
@@ -33,6 +35,12 @@ def to_linear(levels: ArrayLike) -> NDArray[np.float32]:
     share = np.asarray(levels, np.float32) / 255
     light = np.where(share <= 0.04045, share / 12.92, ((share + 0.055) / 1.055) ** 2.4)
     return np.asarray(light, np.float32, order="C")
+
+
+def from_linear(light: NDArray[np.float64]) -> NDArray[np.float64]:
+    """sRGB from 0 to 1, not yet rounded to levels."""
+    light = np.clip(light, 0, 1)
+    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
 
 
 def to_lab(pixels: Pixels) -> NDArray[np.float32]:

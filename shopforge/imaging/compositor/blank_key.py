@@ -6,6 +6,7 @@ import numpy as np
 from shopforge.imaging.compositor.marks import has_detail, without_marks
 from shopforge.imaging.compositor.outlines import edge_width
 from shopforge.imaging.compositor.plate import (
+    EVEN_LIGHT,
     Plate,
     as_rgb,
     grown,
@@ -23,7 +24,6 @@ from shopforge.imaging.compositor.quads import (
 )
 from shopforge.imaging.pixels import shrunk_to, size_of
 
-_EVEN_LIGHT = 0.985
 # A room whose whites reach this is well lit, and shows the art at full brightness.
 _WELL_LIT = 205
 # The paper's own edge is mixed with the frame, so light is read from this far in.
@@ -55,7 +55,7 @@ def paper_plate(photo: Array, corners: Array) -> Plate:
     if things.any():
         _keep_in_front(things, rgb, sheet, shows, front)
     brightest = round(255 * _exposure(photo, corners))
-    gain = brightest / (_EVEN_LIGHT * paper)
+    gain = brightest / (EVEN_LIGHT * paper)
     light = np.minimum(cv2.transform(sheet, np.diag(gain)), brightest)
     return Plate(box, front, scaled(light, as_rgb(shows)))
 

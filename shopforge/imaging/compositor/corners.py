@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.errors import UnusableSceneError
 from shopforge.imaging.compositor.quads import (
     Array,
@@ -80,7 +79,7 @@ def checked(quads: Sequence[Quad], size: tuple[int, int]) -> list[Array]:
 
 
 def is_mostly_within(corners: Array, size: tuple[int, int]) -> bool:
-    picture = PixelBox(0, 0, *size)
-    border = np.array([(0, 0), (picture.right, 0), size, (0, picture.bottom)], float)
+    width, height = size
+    border = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
     shared = overlap(corners, border) * min(area(corners), area(border))
     return shared > 0.4 * area(corners)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from shopforge.imaging.compositor.greens import green_lead, is_green
-from shopforge.imaging.compositor.plate import Plate, grown, scaled
+from shopforge.imaging.compositor.plate import Plate, grown, scaled, spread
 from shopforge.imaging.compositor.quads import Array, distance_outside
 
 _BAND = 8
@@ -47,13 +47,9 @@ def watch_edge(scene: Array, plate: Plate, corners: Array, art: Array) -> EdgeWa
         is_local = own > 1.5 * np.median(own[rim])
         own = np.where(is_local, own, np.minimum(own, front))
     # A stem before the art is all edge, so it may be as green as its plant is anywhere.
-    stems = np.minimum(_spread(np.where(outside < -3, front, np.uint8(0)), _BAND), own.max())
+    stems = np.minimum(spread(np.where(outside < -3, front, np.uint8(0)), _BAND), own.max())
     # Where it crosses the frame, it may be as green as the leaves close by.
-    crossings = np.minimum(front, _spread(own, 5 * _BAND))
-    room = np.maximum.reduce([_spread(own, _BAND), stems, crossings])
-    allowed = np.maximum(room, _spread(green_lead(scaled(art, plate.light)), 2))
+    crossings = np.minimum(front, spread(own, 5 * _BAND))
+    room = np.maximum.reduce([spread(own, _BAND), stems, crossings])
+    allowed = np.maximum(room, spread(green_lead(scaled(art, plate.light)), 2))
     return EdgeWatch(rows + plate.box.top, columns + plate.box.left, allowed[rows, columns])
-
-
-def _spread(values: Array, by: int) -> Array:
-    return cv2.dilate(values, np.ones((2 * by + 1,) * 2, np.uint8))

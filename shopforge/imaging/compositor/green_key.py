@@ -18,6 +18,7 @@ from shopforge.imaging.compositor.greens import green_excess, green_lead, is_gre
 from shopforge.imaging.compositor.marks import has_detail, without_marks
 from shopforge.imaging.compositor.outlines import edge_width
 from shopforge.imaging.compositor.plate import (
+    EVEN_LIGHT,
     Plate,
     as_rgb,
     filled_smoothly,
@@ -29,9 +30,6 @@ from shopforge.imaging.compositor.plate import (
 from shopforge.imaging.compositor.quads import Array, box_around, distance_outside
 from shopforge.imaging.compositor.spill import despilled, luma, spill_reach, without_green
 from shopforge.imaging.pixels import size_of
-
-# Light this close to the brightest counts as even, so that noise does not print on the art.
-_EVEN_LIGHT = 0.985
 
 
 def screen_plate(photo: Array, corners: Array) -> Plate:
@@ -96,7 +94,7 @@ def _lighting(rgb: Array, screen: Array, key: Array) -> tuple[Array, Array]:
     grey = cv2.subtract(cv2.medianBlur(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 5), glare)
     lit = grey[::3, ::3][screen[::3, ::3]]
     brightest = float(np.percentile(lit, 85)) if lit.size else 255
-    return cv2.convertScaleAbs(grey, alpha=255 / (_EVEN_LIGHT * max(brightest, 1))), glare
+    return cv2.convertScaleAbs(grey, alpha=255 / (EVEN_LIGHT * max(brightest, 1))), glare
 
 
 def _edge_colours(

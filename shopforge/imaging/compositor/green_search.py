@@ -1,5 +1,7 @@
 """Finds green screens, and tells them from plants."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -56,10 +58,7 @@ def find_screens(photo: Array) -> list[Outline]:
     if not screens:
         return []
     excess = np.clip(green_excess(photo), 0, 255).astype(np.uint8)
-    return [
-        Outline(traced(one.corners, size_of(small), excess), one.support, one.fill, one.doubt)
-        for one in screens
-    ]
+    return [replace(one, corners=traced(one.corners, size_of(small), excess)) for one in screens]
 
 
 def _likeliest(found: list[tuple[Outline, float]], size: tuple[int, int]) -> list[Outline]:
@@ -72,7 +71,7 @@ def _likeliest(found: list[tuple[Outline, float]], size: tuple[int, int]) -> lis
     enclosed = [outline for outline in vivid if not touches_border(outline.corners, size)]
     doubt = "the green is so dull that it may be paint or fabric"
     dull = [
-        Outline(outline.corners, outline.support, outline.fill, doubt)
+        replace(outline, doubt=doubt)
         for outline, _ in found
         if outline.is_clear and not touches_border(outline.corners, size)
     ]

@@ -19,10 +19,9 @@ from shopforge.imaging.compositor.quads import (
 )
 from shopforge.imaging.framing import crop_to
 from shopforge.imaging.pixels import Pixels
-from shopforge.imaging.staging import Placement, frame_mismatch
+from shopforge.imaging.staging import MAT_BOARD, Placement, frame_mismatch
 from shopforge.messages.scenes import Opening
 
-_MAT_COLOUR = (246, 244, 239)
 # The mat's narrowest border, as a share of the opening's short side.
 _MAT_BORDER = 0.07
 
@@ -45,7 +44,7 @@ class Inlay:
         # The mat's cut edge shows as a faint line, so that white art does not melt into it.
         bevel = max(1.5, 0.004 * side_lengths(corners).min())
         shade = 255 - coverage(outside - bevel) // 9
-        mat = scaled(np.full_like(picture, _MAT_COLOUR), as_rgb(shade))
+        mat = scaled(np.full_like(picture, MAT_BOARD), as_rgb(shade))
         window = as_rgb(coverage(outside))
         return cv2.add(scaled(picture, window), scaled(mat, 255 - window))
 

@@ -1,6 +1,6 @@
 """Finds four straight sides round a patch of pixels, even where something hides a corner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import cv2
@@ -135,7 +135,7 @@ def _as_one(contours: list[Array], first: Outline, second: Outline) -> Outline |
     if gap > 0.035:
         return None
     doubt = "a thin straight bar crosses the opening, so it may be two openings"
-    return Outline(whole.corners, whole.support, whole.fill, doubt)
+    return replace(whole, doubt=doubt)
 
 
 def _is_square_to(part: Outline, whole: Outline) -> bool:

@@ -8,6 +8,9 @@ import numpy as np
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.quads import Array
 
+# Light this close to the brightest counts as even, so that noise does not print on the art.
+EVEN_LIGHT = 0.985
+
 
 @dataclass(frozen=True)
 class Plate:
@@ -39,8 +42,13 @@ def as_rgb(grey: Array) -> Array:
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
 
 
+def spread(values: Array, by: int) -> Array:
+    """Each pixel takes the largest value within this reach."""
+    return cv2.dilate(values, np.ones((2 * by + 1,) * 2, np.uint8))
+
+
 def grown(mask: Array, by: int) -> Array:
-    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)) > 0
+    return spread(mask.astype(np.uint8), by) > 0
 
 
 def shrunk(mask: Array, by: int) -> Array:

@@ -7,8 +7,8 @@ from shopforge.imaging.compositor.greens import green_excess, green_lead
 from shopforge.imaging.compositor.outlines import usual_profile
 from shopforge.imaging.compositor.plate import grown, nearest, shrunk
 from shopforge.imaging.compositor.quads import Array, side_lengths
+from shopforge.imaging.rgb import LUMA
 
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 # Spill weaker than this is lost in the picture's noise.
 _FAINT = 2
 _BLOCK = 16
@@ -19,7 +19,7 @@ def spill_reach(corners: Array) -> int:
 
 
 def luma(colours: Array) -> Array:
-    return np.asarray(colours @ _LUMA)
+    return np.asarray(colours @ LUMA)
 
 
 def without_green(colours: Array, excess: Array, key: Array) -> Array:

@@ -1,5 +1,7 @@
 """Scenes with a transparent opening: the art goes underneath."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -35,7 +37,7 @@ def find_holes(alpha: Array) -> list[Outline]:
     small = shrunk_to(alpha, SEARCH_SIDE)
     holes = (small < _SEE_THROUGH) & ~reaching_border(small < _SEE_THROUGH)
     return [
-        Outline(traced(hole.corners, size_of(small), alpha), hole.support, hole.fill, hole.doubt)
+        replace(hole, corners=traced(hole.corners, size_of(small), alpha))
         for hole in outlines_in(holes.view(np.uint8))
     ]
 

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from shopforge.messages.scenes import Point
+
 Shape = BaseGeometry
-Point = tuple[float, float]
 # Points in rows of (x, y).
 Path = NDArray[np.float64]
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from shopforge.imaging.photos.download import APP_WARNING, download_steps
 from shopforge.imaging.photos.size_labels import ratio_name, size_labels
 from shopforge.imaging.photos.yardsticks import yardstick_for
-from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.rooms.catalogue import GALLERY, ROOMS
 from shopforge.imaging.sizes import lies_landscape, orientation_of
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
 from shopforge.messages.photos import (
@@ -36,7 +36,7 @@ def of_room(theme: str, arts: Sequence[ShownArt], scene: str | OwnScene) -> str:
 
 
 def of_gallery(theme: str) -> str:
-    return f"Prints from {_collection(theme)}, hung together as a gallery wall. {_NO_FRAME}"
+    return f"Prints from {_collection(theme)}, hung together {GALLERY.description}. {_NO_FRAME}"
 
 
 def of_detail(theme: str) -> str:

@@ -1,11 +1,11 @@
 """The card that shows what is included: every artwork, whole and numbered."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
 
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.photos.sheet import BODY, FOOT, GRID, MARGIN, NOTE, TEXT_WIDTH, Sheet
 from shopforge.imaging.pixels import Pixels, aspect_of
+from shopforge.imaging.splits import splits
 from shopforge.messages.photos import ContentsCard
 
 _GAP = 48
@@ -63,12 +63,8 @@ def _arranged(aspects: Sequence[float], area: Box) -> list[list[Box]]:
 
 def _even_rows(shapes: Sequence[Box], count: int) -> list[Sequence[Box]]:
     """The split, in order, whose rows differ least in width. Among equals, long rows go first."""
-    splits = [
-        [shapes[start:end] for start, end in pairwise((0, *breaks, len(shapes)))]
-        for breaks in combinations(range(1, len(shapes)), count - 1)
-    ]
     return min(
-        reversed(splits),
+        reversed(list(splits(shapes, count))),
         key=lambda rows: round(sum(sum(map(_slot, row)) ** 2 for row in rows), 1),
     )
 

@@ -11,7 +11,7 @@ from shopforge.imaging.photos.fitting import Sizing
 from shopforge.imaging.photos.layout import Box, Layout
 from shopforge.imaging.photos.sheet import GRID, Align, Sheet, Style, arc
 from shopforge.imaging.pins.mosaic import covering, tiles
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, aspect_of
 from shopforge.imaging.rgb import WHITE, Rgb
 from shopforge.messages.pins import PinWords
 
@@ -59,7 +59,7 @@ class PinSheet:
         self._caption(0 if caption_first else PHOTO.bottom)
 
     def artwork(self, art: Pixels, *, over_close_up: bool) -> None:
-        aspect = art.shape[1] / art.shape[0]
+        aspect = aspect_of(art)
         if over_close_up:
             wash = np.multiply(self._palette.accent, _WASH)
             washed = _close_up(art, PHOTO) * (1 - _WASH) + wash
@@ -79,7 +79,7 @@ class PinSheet:
     def mosaic(self, arts: Sequence[Pixels]) -> None:
         """The caption runs through the middle, as near to it as the rows allow."""
         area = Box(0, 0, WIDTH, PHOTO.height + _GUTTER)
-        boxes = tiles([art.shape[1] / art.shape[0] for art in arts], area, _GUTTER)
+        boxes = tiles([aspect_of(art) for art in arts], area, _GUTTER)
         seams = [box.top for box in boxes if box.top] or [area.bottom]
         seam = min(seams, key=lambda top: abs(top - area.centre[1]))
         for art, box in zip(arts, boxes, strict=True):

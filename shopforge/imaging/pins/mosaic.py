@@ -1,11 +1,12 @@
 """Fills an area with artworks in rows, cropping each as little as the area allows."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from math import log
 
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.splits import splits
 
 _MOST_ROWS = 5
 # A panorama or a bookmark is cropped to these, or it would starve its neighbours.
@@ -15,12 +16,8 @@ _NARROWEST, _WIDEST = 0.5, 2.0
 def tiles(aspects: Sequence[float], area: Box, gutter: float) -> list[Box]:
     """One box for each artwork, in order, on whole pixels."""
     shapes = [min(max(aspect, _NARROWEST), _WIDEST) for aspect in aspects]
-    splits = (
-        [shapes[start:end] for start, end in pairwise((0, *cuts, len(shapes)))]
-        for rows in range(min(len(shapes), _MOST_ROWS))
-        for cuts in combinations(range(1, len(shapes)), rows)
-    )
-    rows = min(splits, key=lambda rows: _cost(rows, area))
+    choices = (rows for count in range(1, _MOST_ROWS + 1) for rows in splits(shapes, count))
+    rows = min(choices, key=lambda rows: _cost(rows, area))
     bands = _parts([1 / sum(row) for row in rows], area.top, area.height, gutter)
     return [
         Box(left, top, width, height)

@@ -6,6 +6,7 @@ from numpy.random import Generator
 
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.rgb import from_linear
 from shopforge.imaging.rooms.fields import Field, field, speckle
 
 # Light is recorded truly up to the shoulder; above it, highlights roll off instead of clipping.
@@ -19,8 +20,7 @@ def _film() -> Pixels:
     headroom = 1 - _SHOULDER
     rolled = _SHOULDER + headroom * np.tanh((light - _SHOULDER) / headroom)
     light = np.where(light > _SHOULDER, rolled, light)
-    levels = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-    return np.asarray(np.rint(levels * 255), dtype=np.uint8)
+    return np.asarray(np.rint(from_linear(light) * 255), dtype=np.uint8)
 
 
 _FILM = _film()

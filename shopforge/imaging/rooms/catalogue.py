@@ -15,7 +15,7 @@ LEFT, RIGHT = -1, 1
 
 @dataclass(frozen=True)
 class Room:
-    # Follows the art's name in alt text.
+    # Follows "shown" in alt text.
     description: str
     wall: Wall
     daylight: Daylight

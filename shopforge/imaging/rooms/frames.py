@@ -22,12 +22,12 @@ from shopforge.imaging.rooms.fields import (
 from shopforge.imaging.rooms.light import Finish, Reach, shade
 from shopforge.imaging.rooms.materials import Texture
 from shopforge.imaging.rooms.studio import Studio
+from shopforge.imaging.staging import MAT_BOARD
 
 # A mockup must not mislead: light on the art is colourless and stays within these factors.
 _DIMMEST, _BRIGHTEST = 0.84, 1.07
 # The most that the glass adds, in linear light.
 _SHEEN = 0.007
-_MAT_BOARD = (246, 244, 239)
 _TO_LINEAR = to_linear(np.arange(256))
 _STRIP = 96
 
@@ -137,7 +137,7 @@ def _paint_mat(studio: Studio, frame: Frame, light: Field) -> None:
         part = band.slices(glass)
         # Paper turns warmer in shade.
         warmed = light[part] ** field([0.94, 1, 1.1]).reshape(3, 1, 1)
-        studio.canvas.paint(band, tint(_MAT_BOARD) * warmed * tone[part])
+        studio.canvas.paint(band, tint(MAT_BOARD) * warmed * tone[part])
 
 
 def _paint_rails(studio: Studio, frame: Frame, moulding: Moulding, reach: Reach) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
 from math import prod, sqrt
 from operator import mul
 
@@ -10,12 +9,14 @@ from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.rooms.camera import Camera
 from shopforge.imaging.rooms.catalogue import GALLERY, Room
 from shopforge.imaging.rooms.frames import Frame
+from shopforge.imaging.splits import splits
 
 # Left, top, width and height of an artwork, in pixels from the corner of its arrangement.
 _Cell = tuple[float, float, float, float]
 _ALIKE = 1.35
 # A set whose aspects add up to more than this would be a thin strip as a row, so it may stack.
 _LONGEST_ROW = 2.6
+_MOST_COLUMNS = 5
 
 
 @dataclass(frozen=True)
@@ -117,19 +118,22 @@ def _in_a_block(
     return _centred(best, aspects, area, mat, rail)
 
 
-def _groupings(aspects: Sequence[float]) -> Iterator[list[list[int]]]:
+def _groupings(aspects: Sequence[float]) -> Iterator[list[Sequence[int]]]:
     """Ways to deal the artworks into columns: as given, sorted by shape, and with shapes mixed."""
     given = list(range(len(aspects)))
     by_shape = sorted(given, key=lambda index: aspects[index])
     mixed = [by_shape[-1 - index // 2] if index % 2 else by_shape[index // 2] for index in given]
     for order in (given, mixed, by_shape, by_shape[::2] + by_shape[1::2][::-1]):
-        for count in range(min(len(order), 5)):
-            for cuts in combinations(range(1, len(order)), count):
-                yield [order[start:end] for start, end in pairwise((0, *cuts, len(order)))]
+        for count in range(1, _MOST_COLUMNS + 1):
+            yield from splits(order, count)
 
 
 def _columns(
-    columns: list[list[int]], aspects: Sequence[float], width: float, height: float, gutter: float
+    columns: list[Sequence[int]],
+    aspects: Sequence[float],
+    width: float,
+    height: float,
+    gutter: float,
 ) -> list[_Cell]:
     # A column of height H is (H - its gutters) / tallness wide, so the total width is linear in H.
     tallness = [sum(1 / aspects[index] for index in column) for column in columns]

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from shopforge.imaging.rgb import Rgb
+from shopforge.imaging.rgb import Rgb, mix
 from shopforge.imaging.rooms.fields import Field, direction, field, square_to, unit
 from shopforge.imaging.rooms.stems import Part, bowed_stem
 
@@ -142,8 +142,7 @@ def _leaf(
 
 
 def _between(rng: Generator, dark: Rgb, pale: Rgb) -> Rgb:
-    red, green, blue = np.rint(dark + np.subtract(pale, dark) * rng.random()).astype(int).tolist()
-    return red, green, blue
+    return mix(dark, pale, rng.random())
 
 
 def _facing(rng: Generator, count: int) -> Field:

@@ -30,7 +30,7 @@ def stage_room(
 
 
 def stage_gallery(arts: Sequence[Pixels], size: tuple[int, int]) -> Staged:
-    """A gallery wall of two to nine artworks of any shapes; `GALLERY` describes it."""
+    """A gallery wall of two to nine artworks of any shapes."""
     if not 2 <= len(arts) <= LARGEST_GALLERY:
         raise ValueError(f"A gallery shows 2 to {LARGEST_GALLERY} artworks, not {len(arts)}.")
     return _stage(GALLERY, hang_gallery(_aspects(arts), size), arts)

@@ -1,0 +1,13 @@
+"""Ways to break a line of artworks into rows or columns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def splits(items: Sequence[T], parts: int) -> Iterator[list[Sequence[T]]]:
+    """Every way to cut them, in order, into this many runs. None if they are too few."""
+    for cuts in combinations(range(1, len(items)), parts - 1):
+        yield [items[start:end] for start, end in pairwise((0, *cuts, len(items)))]
