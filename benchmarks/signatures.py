@@ -65,7 +65,7 @@ def main() -> None:
 
     print("Flagged with nothing added (look at each: real lettering, or a false alarm?)")
     for path in paths:
-        pixels = load(path.read_bytes())
+        pixels = load(path)
         height, width = pixels.shape[:2]
         rng = Random(f"{options.seed} {path.name}")
         for _ in range(ELSEWHERE):

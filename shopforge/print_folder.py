@@ -58,7 +58,7 @@ class PrintFolder:
 
     def _print(self, source: Path, folder: Path, protected: frozenset[Path]) -> Printed:
         try:
-            pixels = load(source.read_bytes())
+            pixels = load(source)
             layouts = plan_layouts(pixels, self.framing, self.settings)
             files = {
                 folder / f"{layout.ratio.file_stem}.jpg": layout
@@ -99,6 +99,11 @@ class PrintFolder:
 
     def _too_small(self, pixels: Pixels) -> str:
         height, width = pixels.shape[:2]
+        if sizes.supports_wall_size(width, height, self.settings):
+            return (
+                f"at {width}x{height} px it is too small for {' or '.join(self.ratios)}. "
+                "Export it larger, or choose another ratio."
+            )
         short, long = sizes.least_dimensions(self.settings)
         return (
             f"at {width}x{height} px it is too small to print. Export it larger: "

@@ -79,18 +79,14 @@ def _inspect(
     from shopforge.gates.technical import check_technical, unreadable
     from shopforge.gates.variety import Compared
     from shopforge.imaging.fingerprint import fingerprint
-    from shopforge.imaging.loading import TooManyPixelsError, UnreadableImageError, load, measure
+    from shopforge.imaging.loading import load
 
     try:
-        # The header first, so that a huge file which is no image is never read whole.
-        size = measure(path)
-        pixels = load(path.read_bytes())
-    except (UnreadableImageError, TooManyPixelsError) as error:
+        pixels = load(path)
+    except UnusableInputError as error:
         return [unreadable(subject, str(error))], {}, None
     signature = check_signature(subject, pixels, settings.gates)
-    artwork = Compared(
-        subject=subject, fingerprint=fingerprint(pixels), pixel_count=size.width * size.height
-    )
+    artwork = Compared(subject=subject, fingerprint=fingerprint(pixels))
     return [check_technical(subject, pixels, settings), signature.answer], signature.crops, artwork
 
 

@@ -93,21 +93,13 @@ def _in_room(name: str, paths: list[Path], *, has_corners: bool) -> "Mockup":
 
 
 def _load_arts(paths: list[Path], places: int, long_side: int) -> list["Pixels"]:
-    from shopforge.imaging.loading import load
+    from shopforge.imaging.loading import load_named
 
     if len(paths) > places:
         raise UnusableInputError(
             f"You gave {len(paths)} artworks and the scene has room for {places}. Give fewer."
         )
-    arts = []
-    for path in paths:
-        try:
-            arts.append(load(path.read_bytes(), long_side))
-        except OSError as error:
-            raise UnusableInputError(f"Cannot read {path}: {error.strerror}.") from error
-        except UnusableInputError as error:
-            raise UnusableInputError(f"{path}: {error}") from error
-    return arts
+    return [load_named(path, long_side) for path in paths]
 
 
 def _ask_for_corners(scene: Path, reading: "SceneReading", out: Path, as_json: bool) -> NoReturn:

@@ -32,19 +32,14 @@ def of_file(
 ) -> tuple[Path, "SizedPrint"]:
     from shopforge.folders import find_images
     from shopforge.imaging.any_size import print_at, read_size
-    from shopforge.imaging.loading import load
+    from shopforge.imaging.loading import load_named
     from shopforge.names import slug
 
     wanted = read_size(size)
     source, *others = (image for path in images for image in find_images(path).images)
     if others:
         raise UnusableInputError("--size makes one file, so name one image.")
-    try:
-        pixels = load(source.read_bytes())
-    except OSError as error:
-        raise UnusableInputError(f"Cannot read {source}: {error.strerror}.") from error
-    except UnusableInputError as error:
-        raise UnusableInputError(f"{source}: {error}") from error
+    pixels = load_named(source)
     if upscaler:
         from shopforge.imaging.upscale import upscale
 

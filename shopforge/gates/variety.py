@@ -17,7 +17,10 @@ RESEMBLANCES = {
 class Compared(Message):
     subject: str
     fingerprint: Fingerprint
-    pixel_count: int
+
+    @property
+    def pixel_count(self) -> int:
+        return self.fingerprint.width * self.fingerprint.height
 
 
 def check_variety(artworks: Sequence[Compared]) -> list[GateAnswer]:

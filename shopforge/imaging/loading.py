@@ -64,6 +64,8 @@ pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None
 # Design programs leave megabytes of editing history in a PNG.
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+# Pillow's own reader garbles 16-bit colour that is stored channel by channel.
+TiffImagePlugin.READ_LIBTIFF = True
 # Pillow warns of damaged metadata and reads the picture all the same.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
@@ -96,9 +98,17 @@ def measure(source: bytes | Path) -> ImageInfo:
         return ImageInfo(width, height, _SUFFIX_OF_FORMAT.get(image.format or "", ".jpg"))
 
 
-def load(data: bytes, long_side: int | None = None) -> Pixels:
+def load(source: bytes | Path, long_side: int | None = None) -> Pixels:
     """The picture over white. With `long_side`, no larger than that, and quicker for a JPEG."""
-    return _load(data, long_side, keep_alpha=False)
+    return _load(source, long_side, keep_alpha=False)
+
+
+def load_named(path: Path, long_side: int | None = None) -> Pixels:
+    """As `load`, for a file without which a command cannot go on: errors name it."""
+    try:
+        return load(path, long_side)
+    except UnusableInputError as error:
+        raise UnusableInputError(f"{path}: {error}") from error
 
 
 def load_with_alpha(data: bytes) -> NDArray[np.uint8]:
@@ -106,11 +116,13 @@ def load_with_alpha(data: bytes) -> NDArray[np.uint8]:
     return _load(data, None, keep_alpha=True)
 
 
-def _load(data: bytes, long_side: int | None, *, keep_alpha: bool) -> NDArray[np.uint8]:
+def _load(source: bytes | Path, long_side: int | None, *, keep_alpha: bool) -> NDArray[np.uint8]:
     with (
-        _opened(data) as opened,
+        _opened(source) as opened,
         _large_decode if math.prod(opened.size) > _LARGE_PIXELS else nullcontext(),
     ):
+        # After the header, so that a huge file which is no image is never read whole.
+        data = source.read_bytes() if isinstance(source, Path) else source
         with closing(opened.decode(data) if isinstance(opened, FloatTiff) else opened) as image:
             orientation = _orientation(image)
             scale = min(1, long_side / max(image.size)) if long_side else 1
@@ -196,6 +208,11 @@ def _what_it_is_instead(start: bytes) -> str:
         return "the file is empty. Export or download it again."
     if start.startswith((b"\xff\xd8", b"\x89PNG")):
         return _DAMAGED
+    if start.startswith(tuple(TiffImagePlugin.PREFIXES)):
+        return (
+            "it is a kind of TIFF that ShopForge cannot read, such as CMYK with transparency. "
+            "Flatten it, or export it as a JPEG or PNG."
+        )
     for mark, kind in ((b"8BPS", "a Photoshop file"), (b"%PDF", "a PDF"), (b"<svg", "an SVG")):
         if mark in start:
             return f"it is {kind}. {_EXPORT}"

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageCms, ImageFilter, TiffImagePlugin
 _ICC_SPACE = slice(16, 20)
 _ICC_DATE = slice(24, 36)
 _ICC_PLATFORM = slice(40, 44)
-_COLOUR_MODE = {"1": "L", "L": "L", "LA": "L", "CMYK": "CMYK", "LAB": "LAB"}
+_COLOUR_MODE = {"1": "L", "L": "L", "LA": "L", "La": "L", "CMYK": "CMYK", "LAB": "LAB"}
 # Solid inks on coated paper: none, cyan, magenta, both; then the same four under yellow.
 _INKS = ImageFilter.Color3DLUT(
     2,
@@ -40,6 +40,7 @@ class SrgbConverter:
     def __init__(self, image: Image.Image, *, keep_alpha: bool) -> None:
         self._keep_alpha = keep_alpha
         self._white = _white_level(image)
+        self._is_negative = _counts_from_white(image)
         profile = image.info.get("icc_profile") or b""
         # Pillow opens a 16-bit grey PNG with alpha as RGBA.
         grey = self._white or (image.format == "PNG" and profile[_ICC_SPACE] == b"GRAY")
@@ -55,9 +56,11 @@ class SrgbConverter:
     def convert(self, band: Image.Image) -> NDArray[np.uint8]:
         if self._white:
             band = _eight_bit_grey(band, self._white)
+            band = ImageChops.invert(band) if self._is_negative else band
         alpha = None
         if band.has_transparency_data:
-            band = band.convert("RGBA")
+            # Pillow has no direct way from premultiplied grey.
+            band = (band.convert("LA") if band.mode == "La" else band).convert("RGBA")
             alpha = band.getchannel("A")
         if band.mode != self._mode:
             band = band.convert(self._mode)
@@ -85,6 +88,12 @@ def _white_level(image: Image.Image) -> float | None:
     # Nothing in such a file states its range. Highlights may overshoot it a little.
     brightest = np.nanmax(np.asarray(image))
     return next((white for white in (1, 255, 65535) if brightest <= 4 * white), 2**31 - 1)
+
+
+def _counts_from_white(image: Image.Image) -> bool:
+    """As some scanners do. Pillow undoes that for samples of up to 8 bits alone."""
+    is_tiff = isinstance(image, TiffImagePlugin.TiffImageFile)
+    return is_tiff and image.getexif().get(TiffImagePlugin.PHOTOMETRIC_INTERPRETATION) == 0
 
 
 def _eight_bit_grey(band: Image.Image, white: float) -> Image.Image:

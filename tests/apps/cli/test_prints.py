@@ -51,6 +51,14 @@ def test_it_goes_on_past_a_broken_or_tiny_file(shopforge, art, out):
     assert shopforge("prints", folder / "broken.jpg", "--out", out).status == 2
 
 
+def test_art_too_small_for_one_ratio_is_not_called_unprintable(shopforge, art, out):
+    result = shopforge(
+        "prints", art("a.jpg", flat(width=1200, height=1500)), "--out", out, "--ratio", "11:14"
+    )
+    assert result.status == 2
+    assert "too small for 11:14" in result.err
+
+
 def test_equal_names_get_folders_of_their_own(shopforge, art, out):
     paths = [art(name) for name in ("a.jpg", "A.bmp", "a-2.jpg", "波.jpg")]
     shopforge("prints", *paths, paths[0], "--out", out, "--ratio", "2x3")

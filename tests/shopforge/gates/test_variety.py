@@ -11,11 +11,7 @@ from tests.sweeps import sweep
 def check(*pictures):
     return check_variety(
         [
-            Compared(
-                subject=f"art {number}",
-                fingerprint=fingerprint(pixels),
-                pixel_count=pixels.shape[0] * pixels.shape[1],
-            )
+            Compared(subject=f"art {number}", fingerprint=fingerprint(pixels))
             for number, pixels in enumerate(pictures, 1)
         ]
     )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin, TiffImagePlugin
 
 from shopforge.imaging.loading import (
     ImageInfo,
@@ -136,6 +136,49 @@ def test_sixteen_bit_colour(suffix):
     assert np.array_equal(load(data), CARD)
 
 
+def raw_tiff(samples, photometric, *, extra=(), planar=False):
+    """An uncompressed TIFF in a layout that Pillow does not write."""
+    height, width, channels = samples.shape
+    strips = [plane.tobytes() for plane in (samples.transpose(2, 0, 1) if planar else [samples])]
+    tags = TiffImagePlugin.ImageFileDirectory_v2()
+    tags.update(
+        {
+            TiffImagePlugin.IMAGEWIDTH: width,
+            TiffImagePlugin.IMAGELENGTH: height,
+            TiffImagePlugin.BITSPERSAMPLE: (8 * samples.itemsize,) * channels,
+            TiffImagePlugin.PHOTOMETRIC_INTERPRETATION: photometric,
+            TiffImagePlugin.SAMPLESPERPIXEL: channels,
+            TiffImagePlugin.PLANAR_CONFIGURATION: 2 if planar else 1,
+            TiffImagePlugin.STRIPOFFSETS: tuple(range(0, samples.nbytes, len(strips[0]))),
+            TiffImagePlugin.STRIPBYTECOUNTS: tuple(map(len, strips)),
+        }
+        | ({TiffImagePlugin.EXTRASAMPLES: extra} if extra else {})
+    )
+    file = io.BytesIO()
+    tags.save(file)
+    return file.getvalue() + b"".join(strips)
+
+
+def test_sixteen_bit_colour_stored_channel_by_channel():
+    assert distance(load(raw_tiff(CARD.astype("<u2") * 257, 2, planar=True)), CARD) == 0
+
+
+@pytest.mark.parametrize(("kind", "white"), [("u1", 255), ("<u2", 65535)])
+def test_a_scan_that_counts_from_white_is_no_negative(kind, white):
+    scan = raw_tiff(np.full((4, 4, 1), white // 5, kind), 0)
+    assert load(scan)[0, 0].tolist() == [204] * 3
+
+
+def test_premultiplied_grey_lies_over_white():
+    half_clear = raw_tiff(np.full((4, 4, 2), (50, 128), np.uint8), 1, extra=(1,))
+    assert distance(load(half_clear), 50 + 127) <= 1
+
+
+def test_a_tiff_that_cannot_be_read_is_called_a_tiff():
+    with pytest.raises(UnreadableImageError, match=r"kind of TIFF.*Flatten it"):
+        load(raw_tiff(np.zeros((4, 4, 5), np.uint8), 5, extra=(1,)))
+
+
 def test_floating_point_colour():
     data = float_tiff(CARD / 255)
     assert measure(data) == ImageInfo(96, 64, ".tif")
@@ -225,9 +268,10 @@ def test_other_files_are_named(data, cause):
         measure(data)
 
 
-def test_a_missing_file(tmp_path):
+@pytest.mark.parametrize("read", [measure, load])
+def test_a_missing_file(read, tmp_path):
     with pytest.raises(UnreadableImageError, match="No such file"):
-        measure(tmp_path / "gone.jpg")
+        read(tmp_path / "gone.jpg")
 
 
 @pytest.mark.parametrize("read", [measure, load])

@@ -46,8 +46,7 @@ def palette(theme):
 def variety(theme, count, height):
     prints = (draw_pattern(theme, "", number, height) for number in range(1, count + 1))
     compared = [
-        Compared(subject=each.name, fingerprint=fingerprint(each.pixels), pixel_count=1)
-        for each in prints
+        Compared(subject=each.name, fingerprint=fingerprint(each.pixels)) for each in prints
     ]
     assert len({each.subject for each in compared}) == count
     return [answer.detail for answer in check_variety(compared) if answer.verdict != "pass"]
