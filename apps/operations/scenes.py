@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from apps.operations.intake import MAX_SCENES
 from apps.operations.one_off import new_run_id, run_once
 from apps.operations.shop import Shop
 from shopforge.errors import UnusableInputError
@@ -29,6 +30,12 @@ async def make_scenes(shop: Shop, request: RoomsRequest) -> tuple[MadeScene, ...
         raise UnusableInputError(f"Making rooms needs GEMINI_API_KEY, in {shop.home.keys_file}.")
     if fault := next(prompt_faults(request.wish, settings.denylists), None):
         raise UnusableInputError(f"PROMPT_LINT blocks that description. {fault}")
+    async with shop.database.snapshot() as reading:
+        held = len(await reading.scenes.with_guesses())
+    if held + request.count > MAX_SCENES:
+        raise UnusableInputError(
+            f"The library holds {held} of at most {MAX_SCENES} scenes. Remove some, or make fewer."
+        )
     order = ScenesOrder(
         account=new_run_id("scenes"),
         wish=request.wish,

@@ -25,9 +25,12 @@ class SceneReading(Message):
     height: int
     # In reading order.
     openings: tuple[Opening, ...]
-    sure: bool = True
     # Why the openings are only a guess.
     doubt: str = ""
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubt
 
 
 class OwnScene(SceneReading):

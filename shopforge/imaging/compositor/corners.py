@@ -35,7 +35,7 @@ def format_corners(corners: Quad) -> str:
 
 
 def parse_corners(text: str) -> Quad:
-    numbers = re.findall(r"[^\s,;()]+", text)
+    numbers = re.findall(r'[^\s,;()"“”]+', text)
     if len(numbers) != 8 or not all(_NUMBER.fullmatch(number) for number in numbers):
         raise UnusableSceneError(
             f"{text[:80]!r} is not four corners. Write them in pixels, like "

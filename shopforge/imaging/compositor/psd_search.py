@@ -75,7 +75,6 @@ def read_smart_objects(data: bytes, corners: Sequence[Quad] | None) -> SceneRead
         width=size[0],
         height=size[1],
         openings=tuple(in_reading_order(openings, lambda opening: opening.corners)),
-        sure=not doubt,
         doubt=doubt,
     )
 

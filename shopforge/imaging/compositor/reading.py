@@ -53,7 +53,6 @@ def read_scene(data: bytes, corners: Sequence[Quad] | None = None) -> SceneReadi
         width=size[0],
         height=size[1],
         openings=tuple(opening_at(quad, size) for quad in in_reading_order(quads, np.asarray)),
-        sure=not doubts,
         doubt=doubts[0] if doubts else "",
     )
 

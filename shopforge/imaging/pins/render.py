@@ -17,15 +17,17 @@ from shopforge.messages.gates import UNNAMED, GateAnswer
 from shopforge.messages.pins import PinKind, PinWords, Shot
 from shopforge.messages.settings import GateSettings
 
-Read = Callable[[FileRef], bytes]
-
 QUALITY = 92
 _OVERVIEW_GAP = 40
 _NUMBER_HEIGHT = 90
 
 
 def render_pin(
-    shot: Shot, words: PinWords, read: Read, brand: Brand, settings: GateSettings
+    shot: Shot,
+    words: PinWords,
+    read: Callable[[FileRef], bytes],
+    brand: Brand,
+    settings: GateSettings,
 ) -> tuple[bytes, GateAnswer]:
     """The JPEG, and PHOTO_LAYOUT's answer to it."""
     long_side = WIDTH if len(shot.artworks) > 3 else None
@@ -44,10 +46,11 @@ def render_pin(
             sheet.photo(wall.pixels, caption_first=True)
     elif shot.kind is PinKind.TIP:
         sheet = PinSheet(brand, words, bold=False)
-        sheet.tip(room_photo(shot.scene, arts, TIP_PHOTO, read))
+        sheet.tip(room_photo(shot.scene, arts, TIP_PHOTO, read, settings.max_frame_mismatch))
     else:
         sheet = PinSheet(brand, words, bold=shot.variant % 3 == 2)
-        sheet.photo(room_photo(shot.scene, arts, PHOTO, read), caption_first=is_odd)
+        photo = room_photo(shot.scene, arts, PHOTO, read, settings.max_frame_mismatch)
+        sheet.photo(photo, caption_first=is_odd)
     jpeg = encode_jpeg(sheet.pixels, QUALITY, optimise=True)
     return jpeg, check_layout(UNNAMED, load(jpeg), sheet.layout, settings)
 

@@ -16,12 +16,16 @@ _CLOSEST = 0.6
 
 
 def room_photo(
-    scene: str | OwnScene, arts: Sequence[Pixels], space: Box, read: Callable[[FileRef], bytes]
+    scene: str | OwnScene,
+    arts: Sequence[Pixels],
+    space: Box,
+    read: Callable[[FileRef], bytes],
+    max_crop: float,
 ) -> Pixels:
     width, height = round(space.width), round(space.height)
     if isinstance(scene, str):
         return stage_room(scene, arts, (width, height), hero=True).pixels
-    staged = compose(read(scene.file), scene, arts).staged
+    staged = compose(read(scene.file), scene, arts, max_crop=max_crop).staged
     frames = Box.around(corner for each in staged.placements for corner in each.corners)
     rows, columns = staged.pixels.shape[:2]
     window = window_on(frames, (columns, rows), space)
