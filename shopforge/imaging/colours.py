@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from shopforge.imaging.pixels import Pixels
 from shopforge.imaging.rgb import to_lab
 
-# Each word with the shades that it covers.
+# Each word, in American spelling, with the shades that it covers.
 SHADES = {
     "white": "ffffff f4f4f2",
     "cream": "f5eddc f3ece2 efe4cf f7efd0",
     "beige": "dcc9ab cdb795 e3d3bd d9cfc0",
     "taupe": "a39482 8a7d6d b5a898",
-    "grey": "d4d4d4 b0b0b0 8c8c8c 6a6a6a 9aa0a3",
+    "gray": "d4d4d4 b0b0b0 8c8c8c 6a6a6a 9aa0a3",
     "charcoal": "4a4a4a 383a3c 403c38",
     "black": "000000 161616 221f1c 10141a",
     "brown": "6b4a32 4a3222 8a6646 33231a 5c4a30 7d6440",
@@ -54,7 +54,7 @@ QUIET = {
     "cream": 0.08,
     "beige": 0.25,
     "taupe": 0.3,
-    "grey": 0.3,
+    "gray": 0.3,
     "charcoal": 0.4,
     "black": 0.4,
     "brown": 0.5,

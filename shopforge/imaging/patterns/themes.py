@@ -73,10 +73,10 @@ GEOMETRY = (
     Motif("Half moons", geometry.half_moons),
     Motif("Eclipse", geometry.eclipse, "circle eclipse"),
     Motif("Stripes and disc", geometry.stripes_and_disc, "stripe"),
-    Motif("Colour blocks", geometry.colour_blocks, "block"),
+    Motif("Color blocks", geometry.colour_blocks, "block"),
 )
 
-# A family is also asked for by any word of one of its motifs.
+# Failing these, a family is asked for by any word of one of its motifs.
 SUBJECTS = {
     ARCHES: "arch archway arc architecture",
     LANDSCAPES: "landscape horizon canyon",
@@ -108,17 +108,15 @@ def palette_for(words: list[str], rng: Random) -> Palette:
 
 def motifs_for(words: list[str], rng: Random) -> Iterator[Motif]:
     """The motifs of a theme's prints in order, without end."""
-    vocabulary = {
-        family: " ".join([subjects, *(motif.words for motif in family)])
-        for family, subjects in SUBJECTS.items()
-    }
+    by_motifs = {family: " ".join(motif.words for motif in family) for family in SUBJECTS}
     families = (
-        _asked_for(vocabulary, words)
+        _asked_for(SUBJECTS, words)
+        or _asked_for(by_motifs, words)
         or [family for look in _asked_for(LOOKS, words) for family in look]
         or rng.sample(list(SUBJECTS), len(SUBJECTS))
     )
     in_turn = [motif for row in itertools.zip_longest(*families) for motif in row if motif]
-    favourites = _asked_for({motif: motif.words for motif in in_turn}, words)
+    favourites = _asked_for({motif: motif.words for family in SUBJECTS for motif in family}, words)
     chosen = list(dict.fromkeys(favourites + in_turn))
     others = list(dict.fromkeys(m for family in SUBJECTS for m in family if m not in chosen))
     yield from chosen

@@ -247,4 +247,7 @@ def _sizes_to_hang(best: PrintSize, largest: Sequence[PrintSize]) -> tuple[Print
 def _awkwardness(art: ShownArt, largest: PrintSize) -> float:
     """Lowest for a print of the art's own shape that comes in many sizes."""
     mismatch = frame_mismatch(min(art.aspect, 1 / art.aspect), largest.short_px / largest.long_px)
-    return round(mismatch, 2) - 0.04 * min(len(sizes_up_to(largest)), _MOST_WALL_SIZES)
+    count = min(len(sizes_up_to(largest)), _MOST_WALL_SIZES)
+    # Only inches could fill a short row of A sizes, and a row reads best in one measure.
+    is_mixed = largest.ratio is Ratio.ISO and count < _MOST_WALL_SIZES
+    return round(mismatch, 2) - 0.04 * count + is_mixed

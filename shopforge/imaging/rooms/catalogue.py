@@ -46,7 +46,7 @@ ROOMS: dict[str, Room] = {
         right=(Placed(decor.PAMPAS_JAR, 2, 16),),
     ),
     "sage-panelling": Room(
-        "in a brass frame on sage panelling, above a marble shelf with eucalyptus",
+        "in a brass frame on sage paneling, above a marble shelf with eucalyptus",
         Wall((160, 168, 148), walls.boards),
         Daylight(RIGHT, sunpatches.shafts, 0.5),
         decor.BRASS_FRAME,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import prod, sqrt
 from operator import mul
 
@@ -113,7 +114,7 @@ def _in_a_block(
         balance = 1.0 if counts == counts[::-1] else 0.85
         upright = _columns(columns, aspects, width, height, gutter)
         lying = [(y, x, h, w) for x, y, w, h in _columns(columns, turned, height, width, gutter)]
-        choices += [(balance * _worth(cells), cells) for cells in (upright, lying)]
+        choices += [(balance * _worth(cells, gutter), cells) for cells in (upright, lying)]
     _, best = max(choices, key=lambda choice: choice[0])
     return _centred(best, aspects, area, mat, rail)
 
@@ -151,10 +152,14 @@ def _columns(
     return [cells[index] for index in sorted(cells)]
 
 
-def _worth(cells: list[_Cell]) -> float:
+def _worth(cells: list[_Cell], gutter: float) -> float:
     """Favours large art, but not at the cost of one tiny piece."""
     areas = [max(width, 0) * max(height, 0) for _, _, width, height in cells]
-    return float(prod(areas) ** (0.8 / len(areas)) * min(areas) ** 0.2)
+    worth = float(prod(areas) ** (0.8 / len(areas)) * min(areas) ** 0.2)
+    # Frames that only just fail to line up look badly hung.
+    xs, ys = sorted(x for x, _, _, _ in cells), sorted(y for _, y, _, _ in cells)
+    steps = (after - before for starts in (xs, ys) for before, after in pairwise(starts))
+    return 0.8 * worth if any(1 < step < gutter / 4 for step in steps) else worth
 
 
 def _centred(

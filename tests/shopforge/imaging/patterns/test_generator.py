@@ -97,6 +97,11 @@ def test_words_choose_the_motifs():
     assert motifs("misty mountains", 1)[0].name == "Far mountains"
 
 
+def test_a_word_beside_the_subject_brings_its_own_motif_and_no_more():
+    dunes, *rest = motifs("Desert arches", 6)
+    assert (dunes.name, rest) == ("Quiet dunes", list(themes.ARCHES[:5]))
+
+
 @settings(max_examples=15)
 @given(st.text())
 def test_any_theme_has_a_palette_and_motifs(theme):

@@ -171,6 +171,21 @@ def test_other_ratios_fill_a_short_ladder_with_sizes_that_differ(largest, hung, 
     assert f"above a {over}" in guide.alt_text
 
 
+@pytest.mark.parametrize(
+    ("top", "hung"),
+    [(1, ["4x6 in", "6x8 in", "8x12 in", "11x14 in"]), (3, ["A5", "A4", "A3", "A2"])],
+)
+def test_art_of_iso_shape_hangs_in_one_measure(top, hung):
+    inches = (
+        LADDERS[Ratio.TWO_THREE][1],
+        LADDERS[Ratio.THREE_FOUR][0],
+        *LADDERS[Ratio.ELEVEN_FOURTEEN],
+    )
+    promise = promised(sizes=(*inches, LADDERS[Ratio.ISO][top]))
+    guide = of_kind(planned([described(1, 2970, 2100)], promise), PhotoKind.SIZE_GUIDE)[0]
+    assert [size.label for size in guide.card.sizes] == hung
+
+
 def test_renaming_artworks_moves_none_to_another_photo():
     def shown(arts):
         return [[art.master for art in plan.artworks] for plan in planned(arts)]

@@ -64,6 +64,13 @@ def test_no_piece_of_a_gallery_is_dwarfed(count):
     assert min(areas) > max(areas) / 6
 
 
+def test_frames_of_a_gallery_line_up_or_clearly_do_not():
+    frames = hang_gallery([0.638, 1.449, 1.042, 0.844], SIZES[0]).frames
+    for first, second in combinations([frame.outside for frame in frames], 2):
+        assert not 3 < abs(first.top - second.top) < 35
+        assert not 3 < abs(first.left - second.left) < 35
+
+
 def test_three_portraits_line_up_side_by_side():
     frames = hang_set(ROOMS["sideboard"], [0.62, 2 / 3, 0.8], SIZES[0], hero=True).frames
     assert [frame.art.left for frame in frames] == sorted(frame.art.left for frame in frames)
