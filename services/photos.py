@@ -95,8 +95,8 @@ def _film(plan: VideoPlan, store: FileStore) -> FileRef:
     return store.put(render_video(plan, store.get))
 
 
-PLAN = Step("plan shoot", 3, Shoot, _plan, holds_images=False)
-PHOTOGRAPH = Step("make photo", 1, Photo, _photograph)
+PLAN = Step("plan shoot", 4, Shoot, _plan, holds_images=False)
+PHOTOGRAPH = Step("make photo", 2, Photo, _photograph)
 FILM = Step("make video", 1, FileRef, _film)
 
 

@@ -91,8 +91,8 @@ def _print(job: PrintJob, store: FileStore) -> PrintSet:
     )
 
 
-UPSCALE = Step("upscale", 1, FileRef, _upscale)
-PRINT = Step("make prints", 1, PrintSet, _print)
+UPSCALE = Step("upscale", 2, FileRef, _upscale)
+PRINT = Step("make prints", 2, PrintSet, _print)
 
 
 class PrintService:

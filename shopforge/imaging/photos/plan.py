@@ -9,6 +9,7 @@ from itertools import pairwise
 from shopforge.imaging.photos import alt_text
 from shopforge.imaging.photos.layout import Box, thumbnails_that_cut
 from shopforge.imaging.rooms.catalogue import ROOMS
+from shopforge.imaging.rooms.render import LARGEST_SET
 from shopforge.imaging.sizes import DPI, orientation_of, sizes_up_to
 from shopforge.imaging.staging import frame_mismatch
 from shopforge.listing.subject import subject_of
@@ -50,7 +51,7 @@ def plan_photos(
 ) -> tuple[PhotoPlan, ...]:
     """In the order that a buyer swipes. `hero_scene` is one of `hero_candidates`.
 
-    The hero shows the `leads` if there are any, and otherwise the first artworks.
+    The hero takes its art from the `leads` first.
     """
     # As in the copy: a theme such as "Set of 3 arches" must not state a count of its own.
     theme = subject_of(theme, ai_used)
@@ -170,10 +171,11 @@ def _staged(
 
 def _hero_set(artworks: Sequence[ShownArt]) -> Sequence[ShownArt]:
     """Matching portraits say "a set" in a thumbnail; wider art would be too small side by side."""
-    first, leading = artworks[0], artworks[:3]
-    upright = orientation_of(first.width, first.height) is Orientation.PORTRAIT
-    matching = all(frame_mismatch(art.aspect, first.aspect) < _MATCHING_SHAPES for art in leading)
-    return leading if upright and matching else [first]
+    first = artworks[0]
+    if orientation_of(first.width, first.height) is not Orientation.PORTRAIT:
+        return [first]
+    alike = [art for art in artworks if frame_mismatch(art.aspect, first.aspect) < _MATCHING_SHAPES]
+    return alike[:LARGEST_SET]
 
 
 def _gallery(theme: str, artworks: Sequence[ShownArt]) -> Iterator[PhotoPlan]:

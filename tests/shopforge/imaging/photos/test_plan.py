@@ -83,15 +83,16 @@ def test_rooms_differ_in_scene_and_artwork(hero):
 @pytest.mark.parametrize(
     ("shapes", "in_hero"),
     [
-        ([(2, 3)] * 2, 2),
-        ([(2, 3)] * 20, 3),
-        ([(3, 2)] * 3, 1),
-        ([(2, 3), (3, 2), (2, 3)], 1),
+        ([(2, 3)] * 2, [0, 1]),
+        ([(2, 3)] * 20, [0, 1, 2]),
+        ([(3, 2)] * 3, [0]),
+        ([(2, 3), (3, 2), (4, 5)], [0]),
+        ([(2, 3), (3, 2), (2, 3), (4, 5), (2, 3)], [0, 2, 4]),
     ],
 )
 def test_the_hero_is_a_set_only_of_matching_portraits(shapes, in_hero):
     arts = [described(at, 1000 * wide, 1000 * tall) for at, (wide, tall) in enumerate(shapes)]
-    assert planned(arts)[0].artworks == tuple(arts[:in_hero])
+    assert planned(arts)[0].artworks == tuple(arts[at] for at in in_hero)
 
 
 def test_a_new_promise_changes_only_the_cards_that_state_it():
