@@ -6,13 +6,14 @@ from db.database import Transaction
 from shopforge.errors import UnusableInputError
 from shopforge.merch import episodes
 from shopforge.merch.blocklist import blocked
-from shopforge.merch.economics import margin_at, money, price_for
+from shopforge.merch.economics import margin_at, price_for
 from shopforge.merch.ip_gate import text_of
 from shopforge.merch.standing import standing_of
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.catalogue import Product
 from shopforge.messages.merch_designs import Design, DesignState
 from shopforge.messages.merch_operator import Capability
+from shopforge.messages.money import money
 from shopforge.messages.settings import Settings
 
 SIGN_OFF = "ip_signoff"

@@ -10,10 +10,11 @@ from shopforge.environment import Environment
 from shopforge.errors import HoldError, WaitError
 from shopforge.listing.wording import series
 from shopforge.merch import episodes
-from shopforge.merch.economics import margin_at, money
+from shopforge.merch.economics import margin_at
 from shopforge.messages.catalogue import Product, Variant
 from shopforge.messages.holds import Hold, Wait
 from shopforge.messages.merch_designs import Design, DesignState, Offer
+from shopforge.messages.money import money
 from shopforge.messages.settings import Settings
 from shopforge.messages.size_chart import SizeTable
 from shopforge.names import slug

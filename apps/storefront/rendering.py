@@ -1,7 +1,6 @@
 """The store's pages, and what each of them is given."""
 
 from contextlib import suppress
-from decimal import Decimal
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
@@ -12,10 +11,9 @@ from apps.operations.shop import Shop
 from apps.storefront.countries import countries_in_words
 from services.merch_checkout import picture_path
 from shopforge.errors import UnusableInputError
+from shopforge.messages.money import money
 from shopforge.messages.settings import Settings
 from shopforge.settings import load_settings
-
-SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "CAD": "CA$", "AUD": "A$", "NZD": "NZ$"}
 
 
 async def shop_of(request: Request) -> Shop:
@@ -46,10 +44,6 @@ def apology(request: Request, status: int) -> Response:
     with suppress(UnusableInputError):
         settings = load_settings(request.app.state.shop.home)
     return page("apology.html", settings, status=status, code=status)
-
-
-def money(amount: Decimal, currency: str) -> str:
-    return f"{SIGNS.get(currency, f'{currency} ')}{amount:,.2f}"
 
 
 _templates = Environment(

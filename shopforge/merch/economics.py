@@ -45,7 +45,3 @@ def price_for(share: Decimal, cost: Decimal, settings: Settings) -> Decimal:
     while margin_at(price, cost, settings).share < share:
         price += CENT
     return price
-
-
-def money(amount: Decimal, currency: str) -> str:
-    return f"{amount:,.2f} {currency}"

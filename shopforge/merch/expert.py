@@ -12,10 +12,10 @@ from typing import Self
 
 from shopforge.listing.folding import Folded
 from shopforge.listing.wording import counted, quoted
-from shopforge.merch.economics import Margin, margin_at, money, price_for, thinnest_margin
+from shopforge.merch.economics import Margin, margin_at, price_for, thinnest_margin
 from shopforge.merch.situation import DORMANT, MONTH, Situation, describe
 from shopforge.messages.base import Message
-from shopforge.messages.money import CENT
+from shopforge.messages.money import CENT, money
 from shopforge.messages.settings import Settings
 
 NOTES_FOUND = 3

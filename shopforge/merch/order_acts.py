@@ -7,6 +7,7 @@ from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.merch.order_moves import obstacle_to
 from shopforge.merch.order_news import after_print, next_print
 from shopforge.messages.merch_orders import Order, Payment, PrintReading, PrintStatus, RefundRequest
+from shopforge.messages.money import CENT, money
 
 
 def why_no_refund(order: Order) -> str | None:
@@ -42,14 +43,12 @@ def with_refund(order: Order, amount: Decimal | None, now: datetime) -> Order:
     payment = _payment_of(order, "refund", why_no_refund(order))
     amount = payment.kept if amount is None else amount
     if not 0 < amount <= payment.kept:
-        raise UnusableInputError(
-            f"A refund of order {order.number} can be from 0.01 to {payment.kept} "
-            f"{payment.currency}."
-        )
+        least, most = (money(each, payment.currency) for each in (CENT, payment.kept))
+        raise UnusableInputError(f"A refund of order {order.number} can be from {least} to {most}.")
     # With the time, because a restored backup would count from an earlier revision.
     key = f"{order.reference}-refund-{order.revision}-{now.timestamp():.0f}"
     order = order.but(refund_request=RefundRequest(key=key, amount=amount), refund_refusal="")
-    return order.noting(f"You asked for a refund of {amount:.2f} {payment.currency}.", now)
+    return order.noting(f"You asked for a refund of {money(amount, payment.currency)}.", now)
 
 
 def with_reorder(order: Order, now: datetime, by_hand: PrintReading | None = None) -> Order:

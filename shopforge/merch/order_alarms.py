@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from shopforge.merch.order_moves import Obstacle, failed_refund, is_rehearsed, obstacle_to
 from shopforge.messages.merch_orders import Alarm, Order, PrintStatus, Trouble
+from shopforge.messages.money import money
 
 # A failure that ends sooner than this is not worth the owner's time.
 PATIENCE = timedelta(hours=1)
@@ -28,7 +29,9 @@ def _obstacles(order: Order, now: datetime) -> Iterator[Obstacle]:
         remedy = "Answer it in Stripe's dashboard before the date shown there."
         yield Obstacle("dispute", "The buyer has disputed the payment.", remedy)
     if refund := failed_refund(order, now):
-        reason = f"The refund of {refund.amount} did not reach the buyer."
+        reason = (
+            f"The refund of {money(refund.amount, order.basket.currency)} did not reach the buyer."
+        )
         yield Obstacle("refund_failed", reason, "Stripe's dashboard says why, and who they are.")
     for move, trouble in order.troubles.items():
         if needs_owner(trouble, now):

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from shopforge.messages.merch_orders import Move, Order, Print, PrintStatus, Refund, Stage
+from shopforge.messages.money import money
 
 MOST_RETURNS_TO_DRAFT = 3
 FAILED_REFUND_SHOWN = timedelta(days=14)
@@ -114,11 +115,14 @@ def _overcharge(order: Order, job: Print) -> str | None:
         return None
     if job.allowed is not None and cost <= job.allowed:
         return None
-    bill, currency = f"Printful would bill {cost} {job.reading.currency}", order.basket.currency
+    bill, currency = (
+        f"Printful would bill {money(cost, job.reading.currency)}",
+        order.basket.currency,
+    )
     if job.reading.currency != currency:
         return f"{bill}, and the store sells in {currency}."
     if cost > order.limits.cost_ceiling:
-        return f"{bill}, which is over the ceiling of {order.limits.cost_ceiling}."
+        return f"{bill}, which is over the ceiling of {money(order.limits.cost_ceiling, currency)}."
     if cost > order.payment.kept - order.payment.tax:
         return f"{bill}, which is more than the buyer paid."
     return None

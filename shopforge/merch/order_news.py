@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from shopforge.messages.merch_orders import Order, Payment, Print, PrintReading, PrintStatus, Stage
+from shopforge.messages.money import money
 
 PAYMENT_NOTES = {
     Stage.PAYING: "Checked out. The payment is on its way.",
@@ -46,8 +47,8 @@ def after_print(order: Order, external_id: str, reading: PrintReading, now: date
         return order
     if reading.status is not job.status:
         order = order.noting(PRINT_NOTES[reading.status], now)
-    elif job.reading and reading.cost not in (None, job.reading.cost):
-        order = order.noting(f"Printful prices it at {reading.cost} {reading.currency}.", now)
+    elif job.reading and reading.cost and reading.cost != job.reading.cost:
+        order = order.noting(f"Printful prices it at {money(reading.cost, reading.currency)}.", now)
     has_returned = reading.status is PrintStatus.DRAFT and job.status in STAGES
     stage = STAGES.get(reading.status, order.stage)
     return order.but(stage=order.stage if order.stage.has_reached(stage) else stage).with_print(
@@ -69,10 +70,8 @@ def _newly_paid(order: Order, payment: Payment, now: datetime) -> Order:
     paid_at = now if order.stage is Stage.PAYING else min(payment.charged_at or now, now)
     basket, paid = order.basket, payment.total - payment.tax
     if (paid, payment.currency) != (basket.total, basket.currency):
-        order = order.but(
-            doubt=f"Stripe took {paid} {payment.currency} for an order of {basket.total} "
-            f"{basket.currency}."
-        )
+        taken, owed = money(paid, payment.currency), money(basket.total, basket.currency)
+        order = order.but(doubt=f"Stripe took {taken} for an order of {owed}.")
     order = order.but(stage=Stage.PAID, paid_at=paid_at, is_live=order.is_live and payment.is_live)
     return next_print(order, paid_at).noting(PAYMENT_NOTES[Stage.PAID], now)
 
@@ -81,7 +80,7 @@ def _after_money_back(order: Order, payment: Payment, now: datetime) -> Order:
     """The doubt stays, so a refund that fails or a dispute that is won starts no print."""
     known = {each.id: each for each in order.payment.refunds} if order.payment else {}
     for refund in payment.refunds:
-        amount = f"{refund.amount} {payment.currency}"
+        amount = money(refund.amount, payment.currency)
         if refund.id not in known:
             order = order.noting(f"A refund of {amount} was made.", now)
             order = order.but(doubt=f"A refund of {amount} was made before it went to print.")

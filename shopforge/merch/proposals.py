@@ -7,12 +7,13 @@ from decimal import ROUND_CEILING, Decimal
 from shopforge.listing.wording import counted, quoted, series
 from shopforge.merch.blocklist import blocked
 from shopforge.merch.concepts import ANYONE, evergreen_themes
-from shopforge.merch.economics import margin_at, money, price_for, thinnest_margin
+from shopforge.merch.economics import margin_at, price_for, thinnest_margin
 from shopforge.merch.ip_gate import text_of
 from shopforge.merch.situation import DORMANT, MONTH, Situation
 from shopforge.merch.walls import Mode
 from shopforge.messages.merch_designs import Theme
 from shopforge.messages.merch_operator import Capability, Proposal
+from shopforge.messages.money import money
 
 DAYS_BETWEEN_DROPS = 3
 # While the whole store sells less than this, a design's silence says nothing about the design.

@@ -8,11 +8,12 @@ from decimal import Decimal
 
 from shopforge.environment import Environment
 from shopforge.listing.wording import counted
-from shopforge.merch.economics import card_fee, money, thinnest_margin
+from shopforge.merch.economics import card_fee, thinnest_margin
 from shopforge.messages.catalogue import Product
 from shopforge.messages.merch_designs import Design, DesignState, Drop
 from shopforge.messages.merch_operator import Proposal
 from shopforge.messages.merch_orders import Alarm, Sale
+from shopforge.messages.money import money
 from shopforge.messages.settings import Settings
 
 MONTH = 30

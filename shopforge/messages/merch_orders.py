@@ -127,7 +127,7 @@ class PrintReading(Message):
     status: PrintStatus
     # None while Printful works it out.
     cost: Decimal | None = None
-    currency: str | None = None
+    currency: str = ""
     # The sync variant and the quantity of each item that has its artwork.
     items: tuple[tuple[int | None, int], ...] = ()
     parcels: tuple[Parcel, ...] = ()

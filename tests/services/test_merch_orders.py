@@ -217,12 +217,12 @@ def test_an_address_is_hidden_in_an_error_that_is_cut_short():
 @pytest.mark.parametrize(
     ("upset", "words"),
     [
-        (lambda c, _: c.configure("cost_ceiling = 17.69"), "17.70 USD, which is over the ceiling"),
+        (lambda c, _: c.configure("cost_ceiling = 17.69"), "$17.70, which is over the ceiling"),
         (lambda c, _: setattr(c.printful.orders, "shirt_cost", 30), "more than the buyer paid"),
         (lambda c, _: setattr(c.printful.orders, "currency", "EUR"), "the store sells in USD"),
-        (lambda _, session: session.update(amount_total=3000), "Stripe took 30.00 USD"),
-        (lambda _, session: session.update(currency="eur"), "Stripe took 32.95 EUR"),
-        (lambda c, session: c.stripe.account.refund(session, 495), "A refund of 4.95 USD"),
+        (lambda _, session: session.update(amount_total=3000), "Stripe took $30.00"),
+        (lambda _, session: session.update(currency="eur"), "Stripe took €32.95"),
+        (lambda c, session: c.stripe.account.refund(session, 495), "A refund of $4.95"),
     ],
 )
 async def test_doubtful_money_is_held_until_the_owner_lets_it_go(counter, upset, words):

@@ -68,7 +68,7 @@ async def test_a_refund_whose_reply_is_lost_is_made_once_even_a_day_later(counte
     await counter.go_round(session)
     assert made["status"] == "pending"
 
-    with pytest.raises(ShopForgeError, match=r"0\.01 to 28\.00 USD"):
+    with pytest.raises(ShopForgeError, match=r"\$0\.01 to \$28\.00"):
         await counter.change(session, refund_of("28.01"))
     await counter.change(session, refund_of())
     assert (await counter.go_round(session)).rest_seconds is None

@@ -5,9 +5,9 @@ from pathlib import Path
 from apps.cli.output import show
 from apps.operations.merch_drops import Shown
 from shopforge.listing.wording import series
-from shopforge.merch.economics import money
 from shopforge.merch.standing import standing_of
 from shopforge.messages.merch_designs import DesignState
+from shopforge.messages.money import money
 
 COLOURS = {DesignState.WAITING: "yellow", DesignState.ON_SALE: "green", DesignState.BLOCKED: "red"}
 

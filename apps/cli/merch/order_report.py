@@ -4,6 +4,7 @@ from apps.cli.output import local_time
 from apps.operations.merch_orders import Book, Found
 from shopforge.merch.order_status import status_of
 from shopforge.messages.merch_orders import Alarm, Drained, Order
+from shopforge.messages.money import money
 
 CHECKOUT = {
     None: "Checkout is off.",
@@ -54,10 +55,10 @@ def order_lines(found: Found) -> list[str]:
     order, payment = found.order, found.order.payment
     lines = [f"Order {order.number}: {status_of(order)}", f"  {_bought(order)}, {_paid(order)}"]
     if payment and payment.intent:
-        refunded = f", {payment.refunded} refunded" if payment.refunded else ""
-        lines.append(f"  Stripe: {payment.intent}{refunded}")
+        refunded = f", {money(payment.refunded, payment.currency)} refunded"
+        lines.append(f"  Stripe: {payment.intent}{refunded if payment.refunded else ''}")
     for reading in filter(None, (job.reading for job in order.prints)):
-        cost = f", {reading.cost} {reading.currency}" if reading.cost else ""
+        cost = f", {money(reading.cost, reading.currency)}" if reading.cost else ""
         lines.append(f"  Printful: {reading.id}, {reading.status.replace('_', ' ')}{cost}")
         lines += [f"    {p.carrier} {p.tracking_url or p.tracking_number}" for p in reading.parcels]
     lines += ["", *(f"  {local_time(n.at)}  {n.text}" for n in order.notes)]
@@ -105,4 +106,4 @@ def _bought(order: Order) -> str:
 
 def _paid(order: Order) -> str:
     total = order.payment.total if order.payment else order.basket.total
-    return f"{total:.2f} {order.basket.currency}"
+    return money(total, order.basket.currency)

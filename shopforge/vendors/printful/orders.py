@@ -92,7 +92,7 @@ class _Order(BaseModel):
             external_id=self.external_id,
             status=status,
             cost=self.costs.amount if self.costs else None,
-            currency=self.costs.currency if self.costs else None,
+            currency=(self.costs and self.costs.currency) or "",
             items=tuple(
                 (item.sync_variant_id if item.has_artwork else None, item.quantity)
                 for item in self.items

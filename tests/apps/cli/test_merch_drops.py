@@ -69,7 +69,7 @@ def test_the_owners_design_is_redone_sold_and_asked_about(shirt_maker, claude, p
     assert round_made["dormant"]["scale"] == "dormant: awaiting first sales"
     counsel = owner.json("merch", "ask", "Should I run ads?")
     assert counsel["answer"] == "Not yet."
-    assert "an order may cost 13.25 USD" in " ".join(claude.asked[-1].data["numbers"])
+    assert "an order may cost $13.25" in " ".join(claude.asked[-1].data["numbers"])
     assert "screen-ip" in [line["step"] for line in owner.json("costs")["lines"]]
 
 

@@ -33,10 +33,10 @@ def test_break_even_is_worked_out_from_the_live_price_and_cost():
     store = Situation(NOW, settings, [listed(1)], [product(1)], sales(1, 2))
     numbers = " ".join(numbers_of(store))
     # 28 + 4.95, less 13.69, 4.75 and a fee of 1.26.
-    assert "an order may cost 13.25 USD, which is a return on ad spend of 2.49" in numbers
-    assert "a click may cost 0.26 USD" in numbers
-    assert "Break-even price: 14.35 USD" in numbers
-    assert "Real profit: 30.50 USD on the 2 orders" in numbers
+    assert "an order may cost $13.25, which is a return on ad spend of 2.49" in numbers
+    assert "a click may cost $0.26" in numbers
+    assert "Break-even price: $14.35" in numbers
+    assert "Real profit: $30.50 on the 2 orders" in numbers
     assert "takes 31 orders" in numbers
 
 

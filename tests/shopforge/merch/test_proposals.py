@@ -80,7 +80,7 @@ def test_a_thin_margin_is_priced_back_over_the_floor_even_with_no_sales():
 def test_a_real_bill_under_the_floor_is_a_breach():
     billed = [*sales(1, 1), *sales(1, 1, 2, cost=None), *sales(2, 1, 3, cost="27.00")]
     (breach,) = margin_breaches(replace(STORE, sales=billed))
-    assert "shirt-2 left 4.69 USD" in breach.detail
+    assert "shirt-2 left $4.69" in breach.detail
 
 
 def test_a_drop_is_wanted_only_when_one_could_help():
