@@ -13,16 +13,15 @@ from apps.storefront import files, orders, shirts, webhook
 from apps.storefront.policy import with_policy
 from apps.storefront.rendering import apology
 from shopforge.errors import ShopForgeError
-from shopforge.vendors.clients import Clients
 
 log = logging.getLogger("shopforge.storefront")
 
 MAX_FORM_BYTES = 2000
 
 
-def create_app(shop: Shop, clients: Clients) -> ASGIApp:
+def create_app(shop: Shop) -> ASGIApp:
     app = FastAPI(openapi_url=None, redirect_slashes=False, max_body_size=MAX_FORM_BYTES)
-    app.state.shop, app.state.clients = shop, clients
+    app.state.shop = shop
     app.mount("/static", StaticFiles(packages=[("apps.storefront", "static")]))
     for module in (shirts, orders, files, webhook):
         app.include_router(module.router)

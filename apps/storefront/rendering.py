@@ -8,6 +8,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from apps.operations.shop import Shop
+from apps.stack.external import load_environment
 from apps.storefront.countries import countries_in_words
 from services.merch_checkout import picture_path
 from shopforge.errors import UnusableInputError
@@ -16,8 +17,10 @@ from shopforge.messages.settings import Settings
 from shopforge.settings import load_settings
 
 
-async def shop_of(request: Request) -> Shop:
+async def _with_current_keys(request: Request) -> Shop:
+    """On a server, nothing restarts the storefront when .env changes."""
     shop: Shop = request.app.state.shop
+    shop.environment = load_environment(shop.home)
     return shop
 
 
@@ -25,7 +28,7 @@ async def _settings_of(request: Request) -> Settings:
     return load_settings(request.app.state.shop.home)
 
 
-CurrentShop = Annotated[Shop, Depends(shop_of)]
+CurrentShop = Annotated[Shop, Depends(_with_current_keys)]
 CurrentSettings = Annotated[Settings, Depends(_settings_of)]
 
 

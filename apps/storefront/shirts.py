@@ -3,7 +3,7 @@
 import logging
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, HTTPException, Path, Request, Response
+from fastapi import APIRouter, Depends, Form, HTTPException, Path, Response
 from fastapi.responses import RedirectResponse
 
 from apps.operations.shop import Shop
@@ -13,6 +13,7 @@ from services.merch_checkout import MOST_SHIRTS, Checkout, CheckoutClosedError, 
 from shopforge.errors import UnusableInputError
 from shopforge.messages.catalogue import Product
 from shopforge.messages.settings import Settings
+from shopforge.vendors.clients import Clients
 from shopforge.vendors.errors import VendorError
 
 log = logging.getLogger("shopforge.storefront")
@@ -50,16 +51,16 @@ async def shirt(product: OnSale, shop: CurrentShop, settings: CurrentSettings) -
 
 @router.post("/shirts/{slug}/checkout")
 async def check_out(
-    request: Request,
     product: OnSale,
     shop: CurrentShop,
     settings: CurrentSettings,
     size: Annotated[str, Form()] = "",
     quantity: Annotated[int, Form()] = 1,
 ) -> Response:
-    checkout = Checkout(shop.database, shop.environment, request.app.state.clients, settings)
     try:
-        link = await checkout.begin(product, size, quantity)
+        async with Clients(shop.environment) as clients:
+            checkout = Checkout(shop.database, shop.environment, clients, settings)
+            link = await checkout.begin(product, size, quantity)
     except UnusableInputError as error:
         return await _shirt_page(product, shop, settings, 400, str(error))
     except CheckoutClosedError as error:

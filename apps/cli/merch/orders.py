@@ -28,9 +28,10 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8481,
 ) -> None:
     """Serve the storefront in this terminal. The local stack also serves one by itself."""
-    from apps.storefront.serve import serve as serve_storefront
+    from apps import serving
+    from apps.storefront.serve import open_app
 
-    serve_storefront(host, port)
+    serving.serve("storefront", open_app, serving.listen_on(host, port))
 
 
 @commands.command(rich_help_panel=PANEL)

@@ -21,7 +21,7 @@ BUY = f"/shirts/{SLUG}/checkout"
 async def test_the_price_comes_from_the_server(counter, visitor):
     await counter.stock()
     form = {"size": "L", "quantity": 2, "price": "0.01", "shipping": "0", "sync_variant_id": 1}
-    reply = await visitor().post(BUY, data=form)
+    reply = await visitor.post(BUY, data=form)
     assert reply.status_code == 303
     session = counter.stripe.session_at(reply.headers["location"])
     assert session["amount_total"] == 6095
@@ -33,17 +33,17 @@ async def test_what_cannot_be_bought_opens_no_checkout(counter, visitor):
     forms = [{}, {"size": "XL"}, {"size": "\0"}]
     forms += [{"size": "M", "quantity": count} for count in (0, -1, 6, 1.5, "9" * 99)]
     for form in forms:
-        assert (await visitor().post(BUY, data=form)).status_code == 400, form
-    assert (await visitor().post(BUY, data={"size": "M" * 9999})).status_code == 413
+        assert (await visitor.post(BUY, data=form)).status_code == 400, form
+    assert (await visitor.post(BUY, data={"size": "M" * 9999})).status_code == 413
     await counter.stock(on_sale=False)
-    assert (await visitor().post(BUY, data={"size": "M"})).status_code == 404
+    assert (await visitor.post(BUY, data={"size": "M"})).status_code == 404
     assert counter.stripe.requests == []
 
 
 async def test_checkout_is_off_until_it_is_turned_on_for_this_kind_of_key(counter, visitor):
     async def sells():
-        has_button = "Buy now" in (await visitor().get(f"/shirts/{SLUG}")).text
-        status = (await visitor().post(BUY, data={"size": "M"})).status_code
+        has_button = "Buy now" in (await visitor.get(f"/shirts/{SLUG}")).text
+        status = (await visitor.post(BUY, data={"size": "M"})).status_code
         assert status == (303 if has_button else 503)
         return has_button
 
@@ -85,28 +85,29 @@ def test_settings_that_would_strand_a_buyer_are_refused(setting):
 async def test_a_buyer_is_told_when_no_checkout_can_be_opened(counter, visitor, monkeypatch):
     await counter.stock()
     counter.stripe.faults.append(LOSE_REPLY)
-    assert "nothing was charged" in (await visitor().post(BUY, data={"size": "M"})).text
+    assert "nothing was charged" in (await visitor.post(BUY, data={"size": "M"})).text
     monkeypatch.setattr(merch_checkout, "MOST_OPEN", 1)
-    assert "very busy" in (await visitor().post(BUY, data={"size": "M"})).text
+    assert "very busy" in (await visitor.post(BUY, data={"size": "M"})).text
 
 
 async def test_a_checkout_on_the_owners_own_domain_is_reached_by_a_link(counter, visitor):
     await counter.stock()
     counter.stripe.checkout_host = "https://pay.shirts.test"
-    reply = await visitor().post(BUY, data={"size": "M"})
+    reply = await visitor.post(BUY, data={"size": "M"})
     assert 'href="https://pay.shirts.test/c/pay/cs_live_' in reply.text
 
 
 async def test_only_pictures_of_designs_on_sale_are_served(counter, visitor):
     product = await counter.stock()
     private = counter.shop.store.put(b"art that nobody has approved")
-    web = visitor()
-    assert (await web.get(picture_path(product))).content == counter.shop.store.get(product.mockup)
-    assert (await web.get(f"/prints/{private.sha256}.png")).status_code == 404
-    assert b"approved" not in (await web.get(f"/pictures/{SLUG}/{private.sha256}.jpg")).content
+    assert (await visitor.get(picture_path(product))).content == counter.shop.store.get(
+        product.mockup
+    )
+    assert (await visitor.get(f"/prints/{private.sha256}.png")).status_code == 404
+    assert b"approved" not in (await visitor.get(f"/pictures/{SLUG}/{private.sha256}.jpg")).content
     await counter.stock(on_sale=False)
-    assert (await web.get(picture_path(product))).status_code == 404
-    assert SLUG not in (await web.get("/")).text
+    assert (await visitor.get(picture_path(product))).status_code == 404
+    assert SLUG not in (await visitor.get("/")).text
 
 
 async def test_every_reply_has_the_policy_and_no_owners_route_is_there(counter, visitor):
@@ -115,7 +116,7 @@ async def test_every_reply_has_the_policy_and_no_owners_route_is_there(counter, 
     missing = ["/login", "/settings", "/packs", "/shirts/orders", "/shirts/orders/1001", "/docs"]
     missing += ["/openapi.json", "/static/app.js", "/shirts/%00", "/orders/1001", "/orders/%00"]
     for path in (*found, *missing, f"/orders/{'a' * 32}"):
-        reply = await visitor().get(path)
+        reply = await visitor.get(path)
         assert reply.status_code == (200 if path in found else 404), path
         assert reply.headers["content-security-policy"].startswith("default-src 'none';")
         assert "set-cookie" not in reply.headers
@@ -124,7 +125,7 @@ async def test_every_reply_has_the_policy_and_no_owners_route_is_there(counter, 
 
 async def test_a_wrong_setting_is_not_shown_to_buyers(counter, visitor):
     counter.configure("shiping = 3")
-    reply = await visitor().get("/")
+    reply = await visitor.get("/")
     assert (reply.status_code, "shop.toml" in reply.text) == (503, False)
 
 
@@ -132,7 +133,7 @@ async def test_the_order_page_says_how_it_stands_and_not_who_bought_it(counter, 
     session = await counter.buy(delayed=True)
 
     async def headline():
-        reply = await visitor().get(urlsplit(session["success_url"]).path)
+        reply = await visitor.get(urlsplit(session["success_url"]).path)
         assert leaks_in(reply.text) == []
         assert reply.headers["cache-control"] == "no-store"
         assert reply.headers["referrer-policy"] == "no-referrer"
@@ -150,28 +151,28 @@ async def test_the_order_page_says_how_it_stands_and_not_who_bought_it(counter, 
 async def test_an_approved_design_is_sold_and_printed_from_the_file_that_is_served(
     counter, visitor, claude, gemini
 ):
-    shop, web = counter.shop, visitor()
+    shop = counter.shop
     artwork = shop.store.put(b"the print file")
     async with workshop_for(
         shop.database, shop.store, claude, gemini, counter.printful
     ) as workshop:
         number = await workshop.waiting(file=artwork)
-        assert (await web.get(f"/prints/{artwork.sha256}.png")).status_code == 404
+        assert (await visitor.get(f"/prints/{artwork.sha256}.png")).status_code == 404
         await workshop.approve(number)
         (product,) = await workshop.put_on_sale(number)
 
-    shown = re.sub(r"(<[^>]+>|\s)+", " ", (await web.get(f"/shirts/{product.slug}")).text)
+    shown = re.sub(r"(<[^>]+>|\s)+", " ", (await visitor.get(f"/shirts/{product.slug}")).text)
     assert "The shirt laid flat, in inches Size Length Width S 28 18 M 30 20" in shown
     assert "2XL 36 26 The shirt laid flat, in cm Size Length Width S 70 45" in shown
 
-    reply = await web.post(f"/shirts/{product.slug}/checkout", data={"size": "2XL"})
+    reply = await visitor.post(f"/shirts/{product.slug}/checkout", data={"size": "2XL"})
     counter.stripe.account.pay(session := counter.stripe.session_at(reply.headers["location"]))
     await counter.go_round(session)
     (made,) = counter.printful.orders.all
     (item,) = made["items"]
     assert made["status"] == "pending"
     assert item["sync_variant_id"] == product.variant("2XL").sync_variant_id
-    assert (await web.get(urlsplit(item["files"][0]["url"]).path)).content == b"the print file"
+    assert (await visitor.get(urlsplit(item["files"][0]["url"]).path)).content == b"the print file"
 
 
 async def test_a_size_chart_falls_back_to_the_wearers_and_invents_nothing(counter):
