@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 from alembic import op
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from db.migrations.columns import required, stamp
 
@@ -55,10 +55,15 @@ def upgrade() -> None:
         "episodes",
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("pack_id", sa.Text, sa.ForeignKey("packs.id")),
-        *required(sa.Text, "type", "category"),
+        *required(sa.Text, "type", "category", "product", "scope", "valence", "summary"),
         *required(JSONB, "context", "outcome"),
-        *required(sa.Boolean, "is_evidence"),
+        sa.Column("tags", ARRAY(sa.Text), nullable=False),
+        sa.Column("confidence", sa.Double, nullable=False),
+        *required(sa.Boolean, "is_evidence", "teaches"),
         stamp("created_at"),
+        sa.Column("consolidated_at", sa.DateTime(timezone=True)),
+        sa.Column("archived_at", sa.DateTime(timezone=True)),
+        sa.Index("episodes_created_at_idx", "created_at"),
         sa.Index("episodes_pack_id_idx", "pack_id"),
     )
     op.create_table(

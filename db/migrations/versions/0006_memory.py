@@ -14,7 +14,6 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
-    _widen_episodes()
     op.create_table(
         "episode_terms",
         _episode_id(ondelete="CASCADE"),
@@ -70,23 +69,6 @@ def upgrade() -> None:
     shared = {"style": "", "theme": "", "terms": [], "words": "", "reason": "", "confidence": 0.5}
     shared |= {"product": "wall_art", "origin": "shipped", "state": "active"}
     op.bulk_insert(rules, [shared | axiom for axiom in shipped["axiom"]])
-
-
-def _widen_episodes() -> None:
-    """Earlier episodes stay, as records that teach nothing."""
-    for name, kind, earlier in (
-        ("product", sa.Text(), "wall_art"),
-        ("scope", sa.Text(), "operations"),
-        ("valence", sa.Text(), "neutral"),
-        ("summary", sa.Text(), ""),
-        ("tags", ARRAY(sa.Text), "{}"),
-        ("confidence", sa.Double(), "1"),
-        ("teaches", sa.Boolean(), "false"),
-    ):
-        op.add_column("episodes", sa.Column(name, kind, nullable=False, server_default=earlier))
-    for name in ("consolidated_at", "archived_at"):
-        op.add_column("episodes", sa.Column(name, sa.DateTime(timezone=True)))
-    op.create_index("episodes_created_at_idx", "episodes", ["created_at"])
 
 
 def _episode_id(ondelete: str | None = None) -> sa.Column[str]:
