@@ -5,6 +5,7 @@ import re
 import uuid
 from collections import Counter
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,9 +13,10 @@ from services import experiments
 from services.variants import take_variants
 from shopforge.errors import UnusableInputError
 from shopforge.listing.variants import Candidate
-from shopforge.messages.experiments import Design, Size
+from shopforge.messages.experiments import Design, DesignOrder, Size
 from shopforge.messages.figures import Reading
-from shopforge.messages.pack import ArtSource, Choices
+from shopforge.messages.pack import ArtSource, Choices, PackState
+from shopforge.messages.reviews import Outcome
 from shopforge.messages.settings import Settings
 from tests.packs import a_kit, a_pack, a_proposal, a_review
 
@@ -94,6 +96,23 @@ async def test_a_winning_price_is_left_to_the_owner(database):
     await sell(database, 12, {"2": 20, "8": 4})
     assert (await look(database)).finding.is_won
     assert await dealt(database, "next") == ()
+
+
+async def test_a_design_is_drawn_from_listings_that_were_approved(database):
+    tasks = []
+
+    async def ask(_, task):
+        tasks.append(task)
+
+    review = a_review()
+    async with database.transaction() as transaction:
+        for name, state in (("approved", PackState.DONE), ("unseen", PackState.WAITING)):
+            await transaction.packs.add(a_pack(name, state=state))
+            await transaction.reviews.add(name, review)
+        await transaction.reviews.close("approved", review, Outcome.APPROVED)
+    order = DesignOrder(account="design", factor=None, wish="", budget=1, settings=Settings())
+    await experiments.ExperimentService(database, SimpleNamespace(ask=ask)).design_experiment(order)
+    assert [each["title"] for each in tasks[0].data["listings"]] == [a_kit().listing.title]
 
 
 async def test_a_listing_that_was_overruled_does_not_count(database):
