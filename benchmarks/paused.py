@@ -1,4 +1,4 @@
-"""What 1,000 paused packs cost: the stack's idle load, and the time of `status`.
+"""What 1,000 paused packs cost: the stack's idle load, and the time of `status` in each form.
 
 One pack is built, and its rows are copied. Each copy has a real run in Temporal.
 
@@ -23,11 +23,12 @@ from benchmarks.shop import Shop, running_shop, without_own_keys
 IDLE_SECONDS = 20
 ROUNDS = 7
 MOST_STATUS_SECONDS = 1
+COMMANDS = ("status", "status --json", "status first")
 
 
 @dataclass(frozen=True)
 class Cost:
-    status_seconds: float
+    seconds: dict[str, float]
     share_of_a_core: float
     worker_mb: float
     temporal_mb: float
@@ -44,16 +45,18 @@ def main() -> int:
         with patch.dict(os.environ, without_own_keys() | {"SHOPFORGE_HOME": str(shop.home)}, True):
             asyncio.run(_copy("first", packs - 1))
         many = _measure(shop)
+        if {pack["state"] for pack in shop.json("status")["packs"]} != {"waiting"}:
+            sys.exit("Not every copy is shown as waiting.")
         if shop.json("approve", "copy-1")["state"] != "done":
             sys.exit("A copy was not really paused at its review.")
     for count, cost in ((1, few), (packs, many)):
         print(
-            f"{count:>5} paused: status {cost.status_seconds:.2f} s, idle "
-            f"{cost.share_of_a_core:.1%} of a core, worker {cost.worker_mb:.0f} MB, "
-            f"Temporal {cost.temporal_mb:.0f} MB"
+            f"{count:>5} paused: idle {cost.share_of_a_core:.1%} of a core, "
+            f"worker {cost.worker_mb:.0f} MB, Temporal {cost.temporal_mb:.0f} MB"
         )
-    print(f"status takes {many.status_seconds / few.status_seconds:.2f} times as long")
-    return many.status_seconds >= MOST_STATUS_SECONDS
+        for command, seconds in cost.seconds.items():
+            print(f"{'':>14}{command:<14}{seconds:.2f} s")
+    return many.seconds["status"] >= MOST_STATUS_SECONDS
 
 
 async def _copy(pack_id: str, count: int) -> None:
@@ -82,15 +85,17 @@ def _measure(shop: Shop) -> Cost:
     time.sleep(IDLE_SECONDS)
     used = sum(sum(p.cpu_times()[:2]) - was for p, was in before.items() if p.is_running())
 
-    def status_seconds() -> float:
+    def seconds_of(command: str) -> float:
         started = time.perf_counter()
-        shop.run("status")
+        shop.run(*command.split())
         return time.perf_counter() - started
 
     def megabytes(name: str) -> float:
         return psutil.Process(shop.pid_of(name)).memory_info().rss / 1e6
 
-    seconds = statistics.median(status_seconds() for _ in range(ROUNDS))
+    seconds = {
+        each: statistics.median(seconds_of(each) for _ in range(ROUNDS)) for each in COMMANDS
+    }
     return Cost(seconds, used / IDLE_SECONDS, megabytes("worker"), megabytes("temporal"))
 
 

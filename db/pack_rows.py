@@ -14,7 +14,7 @@ from shopforge.messages.reviews import ReviewKind
 IS_LIVE = packs.c.state.in_([state for state in PackState if state.is_live])
 # A live pack has an error while its run is lost or stuck. Its own state stays, as a run may return.
 SHOWN_STATE = sa.case(
-    (sa.and_(IS_LIVE, packs.c.error.is_not(None)), PackState.FAILED), else_=packs.c.state
+    (sa.and_(IS_LIVE, packs.c.error.is_not(None)), PackState.FAILED.value), else_=packs.c.state
 )
 
 _OPEN_REVIEW = sa.and_(

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from temporalio.api.enums.v1 import PendingActivityState
+from temporalio.api.enums.v1 import EventType, PendingActivityState
 from temporalio.client import (
+    Client,
     WorkflowExecutionDescription,
     WorkflowExecutionStatus,
     WorkflowHandle,
@@ -24,10 +25,17 @@ from shopforge.messages.runs import PackOrder, Progress
 from workflows.names import MAIN_QUEUE, PACK_WORKFLOW, PROGRESS_QUERY, WAKE_SIGNAL, pack_workflow_id
 
 RPC_TIMEOUT = timedelta(seconds=5)
-# A killed worker costs a task one attempt. This many mean that the code itself fails.
-STUCK_ATTEMPTS = 5
+# A killed or overloaded worker costs a task attempts too, but those time out and do not fail.
+DOUBTFUL_ATTEMPTS = 5
+HOPELESS_ATTEMPTS = 20
 WORKER_PATIENCE = timedelta(seconds=15)
 OUTAGES = (OutageError.__name__, DiskFullError.__name__)
+TASK_FAILED = EventType.EVENT_TYPE_WORKFLOW_TASK_FAILED
+TASK_ENDINGS = (
+    TASK_FAILED,
+    EventType.EVENT_TYPE_WORKFLOW_TASK_TIMED_OUT,
+    EventType.EVENT_TYPE_WORKFLOW_TASK_COMPLETED,
+)
 RUNNING = f"WorkflowType = '{PACK_WORKFLOW}' AND ExecutionStatus = 'Running'"
 
 
@@ -88,16 +96,17 @@ async def health_of(shop: Shop, pack_id: str) -> RunHealth:
     client = await shop.temporal()
     child_id = next((child.workflow_id for child in run.raw_description.pending_children), None)
     child = await _describe(client.get_workflow_handle(child_id)) if child_id else None
+    runs = [each for each in (run, child) if each]
     tasks = [
         each.raw_description.pending_workflow_task
-        for each in (run, child)
-        if each and each.raw_description.HasField("pending_workflow_task")
+        for each in runs
+        if each.raw_description.HasField("pending_workflow_task")
     ]
     overdue = datetime.now(UTC) - WORKER_PATIENCE
     return RunHealth(
-        stuck=any(task.attempt >= STUCK_ATTEMPTS for task in tasks),
+        stuck=any([await _is_stuck(client, each) for each in runs]),
         unattended=any(task.scheduled_time.ToDatetime(UTC) < overdue for task in tasks),
-        outage=next((why for each in (run, child) if each for why in _outages_in(each)), None),
+        outage=next((why for each in runs for why in _outages_in(each)), None),
         child_id=child_id,
     )
 
@@ -139,6 +148,17 @@ async def wake(shop: Shop, pack_id: str) -> None:
         # It may have ended in the meantime.
         with suppress(RPCError):
             await (await shop.temporal()).get_workflow_handle(child_id).signal(WAKE_SIGNAL)
+
+
+async def _is_stuck(client: Client, run: WorkflowExecutionDescription) -> bool:
+    attempt = run.raw_description.pending_workflow_task.attempt
+    if attempt < DOUBTFUL_ATTEMPTS:
+        return False
+    with explaining_temporal():
+        history = await client.get_workflow_handle(run.id, run_id=run.run_id).fetch_history()
+    # Only a task's first attempt is written down, so its timeout may hide later failures.
+    endings = [event.event_type for event in history.events if event.event_type in TASK_ENDINGS]
+    return attempt >= HOPELESS_ATTEMPTS or endings[-1:] == [TASK_FAILED]
 
 
 def _outages_in(run: WorkflowExecutionDescription) -> Iterator[str]:

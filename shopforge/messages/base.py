@@ -12,7 +12,8 @@ class Message(BaseModel):
     Saved histories are validated on every replay, so a new field needs a default.
     """
 
-    model_config = ConfigDict(frozen=True)
+    # A command uses few of the messages that it imports, so each is built when it is first used.
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
