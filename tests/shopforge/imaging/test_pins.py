@@ -10,6 +10,7 @@ from shopforge.imaging.loading import load
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.pins.mosaic import tiles
 from shopforge.imaging.pins.render import render_overview, render_pin
+from shopforge.imaging.pins.rooms import room_photo
 from shopforge.messages.pin_settings import PinMix
 from shopforge.messages.pins import PinArt
 from shopforge.messages.settings import GateSettings
@@ -63,6 +64,14 @@ def test_the_owners_scene_is_cut_round_its_frame(brand):
     frame = (load(jpeg)[:1160] < 40).all(axis=2)
     columns = np.flatnonzero(frame.sum(axis=0) > 500)
     assert columns[-1] - columns[0] == pytest.approx(440, abs=4)
+
+
+@pytest.mark.parametrize(("max_crop", "is_filled"), [(0.15, False), (0.2, True)])
+def test_the_shops_limit_decides_whether_art_fills_the_owners_frame(max_crop, is_filled):
+    scene = green_scene("hall", (200, 150, 160, 200), (600, 600))
+    red = np.full((300, 200, 3), (200, 0, 0), np.uint8)
+    photo = room_photo(scene, [red], Box(0, 0, 600, 600), read, max_crop)
+    assert (photo[250, 205, 1] < 50) == is_filled
 
 
 @pytest.mark.slow

@@ -142,6 +142,13 @@ def test_text_that_is_not_four_corners_is_refused_with_an_example(text):
         parse_corners(text)
 
 
+@pytest.mark.parametrize(
+    "text", ['"1,2 3,4 5,6 7,8"', "“1,2 3,4 5,6 7,8”", "(1, 2); (3, 4); (5, 6); (7, 8)"]
+)
+def test_corners_may_be_pasted_with_quotes_or_brackets(text):
+    assert parse_corners(text) == ((1, 2), (3, 4), (5, 6), (7, 8))
+
+
 def test_saving_what_the_doubt_prints_confirms_the_guess(tmp_path):
     path = tmp_path / "hall.png"
     path.write_bytes(png(Scene().frame().showing(GREEN)[:, :520]))
