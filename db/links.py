@@ -4,8 +4,10 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
+from db.tables import packs
 from db.tables_etsy import downloads, link_checks
 from shopforge.messages.links import LinkCheck
+from shopforge.messages.pack import PackState
 
 SECRET_BYTES = 16
 
@@ -17,6 +19,10 @@ class Downloads(Repository):
         query = sa.select(downloads.c.secret).where(downloads.c.pack_id == pack_id)
         secret: str | None = await self._connection.scalar(query)
         return secret
+
+    async def of_rejected_packs(self) -> dict[str, str]:
+        query = sa.select(downloads).join(packs).where(packs.c.state == PackState.REJECTED)
+        return {row.pack_id: row.secret for row in await self._connection.execute(query)}
 
     async def claim(self, pack_id: str) -> str:
         """Chosen once, and the same ever after."""

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import partial
 
 from db.database import Database
 from services.etsy_writes import Change, EtsyWriter, UnsureError
+from services.restoring import find_earlier_listing
 from shopforge.errors import HoldError, WaitError
 from shopforge.listing.draft import (
     VIDEO,
@@ -20,6 +22,7 @@ from shopforge.listing.draft import (
 from shopforge.listing.wording import quoted
 from shopforge.messages.drafts import CREATION, Draft, DraftState, Write, WriteState
 from shopforge.messages.holds import Hold, Wait
+from shopforge.messages.money import money
 from shopforge.messages.pack import Pack
 from shopforge.store import FileStore
 from shopforge.vendors.etsy.client import Etsy
@@ -41,6 +44,8 @@ class DraftJob:
     writer: EtsyWriter
     database: Database
     store: FileStore
+    # When the backup was made, if the pack was restored from one.
+    in_doubt_since: datetime | None
 
     async def create(self) -> None:
         listing_id = self.draft.listing_id or await self._create()
@@ -100,13 +105,14 @@ class DraftJob:
         if differences := list(self.plan.differences(found, section_id, attributes)):
             raise await self._obstacle(differences, writes.values())
         if listing.price and (currency := listing.price.currency_code) != "USD":
-            await self._note(f"The price is {listing.price.value:.2f} {currency}.")
+            await self._note(f"The price is {money(listing.price.value, currency)}.")
         if writes[CREATION].losses:
             await self._note_twins()
         await self._update(lambda draft: draft.model_copy(update={"state": DraftState.SENT}))
 
     async def _create(self) -> int:
-        fields = self.plan.fields(self.draft.marker, await self._section_id())
+        await self._require_unlisted()
+        make = partial(self._add_draft, await self._section_id())
 
         async def find() -> int | None:
             marked, is_whole = await self._marked()
@@ -117,13 +123,39 @@ class DraftJob:
                 )
             return min(marked, default=None)
 
-        listing_id = await self._once(CREATION, partial(self.etsy.add_draft, fields), find)
+        listing_id = await self._once(CREATION, make, find)
         async with self.database.transaction() as transaction:
             await transaction.packs.get(self.pack.id, lock=True)
             draft = await transaction.drafts.find(self.pack.id) or self.draft
             await transaction.drafts.save(draft.model_copy(update={"listing_id": listing_id}))
             await transaction.listings.link(self.pack.id, listing_id)
         return listing_id
+
+    async def _require_unlisted(self) -> None:
+        pack_id, since = self.pack.id, self.in_doubt_since
+        async with self.database.snapshot() as reading:
+            tied = await reading.listings.of(pack_id)
+        if since and not tied:
+            tied = await find_earlier_listing(
+                self.database, self.etsy, self.draft, self.plan, since
+            )
+            if tied:
+                # The owner may have made it from the kit, so it is tied and never written to.
+                async with self.database.transaction() as transaction:
+                    await transaction.listings.link(pack_id, tied)
+        if tied and tied not in (await self._marked())[0]:
+            raise HoldError(_is_listed(pack_id, tied))
+
+    async def _add_draft(self, section_id: int | None) -> int:
+        *likely, last = self.plan.periods(datetime.now(UTC).year)
+        fields = partial(self.plan.fields, self.draft.marker, section_id)
+        for period in likely:
+            try:
+                return await self.etsy.add_draft(fields(period))
+            except RefusedByEtsyError as refusal:
+                if "when_made" not in str(refusal):
+                    raise
+        return await self.etsy.add_draft(fields(last))
 
     async def _marked(self) -> tuple[set[int], bool]:
         """The listings that carry this draft's marker, and whether Etsy showed every listing."""
@@ -204,7 +236,8 @@ class DraftJob:
         make: Callable[[], Awaitable[int]],
         find: Callable[[], Awaitable[int | None]],
     ) -> int:
-        return await self.writer.once(Change(self.pack.id, name, make, find), self.pack.settings)
+        change = Change(self.pack.id, name, make, find, is_in_doubt=bool(self.in_doubt_since))
+        return await self.writer.once(change, self.pack.settings)
 
     async def _writes(self) -> dict[str, Write]:
         async with self.database.snapshot() as reading:
@@ -233,6 +266,17 @@ def draft_is_gone(pack_id: str, listing_id: int) -> Hold:
         reason=f"Etsy no longer has the draft, listing {listing_id}.",
         remedy="If you deleted it, `send --anew` makes another.",
         command=f"send {pack_id} --anew",
+    )
+
+
+def _is_listed(pack_id: str, listing_id: int) -> Hold:
+    return Hold(
+        reason=f"This pack is at Etsy already, as listing {listing_id}, and has only one.",
+        remedy=(
+            f"See that it has all of the kit, and run `send {pack_id} --by-hand`. Or delete it, "
+            f"and run `send {pack_id} --anew`."
+        ),
+        command=f"send {pack_id} --by-hand",
     )
 
 

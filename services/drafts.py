@@ -55,9 +55,10 @@ class DraftService:
             ):
                 raise UnusableInputError(f"Pack {pack_id} is not being sent to Etsy.")
             await vendor_health.require_unpaused(reading, Vendor.ETSY)
+            since = await reading.restored_packs.draft_in_doubt_since(pack_id)
         plan = DraftPlan(kit.listing, kit.promise, manifest, pack.settings.etsy)
         async with self.at_etsy(pack, draft) as etsy:
-            yield DraftJob(pack, draft, plan, etsy, self.writer, self._database, self._store)
+            yield DraftJob(pack, draft, plan, etsy, self.writer, self._database, self._store, since)
 
     @asynccontextmanager
     async def at_etsy(self, pack: Pack, draft: Draft) -> AsyncIterator[Etsy]:

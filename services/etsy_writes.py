@@ -36,6 +36,8 @@ class Change:
     find: Callable[[], Awaitable[int | None]]
     # False for what may exist already or be undone later, which is looked for every time.
     lasts: bool = True
+    # It may have been made with no record here, so it is looked for before the first try too.
+    is_in_doubt: bool = False
 
 
 class EtsyWriter:
@@ -68,7 +70,7 @@ class EtsyWriter:
             return None
         if write.state is WriteState.DONE and (change.lasts or left > 0):
             return write.etsy_id
-        if write.losses or not change.lasts:
+        if write.losses or change.is_in_doubt or not change.lasts:
             if found := await self._look(change, write, left):
                 await self._move(write, WriteState.DONE, etsy_id=found)
                 return found

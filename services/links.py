@@ -1,12 +1,19 @@
 """Checks that the link in each finished pack's guide still leads to the art."""
 
 import asyncio
+import logging
 
 from db.database import Database
+from services.bucket_sweep import sweep
+from shopforge.environment import Environment
+from shopforge.errors import OutageError, UnusableInputError
 from shopforge.links import find_fault
 from shopforge.messages.links import LinkCheck
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Kit
+from shopforge.public_bucket import PublicBucket
+
+logger = logging.getLogger(__name__)
 
 CHECKS_AT_ONCE = 4
 # A host that is down once, or a laptop that is offline, is no dead link.
@@ -14,11 +21,12 @@ FAILURES_BEFORE_DEAD = 3
 
 
 class LinkService:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, environment: Environment) -> None:
         self._database = database
+        self._environment = environment
 
     async def check_links(self) -> int:
-        """Returns how many are dead."""
+        """Returns how many are dead. It also takes down the links that nobody needs."""
         async with self._database.snapshot() as reading:
             packs, reviews = await reading.packs.rows(), await reading.reviews.approved_by_pack()
         # Buyers go on using the link while a correction waits.
@@ -29,7 +37,17 @@ class LinkService:
             for pack_id, review in reviews.items()
             if pack_id in done and (kit := review.proposal.kit) and kit.link
         )
-        return sum(check.is_dead for check in await asyncio.gather(*checks))
+        dead = sum(check.is_dead for check in await asyncio.gather(*checks))
+        await self._sweep()
+        return dead
+
+    async def _sweep(self) -> None:
+        try:
+            if bucket := PublicBucket.open(self._environment):
+                await sweep(self._database, bucket)
+        except (OutageError, UnusableInputError) as error:
+            # Waiting for the bucket would hold up the next checks, which sweep again.
+            logger.warning("Rejected packs' files stay in the public bucket for now. %s", error)
 
     async def _check(self, pack_id: str, kit: Kit, turns: asyncio.Semaphore) -> LinkCheck:
         async with turns:

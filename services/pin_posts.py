@@ -10,8 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
-import httpx2
-
 from db.database import Database, Transaction
 from services import holders
 from services.connections import Connections
@@ -27,6 +25,7 @@ from shopforge.messages.settings import Settings
 from shopforge.pins.links import listing_id_in, mark_of
 from shopforge.store import FileStore, LostFileError
 from shopforge.vendors.errors import RateLimitedError, ReplyLostError, SetupError, VendorError
+from shopforge.vendors.http import new_client
 from shopforge.vendors.pinterest import (
     ListedPin,
     ListTooLongError,
@@ -83,7 +82,7 @@ class PinPostService:
     async def _attempt(self, claim: Claim, timeout: float) -> Outcome:
         try:
             # The lease outlasts this, so no other attempt can begin while it runs.
-            async with asyncio.timeout(timeout), httpx2.AsyncClient() as http:
+            async with asyncio.timeout(timeout), new_client() as http:
                 token = await self._connections.access_token(Vendor.PINTEREST)
                 with suppress(TokenRefusedError):
                     return await self._act(claim, Pinterest(http, self._host, token))
@@ -100,8 +99,14 @@ class PinPostService:
         pin = claim.picked.pin
         # Asked each time: Pinterest's terms forbid keeping what is read from it.
         board_id = await pinterest.find_board(pin.board)
-        if claim.is_in_doubt:
-            return await self._look_for(pin, board_id, pinterest) if board_id else None
+        async with self._database.snapshot() as reading:
+            is_restored = await reading.restored_packs.includes(claim.picked.pack_id)
+        found = None
+        # The shop that was backed up may have posted it.
+        if board_id and (claim.is_in_doubt or is_restored):
+            found = await self._look_for(pin, board_id, pinterest)
+        if found or claim.is_in_doubt:
+            return found
         await self._require_live_listing(claim.picked)
         jpeg = await asyncio.to_thread(self._store.get, pin.image)
         board_id = board_id or await pinterest.create_board(pin.board)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from db.database import Transaction
-from shopforge.decisions import RefusedError
 from shopforge.messages.holds import Vendor
 from shopforge.messages.pin_runs import PinsStage, PinsStanding
 from shopforge.messages.pin_settings import MINUTES_A_WEEK, PinSettings
@@ -24,15 +23,15 @@ WINDOW_CLOSED = "Its window closed before it could go out."
 IN_DOUBT = "Its reply was lost, so it may be on Pinterest. Look at the board."
 
 
-async def take_slots(
+async def slotted(
     transaction: Transaction, pins: Sequence[PickedPin], lead: timedelta, settings: PinSettings
-) -> None:
-    """Saves each pin in the first slot that is free once `lead` has passed.
+) -> list[PickedPin]:
+    """Each pin in the first slot that is free once `lead` has passed. Some may be too late.
 
-    Pins with a window are spread over it. If they do not fit, nothing is saved.
+    Pins with a window are spread over it, if they all fit so.
     """
     if not pins:
-        return
+        return []
     keys = {each.key for each in pins}
     others = await transaction.pins.on_calendar(MEMORY)
     taken = [each.slot for each in others if each.key not in keys]
@@ -41,27 +40,10 @@ async def take_slots(
     start, end = max(earliest, pins[0].not_before or earliest), pins[0].not_after
     for wanted in (spread(start, end, len(pins)), [start] * len(pins)):
         calendar = Calendar(taken, settings)
-        slotted = [p.changed(slot=calendar.take(at)) for p, at in zip(pins, wanted, strict=True)]
-        if not (late := sum(each.is_too_late for each in slotted)):
-            await transaction.pins.save(*slotted)
-            return
-    cause = (
-        f"It is too late for these pins, whose last day is {end.astimezone().date()}."
-        if end and end < earliest
-        else f"Only {len(pins) - late} of {len(pins)} would go out within their window, at "
-        f"{settings.per_day} a day for the whole shop."
-    )
-    raise RefusedError(f"{cause} {await _way_to_fit(transaction, pins[0], late == len(pins))}")
-
-
-async def _way_to_fit(transaction: Transaction, pin: PickedPin, none_fits: bool) -> str:
-    """Once a pick is saved, neither its pins nor its window can be changed."""
-    if any(each.key == pin.key for each in await transaction.pins.of_pack(pin.pack_id)):
-        return (
-            f"`pins {pin.pack_id} --cancel` lets them go, and `pins {pin.pack_id} --redo` then "
-            "draws a set that you can give other days."
-        )
-    return "Choose a longer window." if none_fits else "Pick fewer pins, or a longer window."
+        placed = [p.changed(slot=calendar.take(at)) for p, at in zip(pins, wanted, strict=True)]
+        if not any(each.is_too_late for each in placed):
+            break
+    return placed
 
 
 async def respace(

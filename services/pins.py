@@ -4,11 +4,11 @@ from datetime import timedelta
 
 from db.database import Database, Transaction
 from services import autonomy
-from services.pin_queue import IN_DOUBT, ReadSettings, respace, standing_of, take_slots
+from services.pin_queue import IN_DOUBT, WINDOW_CLOSED, ReadSettings, respace, slotted, standing_of
 from shopforge import episodes
 from shopforge.decisions import RefusedError
 from shopforge.errors import UnusableInputError
-from shopforge.listing.wording import counted
+from shopforge.listing.wording import counted, series
 from shopforge.messages.decisions import Ruling
 from shopforge.messages.holds import Hold
 from shopforge.messages.pack import ArtSource, Pack, PackState
@@ -128,7 +128,14 @@ class PinService:
             )
             for pin in picked_by(pick, pin_set)
         ]
-        await take_slots(transaction, pins, EXPORT_LEAD * pick.export, settings)
+        pins = await slotted(transaction, pins, EXPORT_LEAD * pick.export, settings)
+        if (fitting := sum(not each.is_too_late for each in pins)) < len(pins):
+            raise RefusedError(
+                f"Only {fitting} of {len(pins)} would go out within their window, at "
+                f"{settings.per_day} a day for the whole shop. "
+                + ("Pick fewer pins, or a longer window." if fitting else "Choose a longer window.")
+            )
+        await transaction.pins.save(*pins)
         await _decide(transaction, pin_set)
         await respace(transaction, now, settings)
         return Ruling(outcome=Outcome.APPROVED, detail=f"Picked {counted(len(pins), 'pin')}.")
@@ -147,10 +154,13 @@ class PinService:
                 if pin_set.is_in_review
                 else "No picked pin is left to export."
             )
-        await take_slots(transaction, exported, EXPORT_LEAD, settings)
+        exported = await slotted(transaction, exported, EXPORT_LEAD, settings)
+        _require_one_in_time(exported)
+        late = await _save_or_cancel(transaction, exported)
         await _give_up_on_doubts(transaction, pins)
         await _decide(transaction, pin_set)
-        return Ruling(outcome=Outcome.CHANGED, detail=f"Exported {counted(len(exported), 'pin')}.")
+        detail = f"Exported {counted(len(exported) - len(late), 'pin')}.{_too_late(late)}"
+        return Ruling(outcome=Outcome.CHANGED, detail=detail)
 
     async def _retry(
         self, transaction: Transaction, pin_set: PinSet, pins: list[PickedPin]
@@ -161,14 +171,40 @@ class PinService:
         if not (refused or unknown or pin_set.hold):
             raise RefusedError("No pin is held or refused, so there is nothing to try again.")
         queued = [each.changed(state=PinState.QUEUED, failures=0, detail="") for each in refused]
-        await take_slots(transaction, queued, timedelta(0), settings)
+        queued = await slotted(transaction, queued, timedelta(0), settings)
+        if not (unknown or pin_set.hold):
+            _require_one_in_time(queued)
+        late = await _save_or_cancel(transaction, queued)
         await transaction.pins.save_set(pin_set.model_copy(update={"hold": None}))
         # As pins that are being sent, they are looked for before they are sent again.
         await transaction.pins.save(
             *(each.changed(state=PinState.SENDING, failures=0, detail="") for each in unknown)
         )
         await respace(transaction, await transaction.pins.now(), settings)
-        return Ruling(outcome=Outcome.CHANGED, detail="Trying again.")
+        return Ruling(outcome=Outcome.CHANGED, detail=f"Trying again.{_too_late(late)}")
+
+
+def _require_one_in_time(pins: list[PickedPin]) -> None:
+    """Once a pick is saved, its window cannot be changed."""
+    pack_id, closes = pins[0].pack_id, pins[0].not_after
+    if closes and all(each.is_too_late for each in pins):
+        raise RefusedError(
+            f"It is too late for these pins, whose last day is {closes.astimezone().date()}. "
+            f"`pins {pack_id} --cancel` lets them go, and `pins {pack_id} --redo` then draws a "
+            "set that you can give other days."
+        )
+
+
+async def _save_or_cancel(transaction: Transaction, pins: list[PickedPin]) -> list[int]:
+    """Returns the numbers of those that it cancelled, for missing their window."""
+    cancelled = {"state": PinState.CANCELLED, "detail": WINDOW_CLOSED}
+    await transaction.pins.save(*(p.changed(**cancelled) if p.is_too_late else p for p in pins))
+    return sorted(each.pin.number for each in pins if each.is_too_late)
+
+
+def _too_late(numbers: list[int]) -> str:
+    named = series(f"pin {number}" for number in numbers)
+    return f" Cancelled {named}, for which the window has no room left." if numbers else ""
 
 
 async def _redo(

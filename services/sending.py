@@ -41,6 +41,7 @@ async def forget_listing(transaction: Transaction, draft: Draft) -> None:
         await transaction.etsy_writes.save(undone)
     await transaction.drafts.save(draft.model_copy(update={"listing_id": None, "notes": ()}))
     await transaction.listings.unlink(draft.pack_id)
+    await transaction.restored_packs.settle_draft(draft.pack_id)
 
 
 async def require_unsent(transaction: Transaction, draft: Draft) -> None:

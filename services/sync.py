@@ -18,10 +18,9 @@ from shopforge.messages.settings import Settings
 from shopforge.messages.sync_runs import Synced
 from shopforge.pins.links import etsy_address
 from shopforge.vendors.errors import SetupError, VendorError
-from shopforge.vendors.etsy.client import MAX_OFFSET, Etsy, Scan
+from shopforge.vendors.etsy.client import LISTED_STATES, MAX_OFFSET, Etsy, Scan
 from shopforge.vendors.etsy.replies import EtsyListing, EtsyReceipt
 
-LISTED_STATES = (LIVE, "draft", "inactive", "sold_out", "expired")
 DELETED = "deleted"
 # A receipt may show up some time after the moment that it is stamped with.
 REREAD_SECONDS = 24 * 60 * 60

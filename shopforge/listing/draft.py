@@ -18,6 +18,8 @@ VIDEO = "video.mp4"
 # Etsy's most. A download never runs out.
 QUANTITY = 999
 WHO_MADE = "i_did"
+# The latest period is named from this to the present year.
+THIS_DECADE = "2020_"
 
 _ORIENTATIONS = {
     Orientation.PORTRAIT: "Vertical",
@@ -54,7 +56,13 @@ class DraftPlan:
         photos = (photo.file for photo in self.listing.photos)
         return (*(entry.name for entry in self.files), *photos, *videos)
 
-    def fields(self, marker: str, section_id: int | None) -> dict[str, Value]:
+    def periods(self, year: int) -> list[str]:
+        """The names to try for `when_made`. Etsy changes it round the new year, on no set day."""
+        if self.settings.when_made:
+            return [self.settings.when_made]
+        return [f"{THIS_DECADE}{each}" for each in (year, year - 1, year + 1)]
+
+    def fields(self, marker: str, section_id: int | None, period: str) -> dict[str, Value]:
         listing = self.listing
         fields: dict[str, Value] = {
             "title": listing.title,
@@ -62,7 +70,7 @@ class DraftPlan:
             "price": f"{listing.price:.2f}",
             "quantity": QUANTITY,
             "who_made": WHO_MADE,
-            "when_made": self.settings.when_made,
+            "when_made": period,
             "taxonomy_id": self.settings.taxonomy_id,
             "is_supply": False,
         }
@@ -102,12 +110,13 @@ class DraftPlan:
             ("quantity", QUANTITY, listing.quantity),
             ("category", self.settings.taxonomy_id, listing.taxonomy_id),
             ("maker", WHO_MADE, listing.who_made),
-            ("date of making", self.settings.when_made, listing.when_made),
             ("section", section_id or listing.shop_section_id, listing.shop_section_id),
             ("type", "download", listing.listing_type),
         ):
             if ours != theirs:
                 yield f"its {name} is {quoted(str(theirs))}, not {quoted(str(ours))}"
+        if not (listing.when_made or "").startswith(self.settings.when_made or THIS_DECADE):
+            yield f"its date of making is {quoted(str(listing.when_made))}"
         if listing.should_auto_renew is not False:
             yield "automatic renewal is not off"
         if not self.has_description(listing):
@@ -122,6 +131,14 @@ class DraftPlan:
     def has_description(self, listing: EtsyListing) -> bool:
         return _flat(listing.description) == _flat(self.listing.description)
 
+    def has_files(self, hosted: Sequence[File]) -> bool:
+        """Whether the buyer's files are the kit's and no others, by name and size."""
+        return sorted(_named_sizes(hosted)) == sorted(self._named_sizes)
+
+    @property
+    def _named_sizes(self) -> list[tuple[str, int]]:
+        return [(base_name(entry.name), entry.file.size) for entry in self.files]
+
     def _unlike_uploads(self, found: ReadBack) -> Iterator[str]:
         photos = [_flat(photo.alt_text) for photo in self.listing.photos]
         if len(found.images) != len(photos):
@@ -132,8 +149,7 @@ class DraftPlan:
             yield "its photos are out of order, or their alt text differs"
         if len(found.videos) != (videos := self.uploads.count(VIDEO)):
             yield f"it has {len(found.videos)} videos, not {videos}"
-        files = [(base_name(entry.name), entry.file.size) for entry in self.files]
-        hosted = [(each.filename, each.size_bytes) for each in found.files]
+        files, hosted = self._named_sizes, _named_sizes(found.files)
         if missing := [name for name, size in files if (name, size) not in hosted]:
             yield f"it lacks {series(missing)}"
         elif len(hosted) != len(files):
@@ -185,6 +201,10 @@ def owners_steps(listing: Listing) -> list[str]:
         "Look over the preview, and how the first photo is cropped.",
         "Press Publish. Etsy charges its listing fee then, and not before.",
     ]
+
+
+def _named_sizes(hosted: Sequence[File]) -> list[tuple[str, int]]:
+    return [(each.filename, each.size_bytes) for each in hosted]
 
 
 def _names_any(name: str, facts: Sequence[str]) -> bool:

@@ -51,7 +51,7 @@ PROVIDERS = {
         consent_page="https://www.pinterest.com/oauth/",
         host="https://api.pinterest.com",
         token_path="/v5/oauth/token",
-        scope="boards:read,boards:write,pins:read,pins:write,user_accounts:read",
+        scope="boards:read,boards:write,pins:read,pins:write",
         id_name="PINTEREST_APP_ID",
         secret_name="PINTEREST_APP_SECRET",
     ),

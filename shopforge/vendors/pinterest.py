@@ -65,7 +65,6 @@ class Board(Listed):
 class ListedPin(Listed):
     link: str | None = None
     title: str | None = None
-    description: str | None = None
 
 
 class _Page(BaseModel, Generic[Reply]):

@@ -9,6 +9,7 @@ from shopforge.messages.pack import ArtSource
 from shopforge.messages.runs import Stage
 from tests.drafts import LISTING, is_call, the_one_draft
 from tests.vendors.etsy import refuse
+from tests.vendors.etsy_shop import period
 
 
 def when(etsy, method, ending, act):
@@ -67,14 +68,19 @@ async def test_patterns_and_unconnected_shops_end_with_the_kit(seller, etsy):
 
 
 async def test_the_owners_section_and_settings_are_used(seller, etsy):
-    etsy.sections, etsy.when_made = {7: "Ferns & Co"}, "2020_2027"
-    await seller.approve(etsy={"section": "ferns & co", "when_made": "2020_2027", "taxonomy_id": 9})
+    etsy.sections, etsy.when_made = {7: "Ferns & Co"}, "2010_2019"
+    await seller.approve(etsy={"section": "ferns & co", "when_made": "2010_2019", "taxonomy_id": 9})
     await seller.send()
     draft = the_one_draft(etsy)
-    assert (draft.shop_section_id, draft.when_made, draft.taxonomy_id) == (7, "2020_2027", 9)
-    # Etsy's OpenAPI file knows only its own year's name.
-    assert all("when_made" in breach for breach in etsy.breaches)
-    etsy.breaches.clear()
+    assert (draft.shop_section_id, draft.when_made, draft.taxonomy_id) == (7, "2010_2019", 9)
+
+
+@pytest.mark.parametrize("years_on", [-1, 1])
+async def test_the_period_follows_etsys_name_for_it_round_the_new_year(seller, etsy, years_on):
+    etsy.when_made = period(years_on)
+    await seller.approve()
+    await seller.send()
+    assert the_one_draft(etsy).when_made == etsy.when_made
 
 
 async def test_what_etsy_will_not_take_and_a_sale_does_not_need_is_left_to_the_owner(seller, etsy):
@@ -86,7 +92,7 @@ async def test_what_etsy_will_not_take_and_a_sale_does_not_need_is_left_to_the_o
     section, attribute, price = (await seller.draft()).notes
     assert "at most 20 sections" in section
     assert attribute.startswith("Set Framing yourself.")
-    assert price == "The price is 7.25 EUR."
+    assert price == "The price is €7.25."
 
 
 async def test_a_hold_keeps_the_approval_and_the_kit_even_through_a_rejection(seller, etsy):

@@ -49,8 +49,7 @@ async def test_291_tags_go_as_one_value_and_are_read_back(seller, etsy):
 
 
 async def test_622_a_list_of_faults_is_read_and_not_retried(seller, etsy):
-    etsy.when_made = "2020_2027"
-    await seller.approve()
+    await seller.approve(etsy={"when_made": "2020_2021"})
     hold = await seller.held()
     assert "/when_made invalid_enum is not one of the allowed values" in hold.reason
     assert "when_made under [etsy]" in hold.remedy

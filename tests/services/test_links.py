@@ -4,6 +4,7 @@ import httpx2
 import pytest
 
 from services.links import FAILURES_BEFORE_DEAD, LinkService
+from shopforge.environment import Environment
 from shopforge.links import find_fault
 from tests.drafts import Seller
 from tests.vendors.host import FileHost
@@ -54,7 +55,7 @@ async def test_a_link_dies_at_once_or_after_repeated_trouble_and_can_recover(dat
 
     async def dead_after(status):
         host.pages["/set"] = Response(status)
-        return await LinkService(database).check_links()
+        return await LinkService(database, Environment()).check_links()
 
     statuses = [200, 404, 503, 200, *[503] * FAILURES_BEFORE_DEAD, 200]
     assert [await dead_after(status) for status in statuses] == [0, 1, 1, 0, 0, 0, 1, 0]

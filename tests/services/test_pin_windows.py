@@ -4,6 +4,7 @@ from itertools import pairwise
 import pytest
 
 from shopforge.messages.pin_runs import PinsStage
+from shopforge.messages.pins import PinState
 from tests.pins import PinShop
 
 
@@ -54,3 +55,32 @@ async def test_a_pin_that_sleeps_through_its_window_is_never_posted(shop, pinter
     await shop.let_pass("pack", days=4)
     assert (await shop.post_all()).stage is PinsStage.DONE
     assert (await shop.states(), pinterest.pins) == (["cancelled"] * 2, [])
+
+
+async def refuse_all(shop):
+    refused = [each.changed(state=PinState.REFUSED) for each in await shop.picked()]
+    async with shop.database.transaction() as transaction:
+        await transaction.pins.save(*refused)
+
+
+@pytest.mark.parametrize("signal", ["retry", "export"])
+async def test_a_closed_window_is_named_with_a_way_on(shop, signal):
+    await pick(shop, revision := await shop.at_review(), 1, 2)
+    await refuse_all(shop)
+    await shop.let_pass("pack", days=14)
+    ruling = await shop.signal(signal, {"revision": revision})
+    assert ruling.outcome is None
+    assert ruling.detail.startswith("It is too late for these pins")
+    assert "`pins pack --cancel`" in ruling.detail
+    assert await shop.states() == ["refused"] * 2
+
+
+@pytest.mark.parametrize(("signal", "state"), [("retry", "queued"), ("export", "exported")])
+async def test_those_that_still_fit_go_on_and_the_rest_are_named(shop, signal, state):
+    await pick(shop, revision := await shop.at_review(count=4), 3, 5)
+    await refuse_all(shop)
+    # That leaves one day of the window.
+    await shop.let_pass("pack", days=2)
+    ruling = await shop.signal(signal, {"revision": revision})
+    assert "Cancelled pin 3 and pin 4" in ruling.detail
+    assert await shop.states() == [state, state, "cancelled", "cancelled"]

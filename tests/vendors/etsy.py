@@ -7,7 +7,7 @@ import threading
 import regex
 
 from tests.vendors.contracts import contract_of
-from tests.vendors.etsy_shop import PROPERTIES, SHOP_ID, USER_ID, Listing, new_id, receipt
+from tests.vendors.etsy_shop import PROPERTIES, SHOP_ID, USER_ID, Listing, new_id, period, receipt
 from tests.vendors.forms import Part, form_of, query_of, route_of
 from tests.vendors.grants import Grants
 from tests.vendors.server import RefusedError, Response, StandIn
@@ -18,7 +18,6 @@ _SHOP = f"/shops/{SHOP_ID}"
 _OURS = _SHOP + r"/listings/(\d+)"
 ROUTES = {
     ("GET", f"/users/{USER_ID}/shops"): "_shop",
-    ("GET", "/listings/batch"): "_batch",
     ("GET", r"/listings/(\d+)"): "_listing",
     ("GET", _SHOP + "/listings"): "_listings",
     ("GET", _SHOP + "/receipts"): "_receipts",
@@ -64,7 +63,7 @@ class EtsyStandIn(StandIn):
         self.before = lambda request: None
         self.is_open = True
         self.checks_words = True
-        self.when_made = "2020_2026"
+        self.when_made = period()
         # Fields of a new draft that are set to these values, whatever was sent.
         self.overrides = {}
         # Listings that count towards a list's total and never show on its pages.
@@ -103,11 +102,12 @@ class EtsyStandIn(StandIn):
             if not self.grants.accepts(request):
                 refuse(401, "invalid_token")
             response = self._route(request)
-            # Etsy's own departures from its file, which tests ask for, are no breach of ours.
+            # Etsy's own departures from its file are no breach of ours: the states that tests ask
+            # for, and the name of a period, of which the file knows only its own year's.
             self.breaches += [
                 breach
                 for breach in contract_of("etsy").breaches(request, response)
-                if not re.search(r"reply: .*\.state: ", breach)
+                if not re.search(r"reply: .*\.state: |\.when_made: ", breach)
             ]
             return response
 
@@ -134,12 +134,6 @@ class EtsyStandIn(StandIn):
 
     def _listing(self, _, listing):
         return Response(json=listing.json())
-
-    def _batch(self, query):
-        ids = query["listing_ids"].split(",")
-        if len(ids) > 100:
-            refuse(400, "At most 100 listing_ids")
-        return _all([self._find(each).json() for each in ids])
 
     def _listings(self, query):
         matching = [

@@ -21,6 +21,11 @@ def new_id():
     return next(_ids)
 
 
+def period(years_on=0):
+    """Etsy's name for the latest `when_made`."""
+    return f"2020_{time.gmtime().tm_year + years_on}"
+
+
 def money(amount, currency="USD"):
     return {"amount": int(Decimal(str(amount)) * 100), "divisor": 100, "currency_code": currency}
 
@@ -66,7 +71,8 @@ class Listing:
     listing_type: str = "download"
     should_auto_renew: bool = False
     who_made: str = "i_did"
-    when_made: str = "2020_2026"
+    when_made: str = field(default_factory=period)
+    original_creation_timestamp: int = field(default_factory=lambda: int(time.time()))
     taxonomy_id: int = 2078
     shop_section_id: int | None = None
     views: int = 0

@@ -113,9 +113,6 @@ class PinterestStandIn(StandIn):
         match request.method, address.path.split("/")[1:]:
             case "POST", ["v5", "oauth", "token"]:
                 return self._token(request)
-            case "GET", ["v5", "user_account"]:
-                self._authorise(request, {"user_accounts:read"})
-                return Response(json={"account_type": "BUSINESS", "username": "atelier"})
             case "GET", ["v5", "boards"]:
                 self._authorise(request, {"boards:read"})
                 return self._page([b for b in self.boards if b["privacy"] != "SECRET"], query)

@@ -44,7 +44,7 @@ def _activities(tools: Tools) -> Activities:
             drafts.upload_to_draft,
             drafts.check_draft,
             corrections.make_change,
-            LinkActivities(LinkService(database)).check_links,
+            LinkActivities(LinkService(database, shop.environment)).check_links,
             pins.write_pins,
             pins.post_next_pin,
             SyncActivities(SyncService(database, tools.connections, settings)).read_shop,

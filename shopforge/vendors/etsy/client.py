@@ -1,6 +1,6 @@
 """One shop at Etsy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -24,6 +24,8 @@ Item = TypeVar("Item")
 PAGE_SIZE = 100
 # Etsy refuses a larger one, though it does not say so.
 MAX_OFFSET = 12_000
+# Etsy lists one at a time.
+LISTED_STATES = ("active", "draft", "inactive", "sold_out", "expired")
 
 
 @dataclass(frozen=True)
@@ -49,19 +51,6 @@ class Etsy:
     async def listings(self, state: str) -> Scan[EtsyListing]:
         query = {"state": state}
         return await self._scan(Call.LISTINGS, Page[EtsyListing], query, lambda x: x.listing_id)
-
-    async def batch(self, listing_ids: Sequence[int]) -> tuple[EtsyListing, ...]:
-        """Leaves out any that are deleted or that belong to another shop."""
-        found: list[EtsyListing | None] = []
-        for start in range(0, len(listing_ids), PAGE_SIZE):
-            ids = listing_ids[start : start + PAGE_SIZE]
-            try:
-                page = await self._call(Call.BATCH, Page[EtsyListing], {}, {"listing_ids": ids})
-                found += page.results
-            except NotFoundError:
-                # One missing listing fails the whole batch.
-                found += [await self.listing(each) for each in ids]
-        return tuple(each for each in found if each and each.shop_id == self._shop["shop_id"])
 
     async def receipts(self, modified_since: int | None = None) -> Scan[EtsyReceipt]:
         """Least recently changed first. `modified_since` is in seconds since 1970."""

@@ -53,7 +53,7 @@ class EtsyListing(Message):
     when_made: str | None = None
     taxonomy_id: int | None = None
     shop_section_id: int | None = None
-    url: str = ""
+    original_creation_timestamp: int | None = None
     # A running count, tallied daily and only while the listing is active. 0 can mean an error.
     views: int | None = None
     num_favorers: int = 0

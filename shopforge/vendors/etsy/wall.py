@@ -28,7 +28,6 @@ class Call(Enum):
 
     SHOP = "GET", "/users/{user_id}/shops"
     LISTING = "GET", "/listings/{listing_id}"
-    BATCH = "GET", "/listings/batch", "listing_ids"
     LISTINGS = "GET", _SHOP + "/listings", "state limit offset"
     RECEIPTS = "GET", _SHOP + "/receipts", "min_last_modified sort_on sort_order limit offset"
     SECTIONS = "GET", _SHOP + "/sections"

@@ -150,7 +150,9 @@ def test_no_models_words_and_no_setting_reach_past_a_draft(shop, words, tags, ta
     except ValidationError:
         chosen = EtsySettings()
     listing = LISTING.model_copy(update={"title": words, "description": words, "tags": tags})
-    fields = DraftPlan(listing, PROMISE, (), chosen).fields("marker", None)
+    plan = DraftPlan(listing, PROMISE, (), chosen)
+    shop.when_made, *_ = plan.periods(2030)
+    fields = plan.fields("marker", None, shop.when_made)
     made = through_the_gateway(shop, lambda gateway: Etsy(gateway, SHOP_ID).add_draft(fields))
     assert shop.listings[made].title == words
     assert_nothing_is_live(shop, before)
