@@ -28,11 +28,16 @@ CONTROLS = {
     r"start THEME --from \S+ --from OTHER": "“Reuse its art”",
     rf"pins{_ID} --retry": "“Try again”",
     rf"pins{_ID} --redo": "“Draw another set”",
-    rf"pins{_ID} --cancel": "“Call off the rest”",
+    rf"pins{_ID} --cancel": "“Cancel the rest”",
     rf"pins{_ID} --pick N,N --export": "“Export the ticked pins”",
     rf"pins{_ID} --listing URL": "the field for the listing's address",
     "scenes list": "the Scenes page",
     "experiments start": "the form under Experiments",
+    r"experiments stop \d+": "“Stop it” on that one",
+    r"skills show \S+": "the skill's page",
+    "skills add": "“Add the line” on the skill's page",
+    "sync": "“Read Etsy now”",
+    "merch drain": "“Check now” under Orders",
 }
 
 # Where a name cannot simply stand in for the command.
@@ -46,13 +51,15 @@ PHRASES = {
     r"^--by-hand is": "Finishing the draft yourself is",
     r"Run `retry` without --drop": "Try again with no artwork ticked",
     r"With `--link URL` buyers": "With a link of your own, buyers",
-    r"use --cancel and then --redo --listing URL": "call off the rest, and draw a set for it",
+    r"use --cancel and then --redo --listing URL": "cancel the rest, and draw a set for it",
     r"run `pins \S+` again, or run `pins \S+ --listing URL`": "try again, or give its address",
     r"run `pins \S+ --listing URL` with the listing's address": "give the listing's address",
     r"\b((?:Put|Copy|Check) [^.]{1,60} (?:in|into)) \.env\b": r"\1 Settings",
     r"Give --decimal point for the first, or --decimal": f"{_READING} Decimal to point for the "
     "first, or",
     r"Give --dates (month-first, [^.]+, or) --dates": rf"{_READING} Dates to \1",
+    r"set `enabled = false` under `\[autonomy\]` in shop.toml": "turn it off under Learning, "
+    "Autonomy",
     r"--encoding ": "the encoding ",
     r"run `sync --pack \S+ --listing URL`": "tie the two together under Learning, Costs and profit",
     r"Split the folder, or take the first ones with --count": "Send fewer at a time",

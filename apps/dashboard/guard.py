@@ -1,8 +1,6 @@
 """What every request must show, and what every reply forbids the browser."""
 
 import re
-from contextlib import suppress
-from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -12,8 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from apps.cli.invocation import command_name
 from apps.dashboard.errors import refusal
 from apps.dashboard.login import ask_to_log_in, has_form_secret, is_logged_in
-from apps.dashboard.shop import home_of
-from apps.stack.external import load_environment
+from apps.dashboard.shop import public_origin
 from shopforge.errors import ShopForgeError
 
 # On any port, since a container or a tunnel may map it to another.
@@ -59,12 +56,12 @@ def _objection_to(request: Request) -> Response | None:
     host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
     is_loopback = LOOPBACK_HOST.fullmatch(host)
     # Any site can point its own name at 127.0.0.1.
-    if not is_loopback and _public_origin(request) not in (f"http://{host}", f"https://{host}"):
+    if not is_loopback and public_origin(request) not in (f"http://{host}", f"https://{host}"):
         advice = "To reach it by another name, set SHOPFORGE_DASHBOARD_ADDRESS."
         return PlainTextResponse(f"The dashboard does not answer to this name. {advice}", 421)
     if is_form := request.method not in ("GET", "HEAD"):
         is_own = is_loopback and origin == f"http://{host}"
-        if not is_own and (not origin or origin != _public_origin(request)):
+        if not is_own and (not origin or origin != public_origin(request)):
             return refusal(request, "That came from another site, so nothing was changed.", 403)
     if OPEN_PATHS.fullmatch(request.scope["path"]):
         return None
@@ -77,13 +74,4 @@ def _objection_to(request: Request) -> Response | None:
     except ShopForgeError as error:
         # The token may be in `.env`, so while that cannot be read nobody can be let in.
         return refusal(request, str(error), 503)
-    return None
-
-
-def _public_origin(request: Request) -> str | None:
-    """As a browser writes it."""
-    with suppress(ShopForgeError):
-        if address := load_environment(home_of(request)).shopforge_dashboard_address:
-            scheme, host, *_ = urlsplit(address.lower())
-            return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
     return None

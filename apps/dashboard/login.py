@@ -13,7 +13,7 @@ from fastapi import APIRouter, Form, Request, Response
 
 from apps.dashboard.errors import refusal
 from apps.dashboard.replies import done, is_from_script, page
-from apps.dashboard.shop import cookie_name, home_of
+from apps.dashboard.shop import cookie_name, home_of, public_origin
 from apps.stack.login import login_token
 
 router = APIRouter()
@@ -72,14 +72,9 @@ def _log_in(request: Request, token: str, then: str) -> Response:
         httponly=True,
         # Not "strict", or a link in a notification would arrive logged out.
         samesite="lax",
-        secure=_is_behind_https(request),
+        secure=public_origin(request) == f"https://{request.headers['host'].lower()}",
     )
     return response
-
-
-def _is_behind_https(request: Request) -> bool:
-    public = request.app.state.shop.environment.shopforge_dashboard_address or ""
-    return f"{public.lower()}/".startswith(f"https://{request.headers['host'].lower()}/")
 
 
 def _proof(request: Request, purpose: str) -> str:

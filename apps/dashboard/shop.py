@@ -1,12 +1,15 @@
 """The shop that a request is for."""
 
 import hashlib
+from contextlib import suppress
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import Depends, Request
 
 from apps.operations.shop import Shop
 from apps.stack.external import load_environment
+from shopforge.errors import ShopForgeError
 from shopforge.home import Home
 
 
@@ -27,6 +30,14 @@ def home_of(request: Request) -> Home:
 
 def cookie_name(request: Request, purpose: str) -> str:
     """Cookies ignore ports, so two shops on one machine need names of their own."""
-    shop: Shop = request.app.state.shop
-    place = f"{shop.home.root} {request.headers.get('host')}"
+    place = f"{home_of(request).root} {request.headers.get('host')}"
     return f"shopforge-{purpose}-{hashlib.sha256(place.encode()).hexdigest()[:12]}"
+
+
+def public_origin(request: Request) -> str | None:
+    """The proxy's, as a browser writes it."""
+    with suppress(ShopForgeError):
+        if address := load_environment(home_of(request)).shopforge_dashboard_address:
+            scheme, host, *_ = urlsplit(address.lower())
+            return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
+    return None

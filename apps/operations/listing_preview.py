@@ -32,7 +32,6 @@ from shopforge.messages.listing import ListedPhoto
 from shopforge.messages.pack import PackState
 from shopforge.messages.pictures import ReviewedPicture
 from shopforge.messages.prints import PrintLayout
-from shopforge.messages.reviews import Proposal
 from shopforge.store import FileStore
 
 # With the pack's own, a row of search results.
@@ -102,11 +101,6 @@ async def preview_listing(shop: Shop, status: PackStatus) -> ListingPreview | No
     )
 
 
-def _photos_of(proposal: Proposal) -> list[FileRef]:
-    files = {each.name: each.file for each in proposal.files}
-    return [files[photo.file] for photo in proposal.kit.listing.photos] if proposal.kit else []
-
-
 async def _recent_heroes(shop: Shop, pack_id: str) -> list[Thumbnail]:
     found: list[Thumbnail] = []
     async with shop.database.snapshot() as reading:
@@ -114,8 +108,10 @@ async def _recent_heroes(shop: Shop, pack_id: str) -> list[Thumbnail]:
             if other == pack_id or (await reading.packs.get(other)).state is PackState.REJECTED:
                 continue
             review = await reading.reviews.latest(other)
-            if review and (kit := review.proposal.kit) and (photos := _photos_of(review.proposal)):
-                found.append(Thumbnail(other, kit.listing.title, kit.listing.price, photos[0]))
+            if review and (kit := review.proposal.kit) and kit.listing.photos:
+                files = {each.name: each.file for each in review.proposal.files}
+                hero = files[kit.listing.photos[0].file]
+                found.append(Thumbnail(other, kit.listing.title, kit.listing.price, hero))
             if len(found) == NEIGHBOURS:
                 break
     return found

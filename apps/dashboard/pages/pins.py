@@ -1,9 +1,9 @@
 """The calendar of pins, and each pack's pins."""
 
-from datetime import datetime
-from typing import Literal
+from datetime import date, datetime
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 
 from apps.dashboard.live import live
 from apps.dashboard.pages.pack_files import zip_download
@@ -63,15 +63,23 @@ async def draw(
 
 
 @router.post("/{pack_id}/pick")
-async def pick_pins(request: Request, shop: CurrentShop, pack_id: str) -> Response:
-    form = await request.form()
-    numbers = [int(each) for each in map(str, form.getlist("pick")) if each.isdecimal()]
-    if not numbers:
+async def pick_pins(
+    request: Request,
+    shop: CurrentShop,
+    pack_id: str,
+    revision: FormText,
+    pick: Annotated[list[int], Form(default_factory=list)],
+    first_day: Annotated[date | None, Form()] = None,
+    last_day: Annotated[date | None, Form()] = None,
+    export: Annotated[bool, Form()] = False,
+) -> Response:
+    if not pick:
         raise UnusableInputError("Tick at least one pin. To have none, reject them.")
-    fields = {name: form.get(name) or None for name in ("revision", "first_day", "last_day")}
-    pick = PinPick.model_validate({**fields, "pick": numbers, "export": "export" in form})
-    ruling = await decide_pins(shop, (await pins_status(shop, pack_id)).pin_set, pick)
-    if pick.export:
+    picked = PinPick(
+        revision=revision, pick=tuple(pick), first_day=first_day, last_day=last_day, export=export
+    )
+    ruling = await decide_pins(shop, (await pins_status(shop, pack_id)).pin_set, picked)
+    if export:
         await write_export(shop, await pins_status(shop, pack_id), None)
     return done(request, f"/pins/{pack_id}", ruling.detail)
 

@@ -104,7 +104,7 @@ def test_pins_are_redrawn_scheduled_retried_called_off_and_exported(owner, pinte
         click(web, path, "Draw another set")
         showing(web, path, "Pins review")
         click(web, path, "Schedule the ticked pins", pick=[3])
-        click(web, path, "Call off the rest")
+        click(web, path, "Cancel the rest")
         assert ("queued" in states(), len(pinterest.pins)) == (False, 1)
 
 

@@ -25,7 +25,7 @@ def test_with_own_servers_it_serves_behind_a_proxy_until_told_to_stop(
 ):
     (port,) = free_ports(1)
     servers = {"TEMPORAL_ADDRESS": owner.endpoints.temporal_address, "DATABASE_URL": database_url}
-    other = Owner(home, **servers, SHOPFORGE_DASHBOARD_ADDRESS=f"https://{PUBLIC}/")
+    other = Owner(home, **servers, SHOPFORGE_DASHBOARD_ADDRESS=f"https://{PUBLIC}:443/")
     command = [sys.executable, "-c", "from apps.cli.main import main; main()", "dashboard"]
     environment = os.environ | other.environment
     process = subprocess.Popen(
@@ -37,7 +37,7 @@ def test_with_own_servers_it_serves_behind_a_proxy_until_told_to_stop(
     )
     dashboard = Dashboard(home, f"http://127.0.0.1:{port}")
     try:
-        assert process.stdout.readline().startswith(f"https://{PUBLIC}/login?token=")
+        assert process.stdout.readline().startswith(f"https://{PUBLIC}:443/login?token=")
         assert "Choose another with --port" in other.run("dashboard", "--port", port).err
 
         with dashboard.stranger() as client:

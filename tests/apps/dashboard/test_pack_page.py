@@ -148,7 +148,7 @@ def test_a_pack_is_blocked_waived_rejected_failed_and_taken_up_again(owner, web)
     assert send("reject", reason=" ").status_code == 400
     assert "You rejected this pack" in send("reject", reason="Too plain").text
     assert "moved on" in send("retry", place=f"waiting-{pack['review']['revision']}").text
-    click(web, path, "Take it up again")
+    click(web, path, "Try again")
     assert settled(owner, pack_id)["review"]["kind"] == "listing"
 
     owner.workflow(pack_id, lambda run: run.terminate())
