@@ -47,6 +47,7 @@ PHRASES = {
     r"put the kit's share/ folder behind": "put the full set behind",
     r"Add what it lacks from the kit's folder": "Add what it lacks from the kit",
     r"earlier/ holds the takes": "An artwork's viewer has the takes",
+    r"The kit's review/ folder shows": "An artwork's viewer shows",
     r"add --anew": "use “Make a new draft”",
     r"^--by-hand is": "Finishing the draft yourself is",
     r"Run `retry` without --drop": "Try again with no artwork ticked",

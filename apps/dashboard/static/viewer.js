@@ -36,7 +36,7 @@ export class Viewer {
     if (!dialog.open) dialog.showModal();
     stage.focus();
     // The next one is then there as soon as it is asked for.
-    const next = this.cards[this.cards.indexOf(card) + 1]?.element.dataset.fit;
+    const next = this.cards[this.cards.indexOf(card) + 1]?.element.dataset[view === "fit" ? "fit" : "full"];
     if (next) new Image().src = next;
   }
 
