@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import socket
 from collections.abc import Callable
@@ -58,4 +59,6 @@ async def _serve(log: logging.Logger, open_app: OpenApp, listener: socket.socket
         )
         server: uvicorn.Server = uvicorn.Server(config)
         log.info("Serving on %s, port %d.", *listener.getsockname()[:2])
+        # Or each large page has the collector walk all that was imported.
+        gc.freeze()
         await server.serve([listener])

@@ -3,7 +3,7 @@
 python -m benchmarks.dashboard [--packs N]
 
 One pack is really made. The rest are copies of its rows, marked as generated art, each with its
-takes and costs, a listing that was read every day for half a year, and a sale.
+takes, scores and costs, a listing that was read every day for half a year, and a sale.
 """
 
 import argparse
@@ -63,6 +63,14 @@ SELECT 'copy-' || n, number, 1,
         jsonb_build_object('number', number, 'title', 'Arch', 'text', 'Arch', 'author', 'owner')),
     jsonb_build_object('model', 'model', 'ordered_pixels', 1, 'image',
         jsonb_build_object('sha256', repeat(md5(n || '/' || number), 2), 'size', 1))
+FROM {numbers}, generate_series(1, 12) AS number;
+
+INSERT INTO episodes (id, type, category, pack_id, context, outcome, is_evidence, product, scope,
+    valence, summary, tags, confidence, teaches)
+SELECT 'copy-' || n || '/qa/' || repeat(md5(n || '/' || number), 2), 'qa', 'scores', 'copy-' || n,
+    jsonb_build_object(),
+    jsonb_build_object('score', 3.5 + number % 3 * 0.5, 'prompt', repeat('Arch ', 80)),
+    true, 'wall_art', 'prompting', 'good', '', ARRAY[]::text[], 0.6, true
 FROM {numbers}, generate_series(1, 12) AS number;
 
 INSERT INTO sold_orders (id, source, day, currency, discount, tax, refunded, is_void, lines)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from db.ledger import UNDER_WAY
-from db.pack_rows import ROWS, row_of
+from db.pack_rows import ROWS, SHOWN_STATE, row_of
 from db.repository import Repository
 from db.tables import ledger, packs, reviews
 from db.tables_batches import batch_packs, corrections
@@ -24,8 +24,9 @@ from shopforge.messages.reviews import Outcome
 
 class Overview(Repository):
     async def counts(self, words: str = "", batch: str = "") -> dict[PackState, int]:
-        query = sa.select(packs.c.state, sa.func.count()).where(*_matching(words, batch))
-        rows = await self._connection.execute(query.group_by(packs.c.state))
+        shown = SHOWN_STATE.label("shown")
+        query = sa.select(shown, sa.func.count()).where(*_matching(words, batch))
+        rows = await self._connection.execute(query.group_by(shown))
         return {PackState(state): count for state, count in rows}
 
     async def newest(
@@ -37,7 +38,7 @@ class Overview(Repository):
         batch: str = "",
     ) -> list[PackCard]:
         order = (packs.c.created_at.desc(), packs.c.id.desc())
-        chosen = sa.select(packs.c.id).where(packs.c.state.in_(states), *_matching(words, batch))
+        chosen = sa.select(packs.c.id).where(SHOWN_STATE.in_(states), *_matching(words, batch))
         ids = list(
             await self._connection.scalars(chosen.order_by(*order).limit(limit).offset(offset))
         )
@@ -48,7 +49,7 @@ class Overview(Repository):
         return await self._cards(packs.c.id.in_(ids))
 
     async def in_state(self, *states: PackState) -> list[PackCard]:
-        return await self._cards(packs.c.state.in_(states))
+        return await self._cards(SHOWN_STATE.in_(states))
 
     async def with_dead_links(self) -> list[PackCard]:
         return await self._cards(link_checks.c.is_dead)

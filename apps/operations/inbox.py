@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from apps.operations.overview import ListedPack, with_covers
-from apps.operations.run_checks import checked_against_run
 from apps.operations.shop import Shop
 from apps.stack.control import worker_trouble
 from services.waiting.everything import all_waiting
-from services.waiting.packs import MAX_SHOWN, failure_of
+from services.waiting.packs import MAX_SHOWN
 from shopforge.errors import OutageError
 from shopforge.messages.overview import PackCard
 from shopforge.messages.pack import PackState
@@ -64,11 +63,8 @@ async def read_inbox(shop: Shop) -> Inbox:
 
 
 async def with_progress(shop: Shop, inbox: Inbox) -> Inbox:
-    """A pack whose run turns out to have stopped moves to what waits."""
-    found = await asyncio.gather(*(_followed(shop, each) for each in inbox.running))
-    stopped = [each for each in found if isinstance(each, Waiting)]
-    running = [each for each in found if isinstance(each, Running)]
-    return replace(inbox, waiting=[*stopped, *inbox.waiting], running=running)
+    running = await asyncio.gather(*(_followed(shop, each) for each in inbox.running))
+    return replace(inbox, running=running)
 
 
 async def dismiss(shop: Shop, key: str) -> None:
@@ -76,14 +72,11 @@ async def dismiss(shop: Shop, key: str) -> None:
         await transaction.notices.dismiss(key)
 
 
-async def _followed(shop: Shop, running: Running) -> Running | Waiting:
+async def _followed(shop: Shop, running: Running) -> Running:
     from apps.operations.runs import health_of, progress_of
 
-    pack = running.listed.pack
     try:
-        health = await health_of(shop, pack.id)
-        if (health.ended or health.stuck) and (found := await checked_against_run(shop, pack.id)):
-            return failure_of(pack.model_copy(update={"error": found["error"]}))
+        health = await health_of(shop, running.listed.pack.id)
         return replace(running, progress=await progress_of(shop, health))
     except OutageError:
         return replace(running, progress=Progress(step="Waiting for Temporal"))

@@ -144,7 +144,8 @@ def sketch_hero(store: FileStore, status: PackStatus, scene: str, number: int) -
     """A small JPEG of one artwork in a scene, for choosing the hero's."""
     art = [load(store.get(picture_of(status, number).thumbnail))]
     if own := next((each for each in status.pack.brief.scenes if each.name == scene), None):
-        staged = compose(store.get(own.file), own, art).staged
+        max_crop = status.pack.settings.gates.max_frame_mismatch
+        staged = compose(store.get(own.file), own, art, max_crop=max_crop).staged
     else:
         staged = stage_room(scene, art, SKETCH_SIZE, hero=True)
     return encode_jpeg(shrunk_to(staged.pixels, max(SKETCH_SIZE)), SKETCH_QUALITY)

@@ -109,7 +109,6 @@ def _to_be_placed(width: int, height: int) -> SceneReading:
         width=width,
         height=height,
         openings=(Opening(corners=corners, aspect=2 / 3),),
-        sure=False,
         doubt=NO_OPENING,
     )
 

@@ -33,7 +33,7 @@ async def waiting(reading: Transaction) -> list[Waiting]:
     singles = [
         *((pack, _dead_link(pack)) for pack in await overview.with_dead_links()),
         *((pack, _review(pack)) for pack in in_review if pack.id not in grouped),
-        *((pack, failure_of(pack)) for pack in await overview.in_state(PackState.FAILED)),
+        *((pack, _failure(pack)) for pack in await overview.in_state(PackState.FAILED)),
         *((pack, _by_hand(pack, by_hand[pack.id])) for pack in await overview.cards(by_hand)),
     ]
     dismissed = await reading.notices.dismissed()
@@ -49,7 +49,7 @@ async def waiting(reading: Transaction) -> list[Waiting]:
     ]
 
 
-def failure_of(pack: PackCard) -> Waiting:
+def _failure(pack: PackCard) -> Waiting:
     return Waiting(
         key=f"failed {pack.id} {pack.changed_at.timestamp()}",
         kind="Failed",
@@ -59,7 +59,7 @@ def failure_of(pack: PackCard) -> Waiting:
         action="See why",
         since=pack.changed_at,
         is_trouble=True,
-        can_dismiss=pack.state is PackState.FAILED,
+        can_dismiss=True,
     )
 
 

@@ -14,8 +14,8 @@ from apps.operations.listing_preview import preview_listing
 from apps.operations.pack_list import batch_of
 from apps.operations.sharing import sharing_guide
 from apps.operations.shop import Shop
-from apps.operations.status import PackStatus, state_of
-from apps.operations.watching import place_now, place_of, with_progress
+from apps.operations.status import PackStatus, state_of, with_progress
+from apps.operations.watching import place_now, place_of
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review
 
@@ -80,6 +80,6 @@ async def _context(shop: Shop, status: PackStatus) -> dict[str, Any]:
 
 
 def _template_for(status: PackStatus) -> str:
-    if status.pack.error or status.pack.state is PackState.REJECTED:
+    if status.pack.state in (PackState.FAILED, PackState.REJECTED):
         return "stopped"
     return "review" if status.open_review else status.pack.state

@@ -72,6 +72,15 @@ async def test_a_failure_can_be_dismissed_until_it_fails_again_and_a_review_neve
     assert [each.title for each in (await read_inbox(shop)).waiting] == ["broken", "ferns"]
 
 
+async def test_a_paused_pack_whose_run_is_lost_counts_as_failed(shop):
+    await shelve(shop, "lost")
+    async with shop.database.transaction() as transaction:
+        await transaction.packs.set_state("lost", PackState.WAITING, "Its run was terminated.")
+    assert [each.kind for each in (await read_inbox(shop)).waiting] == ["Failed"]
+    found = await find_packs(shop, PackSearch(state="failed"))
+    assert (found.counts, len(found.packs)) == ({PackState.FAILED: 1}, 1)
+
+
 async def test_a_finished_pack_comes_back_for_its_link_its_pins_or_a_correction(shop):
     for pack_id in ("dead", "pinned", "mended", "settled"):
         await shelve(shop, pack_id, state=PackState.DONE)
