@@ -54,3 +54,8 @@ class DropActivities:
     @adapted()
     async def refresh_shirt_stock(self, _: None) -> None:
         await self._products.refresh_stock()
+
+    @activity.defn
+    @adapted()
+    async def withdraw_print_files(self, _: None) -> None:
+        await self._products.withdraw_print_files()

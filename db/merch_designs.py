@@ -1,16 +1,23 @@
-import re
-
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
 from db.tables_merch_drops import merch_designs, merch_products
+from db.tables_merch_orders import merch_orders
 from shopforge.errors import UnusableInputError
 from shopforge.messages.base import FileRef
 from shopforge.messages.catalogue import Product
 from shopforge.messages.merch_designs import Concept, Design, DesignState, Source
 
 _SIGNED_OFF = (DesignState.APPROVED, DesignState.ON_SALE, DesignState.RETIRED)
+# A file that Printful cannot fetch fails an order, so a rejection leaves it until none is open.
+_IS_ON_ORDER = sa.exists().where(
+    merch_products.c.design == merch_designs.c.number,
+    merch_products.c.slug == merch_orders.c.record["basket"]["slug"].astext,
+    ~merch_orders.c.is_settled,
+)
+_IS_PUBLIC = merch_designs.c.state.in_(_SIGNED_OFF) | _IS_ON_ORDER
+_PRINT_FILE = merch_designs.c.design["offer"]["print_file"]
 
 
 class MerchDesigns(Repository):
@@ -21,7 +28,7 @@ class MerchDesigns(Repository):
     async def add(self, drop: int, concept: Concept, source: Source) -> Design:
         design = Design(number=0, drop=drop, concept=concept, source=source)
         adding = sa.insert(merch_designs).values(_row_of(design)).returning(merch_designs.c.number)
-        return design.changed(number=await self._connection.scalar(adding))
+        return design.but(number=await self._connection.scalar(adding))
 
     async def save(self, design: Design) -> None:
         row = merch_designs.c.number == design.number
@@ -67,13 +74,17 @@ class MerchDesigns(Repository):
             .on_conflict_do_update(index_elements=["slug"], set_=values)
         )
 
-    async def print_file(self, sha256: str) -> FileRef | None:
-        """The file that Printful may fetch, if it is one that the owner has signed off."""
-        if not re.fullmatch("[0-9a-f]{64}", sha256):
-            return None
-        is_its_file = merch_designs.c.design["offer"]["print_file"]["sha256"].astext == sha256
-        found = await self._designs(sa.and_(is_its_file, merch_designs.c.state.in_(_SIGNED_OFF)))
-        return next((design.offer.print_file for design in found if design.offer), None)
+    async def public_print_files(self) -> list[FileRef]:
+        """Those that Printful may fetch. Two designs can have the same one."""
+        return await self._public_print_files(sa.true())
+
+    async def public_print_file(self, sha256: str) -> FileRef | None:
+        found = await self._public_print_files(_PRINT_FILE["sha256"].astext == sha256)
+        return next(iter(found), None)
+
+    async def _public_print_files(self, condition: sa.ColumnElement[bool]) -> list[FileRef]:
+        query = sa.select(_PRINT_FILE).where(_IS_PUBLIC, condition)
+        return [FileRef.model_validate(row) for row in await self._connection.scalars(query)]
 
     async def _designs(self, condition: sa.ColumnElement[bool]) -> list[Design]:
         query = sa.select(merch_designs).where(condition).order_by(merch_designs.c.number)

@@ -1,10 +1,9 @@
 from collections.abc import Sequence
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import Repository
-from db.tables_merch_drops import merch_drops, merch_parking
+from db.tables_merch_drops import merch_drops
 from shopforge.messages.merch_designs import Drop, Starter
 
 
@@ -27,10 +26,3 @@ class MerchDrops(Repository):
     async def mark_mined(self, number: int, note: str) -> None:
         row = sa.update(merch_drops).where(merch_drops.c.number == number)
         await self._connection.execute(row.values(is_mined=True, note=note))
-
-    async def is_parked(self) -> bool:
-        return bool(await self._connection.scalar(sa.select(sa.exists(merch_parking.select()))))
-
-    async def set_parked(self, parked: bool) -> None:
-        parking = insert(merch_parking).values(what="drops").on_conflict_do_nothing()
-        await self._connection.execute(parking if parked else sa.delete(merch_parking))

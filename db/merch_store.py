@@ -19,6 +19,12 @@ class MerchStore(Repository):
     async def set_checkout_mode(self, mode: StripeMode | None) -> None:
         await self._set(checkout_mode=mode)
 
+    async def is_parked(self) -> bool:
+        return bool(await self._connection.scalar(sa.select(merch_store.c.is_parked)))
+
+    async def set_parked(self, parked: bool) -> None:
+        await self._set(is_parked=parked)
+
     async def drained_at(self) -> datetime | None:
         """When the last drain that read everything began."""
         moment: datetime | None = await self._connection.scalar(sa.select(merch_store.c.drained_at))

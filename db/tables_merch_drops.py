@@ -17,14 +17,6 @@ merch_drops = sa.Table(
     stamp("created_at"),
 )
 
-# It has a row while drops are parked. A Schedule's own pause would not outlast a worker's start.
-merch_parking = sa.Table(
-    "merch_parking",
-    metadata,
-    sa.Column("what", sa.Text, primary_key=True),
-    stamp("since"),
-)
-
 merch_designs = sa.Table(
     "merch_designs",
     metadata,
@@ -42,5 +34,4 @@ merch_products = sa.Table(
     sa.Column("design", sa.Integer, nullable=False, unique=True),
     sa.Column("on_sale", sa.Boolean, nullable=False),
     sa.Column("product", JSONB, nullable=False),
-    stamp("listed_at"),
 )

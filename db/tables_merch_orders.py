@@ -26,7 +26,6 @@ merch_events = sa.Table(
     "merch_events",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("type", sa.Text, nullable=False),
     sa.Column("session_id", sa.Text, index=True),
     sa.Column("payment_intent", sa.Text, index=True),
     sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
@@ -41,6 +40,8 @@ merch_store = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     # The kind of Stripe key that the owner turned checkout on for. Null while it is off.
     sa.Column("checkout_mode", sa.Text),
+    # Whether drops are. A Schedule's own pause would not outlast a worker's start.
+    sa.Column("is_parked", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("drained_at", sa.DateTime(timezone=True)),
     sa.Column("drain_trouble", JSONB(none_as_null=True)),
 )

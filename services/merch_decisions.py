@@ -33,7 +33,7 @@ async def approve(
         return design
     _require(design, "approved", DesignState.WAITING)
     _require_unlisted_words(design, settings)
-    design = design.changed(state=DesignState.APPROVED, signed=design.revision)
+    design = design.but(state=DesignState.APPROVED, signed=design.revision)
     await transaction.merch_designs.save(design)
     await transaction.episodes.add(episodes.of_approval(design))
     entry = Entry(capability=SIGN_OFF, key=f"design {number}", mark=Mark.CLEAN)
@@ -47,7 +47,7 @@ async def reject(transaction: Transaction, number: int, reason: str, *, for_ip: 
     _require(design, "rejected", *set(DesignState) - {DesignState.BLOCKED, DesignState.REJECTED})
     if design.listed_at:
         await _change_product(transaction, number, on_sale=False)
-    design = design.changed(state=DesignState.REJECTED, note=reason, trouble="")
+    design = design.but(state=DesignState.REJECTED, note=reason, trouble="")
     await transaction.merch_designs.save(design)
     await transaction.episodes.add(episodes.of_rejection(design, for_ip=for_ip))
     if for_ip and design.screening and design.screening.safe:
@@ -63,7 +63,7 @@ async def retry(transaction: Transaction, number: int) -> Design:
     design = await _locked(transaction, number)
     if not design.is_at_work:
         _require(design, "tried again")
-    await transaction.merch_designs.save(design := design.changed(trouble=""))
+    await transaction.merch_designs.save(design := design.but(trouble=""))
     return design
 
 
@@ -71,7 +71,7 @@ async def redo(transaction: Transaction, number: int) -> Design:
     """Draws it again by today's settings, for a new sign-off."""
     design = await _locked(transaction, number)
     _require(design, "drawn again", DesignState.WAITING, DesignState.APPROVED)
-    design = design.changed(
+    design = design.but(
         state=DesignState.SCREENED, offer=None, signed="", trouble="", take=design.take + 1
     )
     await transaction.merch_designs.save(design)
@@ -85,9 +85,9 @@ async def set_price(
     unlisted = (DesignState.WAITING, DesignState.APPROVED)
     _require(design, "priced", *unlisted, DesignState.ON_SALE, DesignState.RETIRED)
     if design.state in unlisted and design.offer:
-        design = design.changed(offer=design.offer.model_copy(update={"price": price}), trouble="")
+        design = design.but(offer=design.offer.but(price=price), trouble="")
         # Only the owner prices a design that is not on sale, so their sign-off still stands.
-        design = design.changed(signed=design.revision if design.signed else "")
+        design = design.but(signed=design.revision if design.signed else "")
         await transaction.merch_designs.save(design)
         return design
     _require_no_loss(await transaction.merch_designs.product_of(number), price, settings)
@@ -99,7 +99,7 @@ async def retire(transaction: Transaction, number: int, reason: str) -> Design:
     """Its Printful product stays, for orders that are under way."""
     design = await _locked(transaction, number)
     _require(design, "retired", DesignState.ON_SALE)
-    design = design.changed(state=DesignState.RETIRED, note=reason)
+    design = design.but(state=DesignState.RETIRED, note=reason)
     await transaction.merch_designs.save(design)
     await _change_product(transaction, number, on_sale=False)
     await transaction.episodes.add(episodes.of_retirement(design))
@@ -113,7 +113,7 @@ async def restore(transaction: Transaction, settings: Settings, number: int) -> 
     product = await transaction.merch_designs.product_of(number)
     _require_no_loss(product, product.price, settings)
     now = await transaction.merch_designs.now()
-    design = design.changed(state=DesignState.ON_SALE, note="", listed_at=now)
+    design = design.but(state=DesignState.ON_SALE, note="", listed_at=now)
     await transaction.merch_designs.save(design)
     await _change_product(transaction, number, on_sale=True)
     return design
@@ -126,7 +126,7 @@ async def _locked(transaction: Transaction, number: int) -> Design:
 
 async def _change_product(transaction: Transaction, number: int, **changes: object) -> None:
     product = await transaction.merch_designs.product_of(number)
-    await transaction.merch_designs.save_product(product.model_copy(update=changes))
+    await transaction.merch_designs.save_product(product.but(**changes))
 
 
 def _require(design: Design, done: str, *states: DesignState) -> None:

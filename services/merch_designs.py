@@ -81,15 +81,15 @@ class DesignService:
             _, art = await self._steps.run(DRAW_SHIRT, layout)
         except UnusableInputError as error:
             trouble = f"{error} Run `merch retry {number}` to have another drawn."
-            return await self._move(design, design.changed(trouble=trouble, take=design.take + 1))
-        drawn = design.changed(state=DesignState.WAITING, trouble="")
+            return await self._move(design, design.but(trouble=trouble, take=design.take + 1))
+        drawn = design.but(state=DesignState.WAITING, trouble="")
         if picture:
             # Gemini may draw a logo or a character that nobody asked for.
             screening = await self._screened(design, settings, art.close_up)
             drawn = _after(design, screening, DesignState.WAITING)
         if drawn.state is DesignState.WAITING:
             terms = merch.model_dump(include={"shirt", "sizes", "price", "currency"})
-            drawn = drawn.changed(offer=Offer(**dict(art), **terms))
+            drawn = drawn.but(offer=Offer(**dict(art), **terms))
         return await self._move(design, drawn)
 
     async def hold(self, setback: Setback) -> None:
@@ -99,9 +99,9 @@ class DesignService:
         detail = hold.detail
         if hold.answer and hold.answer.name is Gate.BUDGET and hold.answer.subject == "pack":
             detail = "Its drop is at its budget. Raise per_drop_usd in shop.toml. Then run `retry`."
-        held = design.changed(trouble=detail.replace("`retry`", f"`merch retry {design.number}`"))
+        held = design.but(trouble=detail.replace("`retry`", f"`merch retry {design.number}`"))
         if design.state is DesignState.PROPOSED:
-            held = held.changed(screening=closed(hold.reason))
+            held = held.but(screening=closed(hold.reason))
         await self._move(design, held)
 
     async def _screened(self, design: Design, settings: Settings, art: FileRef | None) -> Screening:
@@ -130,7 +130,7 @@ class DesignService:
         async with self._database.transaction() as transaction:
             await transaction.merch_designs.lock()
             now = await transaction.merch_designs.get(before.number)
-            if now.changed(trouble=before.trouble) == before:
+            if now.but(trouble=before.trouble) == before:
                 await transaction.merch_designs.save(after)
                 if after.state is DesignState.BLOCKED:
                     await transaction.episodes.add(episodes.of_block(after))
@@ -143,6 +143,6 @@ def _take_of(design: Design) -> str:
 def _after(design: Design, screening: Screening, passed: DesignState) -> Design:
     if screening.answered:
         state = passed if screening.safe else DesignState.BLOCKED
-        return design.changed(state=state, screening=screening, trouble="")
+        return design.but(state=state, screening=screening, trouble="")
     trouble = f"{screening.reasons[0]} Run `merch retry {design.number}` to ask again."
-    return design.changed(screening=screening, trouble=trouble, take=design.take + 1)
+    return design.but(screening=screening, trouble=trouble, take=design.take + 1)

@@ -159,7 +159,7 @@ class DropService:
 
     async def _is_drop_due(self, transaction: Transaction, settings: Settings) -> bool:
         # With no key nothing could pass the gate.
-        if await transaction.merch_drops.is_parked() or not self._environment.anthropic_api_key:
+        if await transaction.merch_store.is_parked() or not self._environment.anthropic_api_key:
             return False
         undecided = await transaction.merch_designs.all(
             DesignState.PROPOSED, DesignState.SCREENED, DesignState.WAITING

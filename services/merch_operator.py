@@ -46,7 +46,7 @@ async def situation_of(
         products=await reading.merch_designs.products(),
         sales=await reading.merch_orders.sales(),
         drops=await reading.merch_drops.all(),
-        is_parked=await reading.merch_drops.is_parked(),
+        is_parked=await reading.merch_store.is_parked(),
         alarms=await alarms(reading),
         checkout=await selling_mode(reading, settings, environment),
         missing_keys=missing_keys(environment),
@@ -98,7 +98,7 @@ class OperatorService:
                     )
                 if move.proposal.mode == Mode.ACT:
                     await carry_out(transaction, situation.settings, move.proposal)
-                move = move.model_copy(update={"at": situation.now})
+                move = move.but(at=situation.now)
             elif move.state not in (MoveState.TOLD, MoveState.DONE):
                 raise UnusableInputError(f"Move {number} is {move.state}: it takes no answer.")
             await _settle(transaction, move, MoveState.DONE, Mark.CLEAN)
@@ -114,7 +114,7 @@ class OperatorService:
             was_done = move.state in (MoveState.TOLD, MoveState.DONE)
             if was_done and hindsight.still_stands(move.proposal, situation):
                 await _undo(transaction, situation.settings, move.proposal)
-            move = move.model_copy(update={"at": situation.now})
+            move = move.but(at=situation.now)
             await _settle(transaction, move, MoveState.OVERRULED, Mark.OVERRIDE)
 
     async def _sense(self, transaction: Transaction) -> Situation:
@@ -155,15 +155,14 @@ async def _take_up(transaction: Transaction, situation: Situation, proposal: Pro
         if is_settled and situation.now - past.at < QUIET:
             fate = "overruled" if past.state is MoveState.OVERRULED else "settled"
             reason = f"{proposal.reason} Left alone: move {past.number} was {fate} lately."
-            quiet = {"mode": Mode.NO_OP, "urgency": 0, "reason": reason}
-            return Ranked(proposal=proposal.model_copy(update=quiet))
+            return Ranked(proposal=proposal.but(mode=Mode.NO_OP, urgency=0, reason=reason))
     asked = (m for m in moves if m.state is MoveState.ASKED and _is_same(m.proposal, proposal))
     move = next(asked, None) or await transaction.merch_operator.add_move(proposal)
-    move = move.model_copy(update={"proposal": proposal})
+    move = move.but(proposal=proposal)
     rung = await _rung_for(transaction, situation, proposal)
     if rung > ASK:
         await carry_out(transaction, situation.settings, proposal)
-        move = move.model_copy(update={"state": MoveState.TOLD, "at": situation.now})
+        move = move.but(state=MoveState.TOLD, at=situation.now)
     if rung > TELL:
         await _settle(transaction, move, MoveState.DONE, Mark.AUTOMATIC)
     else:
@@ -186,14 +185,14 @@ async def _review(transaction: Transaction, situation: Situation) -> tuple[str, 
         proposal, age = move.proposal, situation.now - move.at
         is_latest = latest[proposal.capability, proposal.design] is move
         if is_latest and not hindsight.still_stands(proposal, situation):
-            move = move.model_copy(update={"at": situation.now})
+            move = move.but(at=situation.now)
             await _settle(transaction, move, MoveState.OVERRULED, Mark.OVERRIDE)
             found.append(f"{proposal.title}: you changed it since, which resets the streak.")
         elif move.state is MoveState.TOLD and age >= hindsight.TIME_TO_OBJECT:
             await _settle(transaction, move, MoveState.DONE, Mark.CLEAN)
             found.append(f"{proposal.title}: you let it stand.")
         elif age >= hindsight.TIME_TO_TELL:
-            move = move.model_copy(update={"outcome": hindsight.outcome_of(move, situation)})
+            move = move.but(outcome=hindsight.outcome_of(move, situation))
             await transaction.merch_operator.save_move(move)
             await transaction.episodes.add(episodes.of_move(move))
             found.append(f"{proposal.title}: {move.outcome}")
@@ -212,7 +211,7 @@ async def _review(transaction: Transaction, situation: Situation) -> tuple[str, 
 
 
 async def _settle(transaction: Transaction, move: Move, state: MoveState, mark: Mark) -> None:
-    await transaction.merch_operator.save_move(move.model_copy(update={"state": state}))
+    await transaction.merch_operator.save_move(move.but(state=state))
     proposal, key = move.proposal, f"move {move.number}, {mark}"
     entry = Entry(capability=proposal.capability, key=key, mark=mark, detail=proposal.title)
     await transaction.autonomy.record(entry)
@@ -223,7 +222,7 @@ async def _lapse_all_but(
 ) -> None:
     for move in await transaction.merch_operator.moves(MoveState.ASKED):
         if move.number not in wanted:
-            lapsed = move.model_copy(update={"state": MoveState.LAPSED, "at": situation.now})
+            lapsed = move.but(state=MoveState.LAPSED, at=situation.now)
             await transaction.merch_operator.save_move(lapsed)
 
 

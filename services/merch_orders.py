@@ -127,7 +127,7 @@ class OrderService:
             if order.is_live and not await printful.has_variant(order.basket.sync_variant_id):
                 reason = f"The token's store at Printful has no order {job.reading.id}."
                 raise SetupError(reason, OTHER_STORE)
-            found = job.reading.model_copy(update={"status": PrintStatus.CANCELLED})
+            found = job.reading.but(status=PrintStatus.CANCELLED)
         return await self._record(order, found) if found else order
 
     async def _cancel(self, order: Order) -> None:

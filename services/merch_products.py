@@ -6,8 +6,10 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from db.database import Database
+from services.merch_print_files import key_of, withdraw_unneeded
+from services.printful import calling_printful
 from shopforge.environment import Environment
-from shopforge.errors import HoldError, WaitError
+from shopforge.errors import HoldError, OutageError, WaitError
 from shopforge.listing.wording import series
 from shopforge.merch import episodes
 from shopforge.merch.economics import margin_at
@@ -24,7 +26,6 @@ from shopforge.vendors.clients import Clients
 from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
 from shopforge.vendors.printful.gateway import PrintfulRefusedError
 from shopforge.vendors.printful.products import BlankVariant, PrintfulProducts, SyncVariant
-from shopforge.vendors.printful.size_chart import size_chart
 
 RETRY = "Then run `retry`."
 
@@ -53,7 +54,7 @@ class ProductService:
         offer, settings = design.offer, self._settings()
         async with self._printful(settings) as printful:
             blanks = await _blanks_for(printful, design, offer, settings)
-            chart = await size_chart(self._clients.printful(), offer.shirt.product_id, offer.sizes)
+            chart = await printful.size_chart(offer.shirt.product_id, offer.sizes)
             external_id = _external_id(design, offer)
             if (made := await printful.variants_of(external_id)) is None:
                 url = await self._upload(printful, design, offer, settings)
@@ -66,7 +67,7 @@ class ProductService:
             now = await transaction.merch_designs.get(number)
             if now.state is DesignState.APPROVED and now.signed == design.signed:
                 at = await transaction.merch_designs.now()
-                listed = now.changed(state=DesignState.ON_SALE, trouble="", listed_at=at)
+                listed = now.but(state=DesignState.ON_SALE, trouble="", listed_at=at)
                 await transaction.merch_designs.save(listed)
                 product = _product(design, offer, variants, chart)
                 await transaction.merch_designs.save_product(product)
@@ -94,14 +95,21 @@ class ProductService:
                 sizes = blank.sizes_in(shirt.colour) if blank else {}
                 variants = tuple(_restocked(v, sizes.get(v.size)) for v in product.variants)
                 if variants != product.variants:
-                    changed = product.model_copy(update={"variants": variants})
+                    changed = product.but(variants=variants)
                     await transaction.merch_designs.save_product(changed)
+
+    async def withdraw_print_files(self) -> None:
+        try:
+            await withdraw_unneeded(self._database, self._environment)
+        except OutageError as error:
+            # Waiting for the bucket would keep the Schedule from its next run.
+            raise _held(str(error), "It is tried again each hour.") from None
 
     async def _upload(
         self, printful: PrintfulProducts, design: Design, offer: Offer, settings: Settings
     ) -> str:
         """Before the product is made: a file that fails later would fail a paid order."""
-        key = f"prints/{offer.print_file.sha256}.png"
+        key = key_of(offer.print_file)
         if bucket := PublicBucket.open(self._environment):
             data = await asyncio.to_thread(self._store.get, offer.print_file)
             await asyncio.to_thread(bucket.put, key, data, "image/png")
@@ -121,7 +129,7 @@ class ProductService:
         async with self._database.transaction() as transaction:
             await transaction.merch_designs.lock()
             now = await transaction.merch_designs.get(design.number)
-            await transaction.merch_designs.save(now.changed(failed_uploads=now.failed_uploads + 1))
+            await transaction.merch_designs.save(now.but(failed_uploads=now.failed_uploads + 1))
         raise _held(
             f"Printful could not fetch the print file from {address}.",
             f"See that the address can be reached from the internet. {RETRY}",
@@ -131,7 +139,8 @@ class ProductService:
     async def _printful(self, settings: Settings) -> AsyncIterator[PrintfulProducts]:
         pause = settings.vendors.pause_seconds
         try:
-            yield PrintfulProducts(self._clients.printful())
+            async with calling_printful(self._database, self._clients) as gateway:
+                yield PrintfulProducts(gateway)
         except SetupError as error:
             raise _held(str(error), f"{error.remedy} {RETRY}") from None
         except PrintfulRefusedError as error:
@@ -181,8 +190,9 @@ def _variants(blanks: dict[str, BlankVariant], made: list[SyncVariant]) -> tuple
 
 
 def _restocked(variant: Variant, blank: BlankVariant | None) -> Variant:
-    facts = {"cost": blank.price, "in_stock": blank.in_stock} if blank else {"in_stock": False}
-    return variant.model_copy(update=facts)
+    if blank is None:
+        return variant.but(in_stock=False)
+    return variant.but(cost=blank.price, in_stock=blank.in_stock)
 
 
 def _external_id(design: Design, offer: Offer) -> str:

@@ -1,7 +1,8 @@
 """Designs, products and sales for tests, and the services that make them."""
 
+import asyncio
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -126,7 +127,7 @@ class Workshop:
             drop = await transaction.merch_drops.add("owner", 0)
             await transaction.merch_drops.mark_mined(drop.number, "")
             design = await transaction.merch_designs.add(drop.number, idea or concept(), "owner")
-            await transaction.merch_designs.save(design.changed(**changes))
+            await transaction.merch_designs.save(design.but(**changes))
         return design.number
 
     async def waiting(self, **terms):
@@ -137,9 +138,11 @@ class Workshop:
 
     async def put_on_sale(self, number):
         for _ in range(8):
-            with suppress(WaitError):
+            try:
                 await self.products.put_on_sale(number)
                 return await self.do(lambda t: t.merch_designs.on_sale())
+            except WaitError as error:
+                await asyncio.sleep(error.wait.seconds)
         raise AssertionError("it waits for ever")
 
     async def on_sale(self, **terms):

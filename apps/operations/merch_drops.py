@@ -11,6 +11,7 @@ from pydantic import Field
 from apps.operations.shop import Shop, explaining_temporal
 from db.database import Transaction
 from services import merch_decisions as decisions
+from services.merch_print_files import withdraw_unneeded
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.home import Home
 from shopforge.merch.situation import Situation, missing_keys
@@ -82,7 +83,7 @@ async def add_concept(shop: Shop, concept: Concept, *, wait: bool) -> Drop:
 
 async def park(shop: Shop, *, parked: bool) -> None:
     async with shop.database.transaction() as transaction:
-        await transaction.merch_drops.set_parked(parked)
+        await transaction.merch_store.set_parked(parked)
 
 
 async def approve(shop: Shop, number: int, revision: str | None, *, wait: bool) -> Shown:
@@ -91,7 +92,16 @@ async def approve(shop: Shop, number: int, revision: str | None, *, wait: bool) 
 
 
 async def reject(shop: Shop, number: int, why: Reason, *, for_ip: bool) -> Shown:
-    return await _decide(shop, lambda t: decisions.reject(t, number, why.reason, for_ip=for_ip))
+    shown = await _decide(shop, lambda t: decisions.reject(t, number, why.reason, for_ip=for_ip))
+    if shown.design.signed:
+        try:
+            await withdraw_unneeded(shop.database, shop.environment)
+        except ShopForgeError as error:
+            raise ShopForgeError(
+                f"Design {number} is rejected, but its print file may still be public. {error} "
+                "ShopForge tries to remove it each hour."
+            ) from error
+    return shown
 
 
 async def retry(shop: Shop, number: int, *, wait: bool) -> Shown:
@@ -124,7 +134,7 @@ async def board(shop: Shop) -> Situation:
             settings=load_settings(shop.home),
             designs=await reading.merch_designs.all(),
             drops=await reading.merch_drops.all(),
-            is_parked=await reading.merch_drops.is_parked(),
+            is_parked=await reading.merch_store.is_parked(),
             missing_keys=missing_keys(shop.environment),
         )
 

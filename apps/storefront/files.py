@@ -32,7 +32,7 @@ async def print_file(
 ) -> Response:
     """Printful fetches artwork from an address. No page gives a whole hash away."""
     async with shop.database.snapshot() as reading:
-        file = await reading.merch_designs.print_file(sha256)
+        file = await reading.merch_designs.public_print_file(sha256)
     if file is None:
         raise HTTPException(404)
     data = await asyncio.to_thread(shop.store.get, file)

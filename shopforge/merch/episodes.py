@@ -12,7 +12,7 @@ CLASSIFIER_CONFIDENCE = 0.7
 def of_block(design: Design) -> Episode:
     reasons = " ".join(design.screening.reasons) if design.screening else ""
     episode = _about(design, "ip_blocked", EpisodeType.QA, Valence.BAD, f"was blocked. {reasons}")
-    return episode.model_copy(update={"confidence": CLASSIFIER_CONFIDENCE})
+    return episode.but(confidence=CLASSIFIER_CONFIDENCE)
 
 
 def of_approval(design: Design) -> Episode:
@@ -39,7 +39,7 @@ def of_sales(design: Design, sold: int) -> Episode:
     reached = 2 ** (sold.bit_length() - 1)
     fate = f"has sold at least {reached}."
     episode = _about(design, "sold", EpisodeType.METRIC, Valence.GOOD, fate)
-    return episode.model_copy(update={"id": f"{episode.id}/{reached}"})
+    return episode.but(id=f"{episode.id}/{reached}")
 
 
 def of_move(move: Move) -> Episode:

@@ -48,7 +48,7 @@ class Counsel(Message):
     numbers: tuple[str, ...]
 
     def unanswered(self, cause: str) -> Self:
-        return self.model_copy(update={"not_run": cause})
+        return self.but(not_run=cause)
 
 
 def counsel_without_a_store(question: str, settings: Settings) -> Counsel:

@@ -209,7 +209,7 @@ def _ads(s: Situation) -> Iterator[Proposal]:
         most = money(thinnest_margin(best, s.settings).profit, best.currency)
         reason = f"It sold {sold[best.slug]} in {MONTH} days. An order must cost you under {most}."
         request = _request("ad_spend", f"Consider an ad for design {best.design}", reason, 20)
-        yield request.model_copy(update={"mode": Mode.DRAFT})
+        yield request.but(mode=Mode.DRAFT)
 
 
 def _whole(price: Decimal) -> Decimal:

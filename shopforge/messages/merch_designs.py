@@ -3,7 +3,7 @@
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum, auto
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -132,9 +132,6 @@ class Design(Message):
     @property
     def is_at_work(self) -> bool:
         return self.state in (DesignState.PROPOSED, DesignState.SCREENED, DesignState.APPROVED)
-
-    def changed(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
     @property
     def is_signed_off(self) -> bool:

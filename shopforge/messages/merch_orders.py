@@ -240,11 +240,8 @@ class Order(Message):
         bills = [each.bill for each in self.prints if each.bill is not None]
         return sum(bills, Decimal(0)) if bills else None
 
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
-
     def with_print(self, **changes: object) -> Self:
-        return self.but(prints=(*self.prints[:-1], self.prints[-1].model_copy(update=changes)))
+        return self.but(prints=(*self.prints[:-1], self.prints[-1].but(**changes)))
 
     def noting(self, text: str, at: datetime) -> Self:
         return self.but(notes=(*self.notes, Note(at=at, text=text)))
@@ -254,7 +251,6 @@ class StripeEvent(Message):
     """Only a cue to read the Session. The rest of an event holds the buyer's address."""
 
     id: str
-    type: str
     session_id: str | None = None
     payment_intent: str | None = None
 

@@ -58,7 +58,7 @@ async def test_it_wakes_an_order_whose_workflow_is_gone(counter):
 async def test_an_event_that_no_worker_acts_on_is_woken_and_then_an_alarm(counter):
     counter.stripe.account.expire(session := await counter.check_out())
     async with counter.shop.database.transaction() as transaction:
-        await transaction.merch_events.add(StripeEvent(id="e", type="t", session_id=session["id"]))
+        await transaction.merch_events.add(StripeEvent(id="e", session_id=session["id"]))
     assert (await counter.woken(), await counter.alarms()) == ([session["id"]], [])
     await run_sql(counter, "UPDATE merch_events SET received_at = now() - interval '2 hours'")
     assert await counter.alarm_kinds() == ["unread"]

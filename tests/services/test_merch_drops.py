@@ -125,15 +125,15 @@ async def test_the_schedule_opens_one_drop_and_only_when_on_and_not_parked(works
     workshop.settings = settings_with(enabled=False)
     assert await workshop.drops.due_work() == DueWork()
     workshop.settings = settings_with()
-    await workshop.do(lambda t: t.merch_drops.set_parked(True))
+    await workshop.do(lambda t: t.merch_store.set_parked(True))
     assert await workshop.drops.due_work() == DueWork()
-    await workshop.do(lambda t: t.merch_drops.set_parked(False))
+    await workshop.do(lambda t: t.merch_store.set_parked(False))
     await workshop.do(lambda t: add_own_concept(t, concept()))
     at_once = await asyncio.gather(*(workshop.drops.due_work() for _ in range(3)))
     assert at_once == [DueWork(drops=(2,), to_draw=(1,))] * 3
 
 
 async def test_the_schedule_picks_up_an_approval_that_lost_its_run_even_while_parked(workshop):
-    await workshop.do(lambda t: t.merch_drops.set_parked(True))
+    await workshop.do(lambda t: t.merch_store.set_parked(True))
     await workshop.approve(number := await workshop.waiting())
     assert await workshop.drops.due_work() == DueWork(to_list=(number,))

@@ -37,7 +37,7 @@ async def price(workshop):
 
 async def age(workshop, days):
     for move in await moves(workshop):
-        older = move.model_copy(update={"at": move.at - timedelta(days)})
+        older = move.but(at=move.at - timedelta(days))
         await workshop.do(lambda t, older=older: t.merch_operator.save_move(older))
 
 
@@ -70,7 +70,7 @@ async def busy_store(workshop):
     workshop.settings = settings_with({"monthly_revenue_goal": 1000})
     for _ in range(2):
         design = await workshop.get(await workshop.on_sale())
-        old = design.changed(listed_at=design.listed_at - timedelta(100))
+        old = design.but(listed_at=design.listed_at - timedelta(100))
         await workshop.do(lambda t, old=old: t.merch_designs.save(old))
     await sell(workshop, 1, 12)
     await workshop.operator.run()

@@ -3,11 +3,16 @@ from decimal import Decimal
 import httpx2
 import pytest
 
+from apps.operations.merch_drops import Reason, reject
+from apps.operations.shop import Shop
 from services import merch_decisions as decisions
-from shopforge.errors import HoldError, UnusableInputError, WaitError
+from services.merch_print_files import key_of
+from shopforge.environment import Environment
+from shopforge.errors import HoldError, ShopForgeError, UnusableInputError, WaitError
 from shopforge.merch.trust import SHIRTS
 from shopforge.messages.merch_designs import DesignState
 from shopforge.messages.merch_settings import Shirt
+from shopforge.public_bucket import PublicBucket
 from shopforge.vendors.printful.products import PrintfulProducts
 from tests.shirts import ADDRESS, FILE, settings_with, workshop_for
 from tests.vendors.printful import DOWN, RATE_LIMIT
@@ -36,8 +41,8 @@ async def test_an_approval_makes_one_product_with_each_sizes_own_id(workshop, pr
 async def test_nothing_reaches_printful_or_the_public_without_the_sign_off(workshop, printful):
     number = await workshop.waiting()
     assert await workshop.put_on_sale(number) == []
-    assert await workshop.do(lambda t: t.merch_designs.print_file(FILE.sha256)) is None
-    unsigned = (await workshop.get(number)).changed(state=DesignState.APPROVED)
+    assert await workshop.do(lambda t: t.merch_designs.public_print_file(FILE.sha256)) is None
+    unsigned = (await workshop.get(number)).but(state=DesignState.APPROVED)
     await workshop.do(lambda t: t.merch_designs.save(unsigned))
     assert await workshop.put_on_sale(number) == []
     assert printful.requests == []
@@ -51,7 +56,7 @@ async def test_an_approval_names_exactly_what_was_shown(workshop):
         with pytest.raises(UnusableInputError, match="nothing was approved"):
             await workshop.approve(number, stale)
     await workshop.approve(number, (await workshop.get(number)).revision)
-    assert await workshop.do(lambda t: t.merch_designs.print_file(FILE.sha256)) == FILE
+    assert await workshop.do(lambda t: t.merch_designs.public_print_file(FILE.sha256)) == FILE
 
 
 async def test_a_name_listed_since_the_screening_stops_the_approval(workshop):
@@ -141,7 +146,7 @@ async def test_redo_mends_a_wrong_colour_and_needs_a_new_sign_off(workshop):
     await workshop.do(lambda t: decisions.redo(t, 1))
     await workshop.designs.draw(1)
     assert await workshop.put_on_sale(1) == []
-    assert await workshop.do(lambda t: t.merch_designs.print_file(FILE.sha256)) is None
+    assert await workshop.do(lambda t: t.merch_designs.public_print_file(FILE.sha256)) is None
     with pytest.raises(UnusableInputError, match="nothing was approved"):
         await workshop.approve(1, old)
     await workshop.approve(1, (await workshop.get(1)).revision)
@@ -163,6 +168,42 @@ async def test_printful_fetches_the_print_file_from_the_public_bucket(
     (file,) = printful.products.files.values()
     assert file["url"].startswith(keys["shopforge_public_address"])
     assert httpx2.get(file["url"]).headers["Content-Type"] == "image/png"
+
+
+@pytest.mark.slow
+async def test_a_print_file_leaves_the_bucket_when_no_design_needs_it(
+    database, store, claude, gemini, printful, s3
+):
+    keys = {name.lower(): value for name, value in s3.public_bucket().items()}
+    environment = Environment(**keys)
+    shop, bucket = Shop(None, environment, None, database, store), PublicBucket.open(environment)
+    bucket.put("prints/the owner's own.png", b"", "image/png")
+    shared, retired, redone = map(store.put, (b"shared", b"retired", b"redone"))
+
+    def present():
+        return [f for f in (shared, retired, redone) if key_of(f) in bucket.keys_under("prints")]
+
+    async with workshop_for(database, store, claude, gemini, printful, **keys) as workshop:
+        for file in (shared, shared, retired):
+            await workshop.on_sale(file=file)
+        await workshop.do(lambda t: decisions.retire(t, 3, "Resting."))
+        printful.products.can_fetch = lambda _: False
+        with pytest.raises(HoldError, match="could not fetch"):
+            await workshop.on_sale(file=redone)
+        await workshop.products.withdraw_print_files()
+        assert present() == [shared, retired, redone]
+        await workshop.do(lambda t: decisions.redo(t, 4))
+        await workshop.products.withdraw_print_files()
+
+    for number, left in ((1, [shared, retired]), (2, [retired])):
+        assert present() == [shared, retired]
+        await reject(shop, number, Reason(reason="A lyric."), for_ip=True)
+        assert present() == left
+    assert len(bucket.keys_under("prints")) == 2
+
+    shop.environment = Environment(**keys | {"aws_secret_access_key": "no"})
+    with pytest.raises(ShopForgeError, match="is rejected, but its print file may still be public"):
+        await reject(shop, 3, Reason(reason="A lyric."), for_ip=True)
 
 
 async def test_costs_and_stock_follow_printfuls(workshop, printful):

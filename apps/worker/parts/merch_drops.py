@@ -27,6 +27,7 @@ def _activities(tools: Tools) -> Activities:
             drops.draw_design,
             drops.put_design_on_sale,
             drops.refresh_shirt_stock,
+            drops.withdraw_print_files,
         ],
     }
 

@@ -20,7 +20,6 @@ def upgrade() -> None:
         *required(sa.Boolean, "is_mined"),
         stamp("created_at"),
     )
-    op.create_table("merch_parking", sa.Column("what", sa.Text, primary_key=True), stamp("since"))
     op.create_table(
         "merch_designs",
         sa.Column("number", sa.Integer, sa.Identity(), primary_key=True),
@@ -35,5 +34,4 @@ def upgrade() -> None:
         sa.Column("design", sa.Integer, nullable=False, unique=True),
         *required(sa.Boolean, "on_sale"),
         *required(JSONB, "product"),
-        stamp("listed_at"),
     )

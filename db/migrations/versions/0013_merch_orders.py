@@ -1,4 +1,4 @@
-"""Shirt orders, Stripe's events and the store's switch."""
+"""Shirt orders, Stripe's events and the store's switches."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -32,7 +32,6 @@ def upgrade() -> None:
     op.create_table(
         "merch_events",
         sa.Column("id", sa.Text, primary_key=True),
-        *required(sa.Text, "type"),
         sa.Column("session_id", sa.Text),
         sa.Column("payment_intent", sa.Text),
         sa.Column("received_at", sa.DateTime(timezone=True), nullable=False),
@@ -42,6 +41,7 @@ def upgrade() -> None:
         "merch_store",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("checkout_mode", sa.Text),
+        sa.Column("is_parked", sa.Boolean, nullable=False, server_default=sa.false()),
         sa.Column("drained_at", sa.DateTime(timezone=True)),
         sa.Column("drain_trouble", JSONB),
     )

@@ -6,7 +6,9 @@ from decimal import Decimal
 from pydantic import BaseModel
 
 from shopforge.messages.catalogue import CatalogVariantId, SyncVariantId
+from shopforge.messages.size_chart import SizeTable
 from shopforge.vendors.printful.gateway import PrintfulGateway, Reply
+from shopforge.vendors.printful.size_chart import SizeGuide
 
 
 class BlankVariant(BaseModel):
@@ -52,6 +54,11 @@ class PrintfulProducts:
 
     async def blank(self, product_id: int) -> Blank | None:
         return await self._gateway.find(f"/products/{product_id}", Reply[Blank])
+
+    async def size_chart(self, product_id: int, sizes: Sequence[str]) -> tuple[SizeTable, ...]:
+        path = f"/products/{product_id}/sizes"
+        guide = await self._gateway.find(path, Reply[SizeGuide], {"unit": "inches,cm"})
+        return guide.chart_for(sizes) if guide else ()
 
     async def fetch_file(self, url: str) -> LibraryFile:
         """An address that Printful has seen gives the same file, which is not fetched again."""

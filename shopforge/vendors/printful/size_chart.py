@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ConfigDict
 
 from shopforge.messages.size_chart import SizeTable
-from shopforge.vendors.printful.gateway import PrintfulGateway, Reply
 
 OF_SHIRT, OF_WEARER = "product_measure", "measure_yourself"
 
@@ -53,18 +52,13 @@ class _Table(BaseModel):
         )
 
 
-class _Guide(BaseModel):
+class SizeGuide(BaseModel):
     size_tables: list[_Table]
 
-
-async def size_chart(
-    gateway: PrintfulGateway, product_id: int, sizes: Sequence[str]
-) -> tuple[SizeTable, ...]:
-    """A table for each unit: of the shirt itself if Printful has that, or else of the wearer."""
-    path = f"/products/{product_id}/sizes"
-    guide = await gateway.find(path, Reply[_Guide], {"unit": "inches,cm"})
-    tables = guide.size_tables if guide else []
-    for kind in (OF_SHIRT, OF_WEARER):
-        if chart := tuple(filter(None, (t.cut_to(sizes) for t in tables if t.type == kind))):
-            return chart
-    return ()
+    def chart_for(self, sizes: Sequence[str]) -> tuple[SizeTable, ...]:
+        """A table for each unit: of the shirt if Printful has that, or else of the wearer."""
+        for kind in (OF_SHIRT, OF_WEARER):
+            tables = (table.cut_to(sizes) for table in self.size_tables if table.type == kind)
+            if chart := tuple(filter(None, tables)):
+                return chart
+        return ()

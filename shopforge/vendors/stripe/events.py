@@ -43,5 +43,5 @@ def read_event(body: bytes, signature: str | None, secret: str) -> StripeEvent |
         return None
     subject = event.data.object
     if subject.object == "checkout.session":
-        return StripeEvent(id=event.id, type=event.type, session_id=subject.id)
-    return StripeEvent(id=event.id, type=event.type, payment_intent=subject.payment_intent)
+        return StripeEvent(id=event.id, session_id=subject.id)
+    return StripeEvent(id=event.id, payment_intent=subject.payment_intent)

@@ -3,11 +3,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from services import merch_checkout
+from services import merch_checkout, merch_decisions
 from services.merch_checkout import picture_path
 from shopforge.errors import UnusableInputError
 from shopforge.messages.storefront_settings import StorefrontSettings
-from shopforge.vendors.printful.size_chart import size_chart
+from shopforge.vendors.printful.products import PrintfulProducts
 from tests.shirt_store import SLUG
 from tests.shirts import workshop_for
 from tests.vendors import stripe as stripe_api
@@ -174,10 +174,17 @@ async def test_an_approved_design_is_sold_and_printed_from_the_file_that_is_serv
     assert item["sync_variant_id"] == product.variant("2XL").sync_variant_id
     assert (await visitor.get(urlsplit(item["files"][0]["url"]).path)).content == b"the print file"
 
+    async with shop.database.transaction() as transaction:
+        await merch_decisions.reject(transaction, number, "A lyric.", for_ip=True)
+    for status in (200, 200, 404):
+        assert (await visitor.get(f"/prints/{artwork.sha256}.png")).status_code == status
+        counter.printful.orders.advance(made)
+        await counter.go_round(session)
+
 
 async def test_a_size_chart_falls_back_to_the_wearers_and_invents_nothing(counter):
-    gateway = counter.clients.printful()
+    size_chart = PrintfulProducts(counter.clients.printful()).size_chart
     counter.printful.products.size_tables = ["international", "measure_yourself"]
-    inches, _ = await size_chart(gateway, TEE, ["M", "5XL"])
+    inches, _ = await size_chart(TEE, ["M", "5XL"])
     assert (inches.is_of_shirt, inches.rows) == (False, (("M", "36\N{EN DASH}37"), ("5XL", "")))
-    assert await size_chart(gateway, TEE, ["5XL"]) == await size_chart(gateway, 1, ["M"]) == ()
+    assert await size_chart(TEE, ["5XL"]) == await size_chart(1, ["M"]) == ()

@@ -45,7 +45,7 @@ def test_a_few_sales_scale_a_niche_but_condemn_no_design():
 
 
 def test_a_design_rejected_since_does_not_steer_the_next_drop():
-    designs = [listed(1, "beekeepers").changed(state=DesignState.REJECTED), listed(2)]
+    designs = [listed(1, "beekeepers").but(state=DesignState.REJECTED), listed(2)]
     themes = themes_for(replace(STORE, designs=designs, sales=sales(1, 5)))
     assert "beekeepers" not in [theme.niche for theme in themes]
 
@@ -87,7 +87,7 @@ def test_a_drop_is_wanted_only_when_one_could_help():
     short = {"settings": settings_with()}
     assert decided(**short) == [("run_drop", "act", None)]
     assert decided(**short, is_parked=True) == [("run_drop", "no_op", None)]
-    queue = [*STORE.designs, listed(3).changed(state=DesignState.WAITING)]
+    queue = [*STORE.designs, listed(3).but(state=DesignState.WAITING)]
     assert decided(**short, designs=queue)[-1] == ("run_drop", "no_op", None)
 
 
