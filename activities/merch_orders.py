@@ -3,7 +3,7 @@ from temporalio import activity
 from activities.adapter import adapted
 from services.merch_drain import DrainService
 from services.merch_orders import OrderService
-from shopforge.messages.merch_orders import Drained, Move, OrderKey, OrderStanding
+from shopforge.messages.merch_orders import Drained, OrderKey, OrderMove, OrderStanding
 
 
 class OrderActivities:
@@ -14,32 +14,32 @@ class OrderActivities:
     @activity.defn
     @adapted()
     async def read_payment(self, key: OrderKey) -> OrderStanding:
-        return await self._orders.make(Move.READ_PAYMENT, key)
+        return await self._orders.make(OrderMove.READ_PAYMENT, key)
 
     @activity.defn
     @adapted()
     async def make_refund(self, key: OrderKey) -> OrderStanding:
-        return await self._orders.make(Move.REFUND, key)
+        return await self._orders.make(OrderMove.REFUND, key)
 
     @activity.defn
     @adapted()
     async def read_print(self, key: OrderKey) -> OrderStanding:
-        return await self._orders.make(Move.READ_PRINT, key)
+        return await self._orders.make(OrderMove.READ_PRINT, key)
 
     @activity.defn
     @adapted()
     async def cancel_print(self, key: OrderKey) -> OrderStanding:
-        return await self._orders.make(Move.CANCEL, key)
+        return await self._orders.make(OrderMove.CANCEL, key)
 
     @activity.defn
     @adapted()
     async def draft_print(self, key: OrderKey) -> OrderStanding:
-        return await self._orders.make(Move.DRAFT, key)
+        return await self._orders.make(OrderMove.DRAFT, key)
 
     @activity.defn
     @adapted()
     async def confirm_print(self, key: OrderKey) -> OrderStanding:
-        return await self._orders.make(Move.CONFIRM, key)
+        return await self._orders.make(OrderMove.CONFIRM, key)
 
     @activity.defn
     @adapted()

@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 from db.database import Database
 from db.merch_orders import MerchOrders
 from services.merch_orders import trouble_after
-from services.vendor_health import require_unpaused
+from services.printful import calling_printful
 from shopforge.environment import Environment
 from shopforge.errors import ShopForgeError, WaitError
 from shopforge.merch.order_moves import has_work, is_rehearsed
-from shopforge.messages.holds import Vendor
-from shopforge.messages.merch_orders import Drained, Limits, Order, OrderKey, Stage
+from shopforge.messages.merch_orders import Drained, Limits, Order, OrderKey, Print, Stage
 from shopforge.messages.settings import Settings
 from shopforge.vendors.clients import Clients
 from shopforge.vendors.errors import SetupError, VendorError
@@ -119,25 +118,26 @@ class DrainService:
             orders = await reading.merch_orders.unsettled()
             # A draft whose reply was lost may have appeared after its order was settled.
             orders += await reading.merch_orders.opened_since(since)
-            watched = [
-                (order, job)
-                for order in orders
-                if (job := order.print) and not job.is_over and not is_rehearsed(order)
-            ]
-            if not watched:
-                return []
-            await require_unpaused(reading, Vendor.PRINTFUL)
-        oldest = min(order.opened_at for order, _ in watched)
-        printful = PrintfulOrders(self._clients.printful())
-        listed = {each.external_id: each async for each in printful.made_since(oldest)}
-        return [
-            order.session_id
-            for order, job in watched
-            if (found := listed.get(job.external_id))
-            and (
-                job.reading is None or (found.status, found.cost) != (job.status, job.reading.cost)
-            )
+        watched = [
+            (order, job)
+            for order in orders
+            if (job := order.print) and not job.is_over and not is_rehearsed(order)
         ]
+        if not watched:
+            return []
+        oldest = min(order.opened_at for order, _ in watched)
+        async with calling_printful(self._database, self._clients) as gateway:
+            listed = {each.id: each async for each in PrintfulOrders(gateway).made_since(oldest)}
+        external_ids = {each.external_id for each in listed.values()}
+
+        def has_news(job: Print) -> bool:
+            if (last := job.reading) is None:
+                return job.external_id in external_ids
+            if (found := listed.get(last.id)) is None:
+                return False
+            return job.is_lost or (found.status, found.cost) != (last.status, last.cost)
+
+        return [order.session_id for order, job in watched if has_news(job)]
 
     async def _neglected(self, since: datetime, began: datetime) -> list[str | None]:
         """Those with work, an event or new limits waiting, and those whose workflow is gone."""

@@ -1,20 +1,20 @@
 """The moves of an order. Each reads the vendors before it acts, so each is safe to repeat."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from datetime import datetime
 
 from db.database import Database
-from services.vendor_health import require_unpaused
+from services.printful import calling_printful
 from shopforge.errors import ShopForgeError, WaitError
 from shopforge.merch.order_moves import has_work, is_settled, moves_due
-from shopforge.merch.order_news import after_payment, after_print
+from shopforge.merch.order_news import after_loss, after_payment, after_print
 from shopforge.merch.recipient import Recipient
-from shopforge.messages.holds import Vendor, Wait
 from shopforge.messages.merch_orders import (
     Limits,
-    Move,
     Order,
     OrderKey,
+    OrderMove,
     OrderStanding,
     PrintReading,
     PrintStatus,
@@ -23,7 +23,7 @@ from shopforge.messages.merch_orders import (
 )
 from shopforge.messages.settings import Settings
 from shopforge.vendors.clients import Clients
-from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
+from shopforge.vendors.errors import SetupError, VendorError
 from shopforge.vendors.printful.gateway import PrintfulRefusedError
 from shopforge.vendors.printful.orders import PrintfulOrders
 from shopforge.vendors.stripe.keys import StripeRefusedError
@@ -32,7 +32,7 @@ from shopforge.vendors.stripe.keys import StripeRefusedError
 PAUSES_FOR_COSTS = 12
 MOST_DOUBLINGS = 20
 RETIRED = "Its design was taken off sale after the buyer had chosen it."
-OTHER_STORE = "Put back the PRINTFUL_API_KEY and PRINTFUL_STORE_ID that .env had when it was sent."
+OTHER_ACCOUNT = "Put back the STRIPE_SECRET_KEY that .env had when it was bought."
 NO_ADDRESS = "Stripe has no shipping address for it."
 
 
@@ -44,7 +44,7 @@ class OrderService:
         self._clients = clients
         self._settings = settings
 
-    async def make(self, move: Move, key: OrderKey) -> OrderStanding:
+    async def make(self, move: OrderMove, key: OrderKey) -> OrderStanding:
         """A vendor's failure is kept on the order, and sets how soon it is tried again."""
         async with self._database.snapshot() as reading:
             order = await reading.merch_orders.of_session(key.session_id)
@@ -58,14 +58,14 @@ class OrderService:
         return await self._conclude(order.number, move, failure)
 
     @property
-    def _moves(self) -> dict[Move, Callable[[Order], Awaitable[object]]]:
+    def _moves(self) -> dict[OrderMove, Callable[[Order], Awaitable[object]]]:
         return {
-            Move.READ_PAYMENT: self._read_payment,
-            Move.REFUND: self._refund,
-            Move.READ_PRINT: self._read_print,
-            Move.CANCEL: self._cancel,
-            Move.DRAFT: self._draft,
-            Move.CONFIRM: self._confirm,
+            OrderMove.READ_PAYMENT: self._read_payment,
+            OrderMove.REFUND: self._refund,
+            OrderMove.READ_PRINT: self._read_print,
+            OrderMove.CANCEL: self._cancel,
+            OrderMove.DRAFT: self._draft,
+            OrderMove.CONFIRM: self._confirm,
         }
 
     async def _read_payment(self, order: Order) -> tuple[Order, Recipient | None]:
@@ -78,8 +78,11 @@ class OrderService:
         try:
             payment, recipient = await stripe.payment_of(order.session_id or "")
         except StripeRefusedError as refusal:
-            if order.is_live or not refusal.is_missing:
+            if not refusal.is_missing:
                 raise
+            if order.is_live:
+                reason = "The key's account at Stripe has no such checkout."
+                raise SetupError(reason, OTHER_ACCOUNT) from None
             payment, recipient = None, None
         async with self._database.transaction() as transaction:
             order = await transaction.merch_orders.lock(order.number)
@@ -118,33 +121,32 @@ class OrderService:
         job = order.print
         if job is None or job.is_over:
             return order
-        printful = await self._printful()
-        if job.reading is None:
-            found = await printful.find_external(job.external_id)
-        elif not (found := await printful.find(job.reading.id)):
-            # Printful may forget an order that is deleted. But another store's token gets the same
-            # answer, and calling that cancelled would have the owner print it twice.
-            if order.is_live and not await printful.has_variant(order.basket.sync_variant_id):
-                reason = f"The token's store at Printful has no order {job.reading.id}."
-                raise SetupError(reason, OTHER_STORE)
-            found = job.reading.but(status=PrintStatus.CANCELLED)
+        async with self._printful() as printful:
+            if (last := job.reading) is None:
+                found = await printful.find_external(job.external_id)
+            elif not (found := await printful.find(last.id)):
+                if not await _was_deleted(printful, order):
+                    return await self._change(order, lambda o, now: after_loss(o, last.id, now))
+                found = last.but(status=PrintStatus.CANCELLED)
         return await self._record(order, found) if found else order
 
     async def _cancel(self, order: Order) -> None:
         order = await self._read_print(order)
-        if Move.CANCEL in moves_due(order) and (reading := order.prints[-1].reading):
-            await self._record(order, await (await self._printful()).cancel(reading.id))
+        if OrderMove.CANCEL in moves_due(order) and (reading := order.prints[-1].reading):
+            async with self._printful() as printful:
+                await self._record(order, await printful.cancel(reading.id))
 
     async def _draft(self, order: Order) -> None:
         order, recipient = await self._read_payment(await self._read_print(order))
-        if Move.DRAFT not in moves_due(order):
+        if OrderMove.DRAFT not in moves_due(order):
             return
         if recipient is None:
             await self._change(order, lambda order, _: order.with_print(refusal=NO_ADDRESS))
             return
-        printful, external_id = await self._printful(), order.prints[-1].external_id
+        external_id = order.prints[-1].external_id
         try:
-            draft = await printful.create_draft(external_id, order.basket, recipient)
+            async with self._printful() as printful:
+                draft = await printful.create_draft(external_id, order.basket, recipient)
         except PrintfulRefusedError as refusal:
             words = str(refusal)
             # An earlier attempt may have got there since we looked.
@@ -158,15 +160,16 @@ class OrderService:
     async def _confirm(self, order: Order) -> None:
         # The payment is read last, so that a refund has the least time to slip in unseen.
         order, _ = await self._read_payment(await self._read_print(order))
-        if Move.CONFIRM in moves_due(order) and (reading := order.prints[-1].reading):
-            confirmed = await (await self._printful()).confirm(reading.id)
+        if OrderMove.CONFIRM in moves_due(order) and (reading := order.prints[-1].reading):
+            async with self._printful() as printful:
+                confirmed = await printful.confirm(reading.id)
             await self._change(order, lambda order, _: order.with_print(retries=False))
             await self._record(order, confirmed)
 
-    async def _printful(self) -> PrintfulOrders:
-        async with self._database.snapshot() as reading:
-            await require_unpaused(reading, Vendor.PRINTFUL)
-        return PrintfulOrders(self._clients.printful())
+    @asynccontextmanager
+    async def _printful(self) -> AsyncIterator[PrintfulOrders]:
+        async with calling_printful(self._database, self._clients) as gateway:
+            yield PrintfulOrders(gateway)
 
     async def _record(self, order: Order, reading: PrintReading) -> Order:
         external_id = order.prints[-1].external_id
@@ -182,21 +185,17 @@ class OrderService:
         return changed
 
     async def _conclude(
-        self, number: int, move: Move, failure: ShopForgeError | None
+        self, number: int, move: OrderMove, failure: ShopForgeError | None
     ) -> OrderStanding:
         settings = self._settings()
         async with self._database.transaction() as transaction:
-            if isinstance(failure, RateLimitedError) and failure.seconds is not None:
-                # Only Printful names a time. A call made before it is up would start it again.
-                wait = Wait(seconds=failure.seconds, reason="Printful's rate limit")
-                await transaction.vendors.pause(Vendor.PRINTFUL, wait)
             order = await transaction.merch_orders.lock(number)
             now = await transaction.merch_orders.now()
             due = moves_due(order)
             troubles = {
                 each: trouble
                 for each, trouble in order.troubles.items()
-                if each is not move and each in (Move.READ_PAYMENT, *due)
+                if each is not move and each in (OrderMove.READ_PAYMENT, *due)
             }
             if failure:
                 troubles[move] = trouble_after(failure, order.troubles.get(move), now)
@@ -216,12 +215,27 @@ def trouble_after(failure: ShopForgeError, earlier: Trouble | None, now: datetim
     )
 
 
+async def _was_deleted(printful: PrintfulOrders, order: Order) -> bool:
+    """Printful may forget an order that is deleted, which one in production cannot be.
+
+    Another store's token gets the same answer. To call that cancelled would invite a second print.
+    """
+    if not order.is_live:
+        return True
+    job = order.prints[-1]
+    if job.is_lost or job.status is PrintStatus.IN_PRODUCTION:
+        return False
+    return await printful.has_variant(order.basket.sync_variant_id)
+
+
 def _rest_for(order: Order, settings: Settings) -> float:
     pause = settings.vendors.pause_seconds
     rests = [settings.storefront.check_every_seconds]
     rests += [pause * 2 ** min(t.failures - 1, MOST_DOUBLINGS) for t in order.troubles.values()]
     job = order.print
-    is_unpriced = job and job.reading and job.reading.cost is None and not job.is_over
+    is_unpriced = (
+        job and job.reading and job.reading.cost is None and not (job.is_over or job.is_lost)
+    )
     if not order.troubles and (is_unpriced or has_work(order)):
         rests.append(pause * PAUSES_FOR_COSTS)
     return min(rests)

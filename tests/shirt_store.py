@@ -19,7 +19,7 @@ from services.merch_checkout import WEBHOOK_PATH, Checkout
 from services.merch_drain import DrainService
 from services.merch_orders import OrderService
 from shopforge.messages.catalogue import Product, Variant
-from shopforge.messages.merch_orders import Move, OrderKey, Stage
+from shopforge.messages.merch_orders import OrderKey, OrderMove, Stage
 from shopforge.messages.size_chart import SizeTable
 from shopforge.settings import load_settings
 from shopforge.store import FileStore
@@ -131,8 +131,8 @@ class Counter:
         return await service.make(move, OrderKey(session_id=session["id"]))
 
     async def go_round(self, session):
-        standing = await self.make(Move.READ_PAYMENT, session)
-        for move in Move:
+        standing = await self.make(OrderMove.READ_PAYMENT, session)
+        for move in OrderMove:
             if move in standing.due:
                 standing = await self.make(move, session)
         return standing

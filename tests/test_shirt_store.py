@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import urlsplit
 
 import httpx2
@@ -113,7 +114,7 @@ def test_only_the_owners_command_refunds_or_reorders(running_store):
     for amount in ("4,95", "0", "-1", "1.001", "NaN", "1e99", "33"):
         assert owner.run("merch", "refund", number, "--amount", amount).status == 2, amount
     assert owner.run("merch", "refund", 10**20).status == 2
-    assert owner.json("merch", "refund", number, "--amount", "4.95")["refunded"] == "4.95"
+    assert owner.json("merch", "refund", number, "--amount", "4.95")["refunded"] == 4.95
 
     made["status"] = "canceled"
     assert owner.json("merch", "drain")["troubles"] == []
@@ -122,7 +123,7 @@ def test_only_the_owners_command_refunds_or_reorders(running_store):
     assert [each["status"] for each in again["prints"]] == ["cancelled", "pending"]
 
     refunded = owner.json("merch", "refund", number)
-    assert (refunded["status"], refunded["refunded"]) == ("refunded", "32.95")
+    assert (refunded["status"], refunded["refunded"]) == ("refunded", 32.95)
     assert [each["status"] for each in refunded["prints"]] == ["cancelled", "cancelled"]
     assert owner.run("merch", "refund", number).status == 1
     assert [each["amount"] for each in store.stripe.account.refunds] == [495, 2800]
@@ -200,6 +201,32 @@ def test_the_owner_mends_an_order_in_the_dashboard(
     with owners_dashboard.client() as web:
         assert [web.post(refund, data=form).status_code for _ in range(2)] == [200, 409]
     assert running_store.stripe.account.unrefunded(session) == 3195
+
+
+@pytest.mark.slow
+def test_the_owner_says_how_a_lost_order_ended(running_store, owners_dashboard):
+    store, owner = running_store, running_store.owner
+    bought = [store.buy(name) for name in ("Flo Quillfeather", "Gus Quillfeather")]
+    (first, _), (second, _) = bought
+    assert owner.run("merch", "mark", first, "shipped").status == 1
+    for _, made in bought:
+        made["status"] = "inprocess"
+    owner.json("merch", "drain")
+    for number, made in bought:
+        session_id = owner.json("merch", "orders", number)["session_id"]
+        eventually(partial(store.order_at, "in_production", {"id": session_id}))
+        store.printful.orders.all.remove(made)
+        owner.workflow(session_id, lambda run: run.signal("wake"), "order")
+    eventually(lambda: owner.run("merch", "orders").out.count("unknown to Printful") == 2)
+
+    marked = owner.json("merch", "mark", first, "shipped")
+    assert (marked["status"], marked["alarm"], marked["cost"]) == ("shipped", None, 17.7)
+    with owners_dashboard.client() as web:
+        assert "It was cancelled" in web.get(path := f"/shirts/orders/{second}").text
+        revision = len(owner.json("merch", "orders", second)["notes"])
+        reply = web.post(f"{path}/mark", data={"revision": revision, "ending": "cancelled"})
+        assert reply.status_code == 200
+    assert owner.json("merch", "refund", second)["alarm"] is None
 
 
 @pytest.mark.slow

@@ -17,17 +17,17 @@ from workflows.names import (
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_orders import OrderActivities
-    from shopforge.messages.merch_orders import Drained, Move, OrderKey, OrderStanding
+    from shopforge.messages.merch_orders import Drained, OrderKey, OrderMove, OrderStanding
 
 REST_AFTER_FAULT_SECONDS = 300
 # Keeps a history short enough to replay at once, however long Printful takes.
 MOST_EVENTS = 500
 MOVES = (
-    (Move.REFUND, OrderActivities.make_refund, "Make the owner's refund"),
-    (Move.READ_PRINT, OrderActivities.read_print, "Ask how the print stands"),
-    (Move.CANCEL, OrderActivities.cancel_print, "Stop the print"),
-    (Move.DRAFT, OrderActivities.draft_print, "Draft it at Printful"),
-    (Move.CONFIRM, OrderActivities.confirm_print, "Confirm the print"),
+    (OrderMove.REFUND, OrderActivities.make_refund, "Make the owner's refund"),
+    (OrderMove.READ_PRINT, OrderActivities.read_print, "Ask how the print stands"),
+    (OrderMove.CANCEL, OrderActivities.cancel_print, "Stop the print"),
+    (OrderMove.DRAFT, OrderActivities.draft_print, "Draft it at Printful"),
+    (OrderMove.CONFIRM, OrderActivities.confirm_print, "Confirm the print"),
 )
 
 

@@ -13,13 +13,14 @@ from apps.operations.shop import Shop, explaining_temporal
 from services.merch_alarms import alarms
 from services.merch_checkout import REFERENCE_PREFIX, Checkout, lacking, selling_mode
 from shopforge.errors import ShopForgeError, UnusableInputError
-from shopforge.merch.order_acts import with_refund, with_reorder
+from shopforge.merch.order_acts import with_ending, with_refund, with_reorder
 from shopforge.merch.order_alarms import alarm_of
 from shopforge.merch.order_moves import has_work
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.merch_orders import (
     Alarm,
     Drained,
+    Ending,
     Order,
     OrderKey,
     PrintReading,
@@ -119,6 +120,10 @@ async def reorder(shop: Shop, number: int, printful_id: int | None, revision: in
     async with shop.database.transaction() as transaction:
         await transaction.autonomy.record(entry)
     return found
+
+
+async def mark(shop: Shop, number: int, ending: Ending, revision: int) -> Found:
+    return await _act(shop, number, revision, lambda order, now: with_ending(order, ending, now))
 
 
 async def drain(shop: Shop) -> Drained:

@@ -1,4 +1,4 @@
-"""The two things that only the owner does to an order. Each is recorded here, and done later."""
+"""What only the owner does to an order. It is recorded here, and any call to a vendor follows."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -6,7 +6,15 @@ from decimal import Decimal
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.merch.order_moves import obstacle_to
 from shopforge.merch.order_news import after_print, next_print
-from shopforge.messages.merch_orders import Order, Payment, PrintReading, PrintStatus, RefundRequest
+from shopforge.messages.merch_orders import (
+    Ending,
+    Order,
+    Payment,
+    PrintReading,
+    PrintStatus,
+    RefundRequest,
+    Stage,
+)
 from shopforge.messages.money import CENT, money
 
 
@@ -28,6 +36,8 @@ def why_no_reorder(order: Order) -> str | None:
     if not order.is_live:
         return "It was paid in Stripe's test mode, which never prints."
     job = order.prints[-1]
+    if job.is_lost:
+        return "Printful has no record of it, and may have shipped it. Mark how it ended first."
     if job.status is PrintStatus.ON_HOLD:
         return "It is on hold at Printful. Release or cancel it there."
     obstacle = obstacle_to(order)
@@ -36,6 +46,11 @@ def why_no_reorder(order: Order) -> str | None:
     if obstacle and job.is_by_hand and not job.is_over:
         return "You placed it at Printful yourself. Confirm or cancel it there."
     return None if job.is_over or obstacle else "It is on its way to being printed already."
+
+
+def why_no_mark(order: Order) -> str | None:
+    is_lost = order.print and order.print.is_lost
+    return None if is_lost else "Only an order that Printful has lost can be marked by hand."
 
 
 def with_refund(order: Order, amount: Decimal | None, now: datetime) -> Order:
@@ -54,7 +69,7 @@ def with_refund(order: Order, amount: Decimal | None, now: datetime) -> Order:
 def with_reorder(order: Order, now: datetime, by_hand: PrintReading | None = None) -> Order:
     """Makes another print only if the last is over. One that is stuck is let through instead."""
     _payment_of(order, "reorder", why_no_reorder(order))
-    job = order.prints[-1]
+    job, obstacle = order.prints[-1], obstacle_to(order)
     order = order.but(doubt="")
     if by_hand:
         if job.reading and not job.is_over:
@@ -64,13 +79,24 @@ def with_reorder(order: Order, now: datetime, by_hand: PrintReading | None = Non
         return after_print(order, order.prints[-1].external_id, by_hand, now)
     if job.is_over:
         return next_print(order, now).noting("You asked for it to be printed again.", now)
+    # An answer to any other alarm says nothing of a bill that the owner was not shown.
+    bill = job.reading.cost if job.reading and obstacle and obstacle.kind == "cost" else job.allowed
     return order.noting("You let it go to print.", now).with_print(
         asked_at=now,
         refusal="",
         returns_to_draft=0,
-        allowed=job.reading.cost if job.reading else None,
+        allowed=bill,
         retries=job.status is PrintStatus.FAILED,
     )
+
+
+def with_ending(order: Order, ending: Ending, now: datetime) -> Order:
+    """For a print that Printful has lost. It moves no money and prints nothing."""
+    if (refusal := why_no_mark(order)) or not (reading := order.prints[-1].reading):
+        raise ShopForgeError(f"Cannot mark order {order.number}. {refusal}")
+    order = order.with_print(reading=reading.but(status=PrintStatus(ending)), is_lost=False)
+    stage = Stage.SHIPPED if ending == "shipped" else order.stage
+    return order.but(stage=stage).noting(f"You marked it as {ending}.", now)
 
 
 def _payment_of(order: Order, act: str, refusal: str | None) -> Payment:

@@ -29,16 +29,22 @@ def _obstacles(order: Order, now: datetime) -> Iterator[Obstacle]:
         remedy = "Answer it in Stripe's dashboard before the date shown there."
         yield Obstacle("dispute", "The buyer has disputed the payment.", remedy)
     if refund := failed_refund(order, now):
-        reason = (
-            f"The refund of {money(refund.amount, order.basket.currency)} did not reach the buyer."
-        )
+        amount = money(refund.amount, order.basket.currency)
+        reason = f"The refund of {amount} did not reach the buyer."
         yield Obstacle("refund_failed", reason, "Stripe's dashboard says why, and who they are.")
     for move, trouble in order.troubles.items():
         if needs_owner(trouble, now):
             yield Obstacle(move, trouble.reason, trouble.remedy or KEEPS_TRYING)
+    job = order.print
+    if job and job.is_lost:
+        remedy = (
+            "If PRINTFUL_API_KEY or PRINTFUL_STORE_ID has changed since it was sent, put the old "
+            "one back in .env. If not, find out from Printful or the buyer how it ended, and run "
+            f"`shopforge merch mark {order.number} shipped` or `cancelled`."
+        )
+        yield Obstacle("lost", "Printful has no record of it any more.", remedy)
     if obstacle := obstacle_to(order):
         yield obstacle
-    job = order.print
     if job is None or job.is_over or is_rehearsed(order):
         return
     waited, at_printful = now - job.asked_at, "See what Printful's dashboard says of it."

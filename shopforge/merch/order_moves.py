@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from shopforge.messages.merch_orders import Move, Order, Print, PrintStatus, Refund, Stage
+from shopforge.messages.merch_orders import Order, OrderMove, Print, PrintStatus, Refund, Stage
 from shopforge.messages.money import money
 
 MOST_RETURNS_TO_DRAFT = 3
@@ -18,28 +18,30 @@ class Obstacle(NamedTuple):
     remedy: str
 
 
-def moves_due(order: Order) -> tuple[Move, ...]:
+def moves_due(order: Order) -> tuple[OrderMove, ...]:
     """Besides reading the payment, which is always due."""
-    moves = [Move.REFUND] if order.refund_request else []
+    moves = [OrderMove.REFUND] if order.refund_request else []
     job = order.print
     if job is None or job.is_over:
         return tuple(moves)
     # Even before a draft is known of: a reply may have been lost, or a backup restored.
-    moves.append(Move.READ_PRINT)
+    moves.append(OrderMove.READ_PRINT)
+    if job.is_lost:
+        return tuple(moves)
     if order.is_stopped:
         if job.status in CANCELLABLE:
-            moves.append(Move.CANCEL)
+            moves.append(OrderMove.CANCEL)
     elif not (order.refund_request or job.is_by_hand or obstacle_to(order)):
         if job.reading is None:
-            moves.append(Move.DRAFT)
+            moves.append(OrderMove.DRAFT)
         elif order.is_live and _awaits_confirmation(job):
-            moves.append(Move.CONFIRM)
+            moves.append(OrderMove.CONFIRM)
     return tuple(moves)
 
 
 def has_work(order: Order) -> bool:
     """Whether more is due than reading."""
-    return any(move is not Move.READ_PRINT for move in moves_due(order))
+    return any(move is not OrderMove.READ_PRINT for move in moves_due(order))
 
 
 def obstacle_to(order: Order) -> Obstacle | None:

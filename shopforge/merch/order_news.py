@@ -45,6 +45,8 @@ def after_print(order: Order, external_id: str, reading: PrintReading, now: date
     job = order.print
     if job is None or job.external_id != external_id or job.is_over:
         return order
+    if job.is_lost:
+        order = order.noting(f"Printful has its order {reading.id} after all.", now)
     if reading.status is not job.status:
         order = order.noting(PRINT_NOTES[reading.status], now)
     elif job.reading and reading.cost and reading.cost != job.reading.cost:
@@ -53,10 +55,19 @@ def after_print(order: Order, external_id: str, reading: PrintReading, now: date
     stage = STAGES.get(reading.status, order.stage)
     return order.but(stage=order.stage if order.stage.has_reached(stage) else stage).with_print(
         reading=reading,
+        is_lost=False,
         refusal="",
         returns_to_draft=job.returns_to_draft + has_returned,
         retries=job.retries and reading.status is PrintStatus.FAILED,
     )
+
+
+def after_loss(order: Order, printful_id: int, now: datetime) -> Order:
+    job = order.print
+    if not (job and job.reading and job.reading.id == printful_id) or job.is_over or job.is_lost:
+        return order
+    order = order.with_print(is_lost=True)
+    return order.noting(f"Printful has no record of its order {printful_id}.", now)
 
 
 def next_print(order: Order, asked_at: datetime) -> Order:

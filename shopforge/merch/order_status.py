@@ -25,6 +25,8 @@ def status_of(order: Order) -> str:
         return "disputed" if order.payment.is_disputed else "refunded"
     if is_rehearsed(order):
         return "test passed"
+    if order.print and order.print.is_lost:
+        return "unknown to Printful"
     if order.print and order.print.status in SETBACKS:
         return SETBACKS[order.print.status]
     if len(order.prints) > 1 and not order.prints[-1].is_over:

@@ -12,6 +12,7 @@ from shopforge.messages.catalogue import SyncVariantId
 from shopforge.messages.storefront_settings import StorefrontSettings
 
 StripeMode = Literal["live", "test"]
+Ending = Literal["shipped", "cancelled"]
 
 # After these the money stays with the shop.
 DISPUTES_WON = frozenset({"won", "warning_closed"})
@@ -46,7 +47,7 @@ class PrintStatus(StrEnum):
     CANCELLED = auto()
 
 
-class Move(StrEnum):
+class OrderMove(StrEnum):
     READ_PAYMENT = auto()
     REFUND = auto()
     READ_PRINT = auto()
@@ -141,6 +142,8 @@ class Print(Message):
     # The owner placed it in Printful's dashboard.
     is_by_hand: bool = False
     reading: PrintReading | None = None
+    # Printful knows of it no more, so only the owner can say how it ended.
+    is_lost: bool = False
     refusal: str = ""
     returns_to_draft: int = 0
     # A bill that the owner has accepted.
@@ -213,7 +216,7 @@ class Order(Message):
     doubt: str = ""
     refund_request: RefundRequest | None = None
     refund_refusal: str = ""
-    troubles: dict[Move, Trouble] = Field(default_factory=dict)
+    troubles: dict[OrderMove, Trouble] = Field(default_factory=dict)
     notes: tuple[Note, ...] = ()
 
     @property
@@ -263,7 +266,7 @@ class OrderStanding(Message):
     """All that an order's workflow knows of it."""
 
     stage: Stage
-    due: tuple[Move, ...] = ()
+    due: tuple[OrderMove, ...] = ()
     # Until it is read again. None when only a new event could change anything.
     rest_seconds: float | None = None
 

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import asyncpg
 
-from shopforge.messages.merch_orders import Move, Stage, StripeEvent
+from shopforge.messages.merch_orders import OrderMove, Stage, StripeEvent
 from shopforge.vendors.stripe import client as stripe_client
 from tests.vendors import stripe as stripe_api
 
@@ -48,7 +48,7 @@ async def test_it_wakes_just_the_orders_whose_news_was_lost(counter, monkeypatch
 
 
 async def test_it_wakes_an_order_whose_workflow_is_gone(counter):
-    await counter.make(Move.READ_PAYMENT, session := await counter.buy())
+    await counter.make(OrderMove.READ_PAYMENT, session := await counter.buy())
     assert await counter.woken() == [session["id"]]
     await counter.go_round(session)
     await run_sql(counter, "UPDATE merch_orders SET saved_at = now() - interval '3 hours'")

@@ -9,11 +9,11 @@ import pytest
 
 from apps.operations.merch_orders import reorder
 from shopforge.errors import ShopForgeError
-from shopforge.merch.order_acts import with_reorder
+from shopforge.merch.order_acts import with_ending, with_refund, with_reorder
 from shopforge.merch.order_alarms import alarm_of
 from shopforge.merch.order_status import status_of
 from shopforge.merch.recipient import Recipient
-from shopforge.messages.merch_orders import Move, Stage
+from shopforge.messages.merch_orders import OrderMove, Stage
 from shopforge.vendors.printful.orders import PrintfulOrders
 from tests.shirt_store import SIZES
 from tests.vendors import printful as printful_api
@@ -82,7 +82,7 @@ async def test_a_test_payment_goes_no_further_than_a_draft(counter):
     await counter.checkout().turn_on()
     session = await counter.buy()
     assert (await counter.go_round(session)).rest_seconds is None
-    await counter.make(Move.CONFIRM, session)
+    await counter.make(OrderMove.CONFIRM, session)
     with pytest.raises(ShopForgeError, match="test mode"):
         await counter.change(session, with_reorder)
     assert status_of(await counter.order(session)) == "test passed"
@@ -120,6 +120,15 @@ async def test_a_rate_limit_pauses_every_order(counter):
     await counter.go_round(first)
     assert (await counter.go_round(second)).rest_seconds
     assert len(counter.printful.requests) == 1
+
+
+async def test_a_rate_limit_that_the_drain_meets_pauses_orders_too(counter):
+    session, _ = await counter.accepted()
+    counter.printful.faults.append(printful_api.error(429, "Too many requests."))
+    await counter.drain()
+    asked = len(counter.printful.requests)
+    await counter.go_round(session)
+    assert len(counter.printful.requests) == asked
 
 
 async def test_a_draft_is_confirmed_only_once_its_cost_is_known(counter):
@@ -178,18 +187,63 @@ async def test_only_the_owner_replaces_an_order_cancelled_at_printful(counter, i
     assert orders.confirmed == {made["id"]: 1, orders.all[-1]["id"]: 1}
 
 
-async def test_another_stores_token_does_not_make_a_print_look_cancelled(counter):
+async def lost_with_its_product(counter):
     session, made = await counter.accepted()
     counter.printful.orders.all.clear()
     counter.printful.sync_variants.clear()
     await counter.go_round(session)
+    return session, made
+
+
+def marking(ending):
+    return lambda order, now: with_ending(order, ending, now)
+
+
+async def test_another_stores_token_does_not_make_a_print_look_cancelled(counter):
+    session, made = await lost_with_its_product(counter)
     (alarm,) = await counter.alarms()
     assert "PRINTFUL_STORE_ID" in alarm.remedy
-    with pytest.raises(ShopForgeError, match="on its way"):
+    with pytest.raises(ShopForgeError, match="may have shipped"):
         await counter.change(session, with_reorder)
-    counter.printful.orders.all.append(made | {"status": "inprocess"})
-    assert (await counter.go_round(session)).stage is Stage.IN_PRODUCTION
+    assert await counter.woken() == []
+    counter.printful.orders.all.append(made)
+    assert await counter.woken() == [session["id"]]
+    await counter.go_round(session)
     assert await counter.alarms() == []
+    with pytest.raises(ShopForgeError, match="Only an order that Printful has lost"):
+        await counter.change(session, marking("cancelled"))
+
+
+async def test_a_print_that_vanishes_in_production_ends_as_the_owner_says(counter):
+    session, made = await counter.accepted()
+    counter.printful.orders.advance(made)
+    await counter.go_round(session)
+    counter.printful.orders.all.clear()
+    await counter.go_round(session)
+    assert await counter.alarm_kinds() == ["lost"]
+    await counter.change(session, marking("shipped"))
+    standing, order = await counter.go_round(session), await counter.order(session)
+    assert (standing.stage, standing.rest_seconds) == (Stage.SHIPPED, None)
+    assert (order.notes[-1].text, order.bill) == ("You marked it as shipped.", Decimal("17.70"))
+    assert await counter.alarms() == counter.stripe.account.refunds == []
+
+
+async def test_a_lost_print_that_was_cancelled_is_still_owed_to_the_buyer(counter):
+    session, _ = await lost_with_its_product(counter)
+    await counter.change(session, marking("cancelled"))
+    await counter.go_round(session)
+    assert (await counter.alarm_kinds(), counter.printful.orders.all) == (["cancelled"], [])
+    await counter.change(session, lambda order, now: with_refund(order, None, now))
+    assert (await counter.go_round(session)).rest_seconds is None
+    assert (await counter.alarms(), (await counter.order(session)).bill) == ([], None)
+
+
+async def test_another_stripe_accounts_key_is_an_alarm_at_once(counter):
+    session, _ = await counter.accepted()
+    counter.stripe.account.sessions.clear()
+    await counter.go_round(session)
+    (alarm,) = await counter.alarms()
+    assert "STRIPE_SECRET_KEY" in alarm.remedy
 
 
 async def test_a_reorder_from_a_page_that_is_out_of_date_is_refused(counter):
@@ -245,6 +299,18 @@ async def test_the_owners_word_covers_only_the_bill_that_they_saw(counter):
     assert (await counter.go_round(session)).stage is Stage.PAID
 
 
+async def test_letting_a_doubt_go_accepts_no_bill_that_was_not_shown(counter):
+    counter.configure("cost_ceiling = 10")
+    await counter.go_round(session := await counter.buy())
+    counter.stripe.account.refund(session, 100)
+    await counter.go_round(session)
+    for kind in ("doubt", "cost"):
+        assert (await counter.alarm_kinds(), counter.printful.orders.confirmed) == ([kind], {})
+        await counter.change(session, with_reorder)
+        await counter.go_round(session)
+    assert counter.printful.orders.confirmed.total() == 1
+
+
 async def test_a_design_taken_down_during_the_checkout_is_held(counter):
     session = await counter.buy()
     await counter.stock(on_sale=False)
@@ -273,6 +339,7 @@ async def test_a_refused_address_is_reported_unquoted_and_can_be_sent_by_hand(co
     await counter.change(session, lambda order, now: with_reorder(order, now, reading))
     await counter.go_round(session)
     made["status"] = "inprocess"
+    assert await counter.woken() == [session["id"]]
     assert (await counter.go_round(session)).stage is Stage.IN_PRODUCTION
     assert (orders.all, orders.confirmed, await counter.alarms()) == ([made], {}, [])
 

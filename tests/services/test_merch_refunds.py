@@ -6,7 +6,7 @@ import pytest
 
 from shopforge.errors import ShopForgeError
 from shopforge.merch.order_acts import with_refund
-from shopforge.messages.merch_orders import Move
+from shopforge.messages.merch_orders import OrderMove
 from tests.vendors.server import LOSE_REPLY
 
 
@@ -22,11 +22,11 @@ def refund_of(amount=None):
 async def test_money_taken_back_stops_what_can_be_stopped(counter, take_back, status, becomes):
     session, orders = await counter.buy(), counter.printful.orders
     if status:
-        await counter.make(Move.DRAFT, session)
+        await counter.make(OrderMove.DRAFT, session)
         orders.all[0]["status"] = status
     getattr(counter.stripe.account, take_back)(session)
     # As a worker would that had read the payment just before.
-    await counter.make(Move.CONFIRM, session)
+    await counter.make(OrderMove.CONFIRM, session)
     await counter.go_round(session)
     assert [each["status"] for each in orders.all] == [becomes] * bool(becomes)
     assert not orders.confirmed
@@ -63,7 +63,7 @@ async def test_a_refund_whose_reply_is_lost_is_made_once_even_a_day_later(counte
     with pytest.raises(ShopForgeError, match="under way"):
         await counter.change(session, refund_of("4.95"))
     counter.stripe.remembered.clear()
-    await counter.make(Move.REFUND, session)
+    await counter.make(OrderMove.REFUND, session)
     assert [each["amount"] for each in counter.stripe.account.refunds] == [495]
     await counter.go_round(session)
     assert made["status"] == "pending"

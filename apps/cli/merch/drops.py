@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from apps.cli.merch.shared import in_store
-from apps.cli.output import JsonFlag, say, show, show_json
+from apps.cli.output import JsonFlag, say, show, show_json, show_result
 from apps.cli.shared import NoWait, in_shop, validated
 
 if TYPE_CHECKING:
@@ -216,10 +216,7 @@ def _park(parked: bool, done: str, as_json: bool) -> None:
     from apps.operations import merch_drops as drops
 
     in_store(lambda shop: drops.park(shop, parked=parked))
-    if as_json:
-        show_json({"parked": parked})
-    else:
-        show(done)
+    show_result({"parked": parked}, [done], as_json)
 
 
 def _report(

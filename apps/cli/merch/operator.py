@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from apps.cli.merch.shared import in_store
-from apps.cli.output import JsonFlag, show, show_json
+from apps.cli.output import JsonFlag, show, show_json, show_result
 from apps.cli.shared import in_shop, validated
 
 if TYPE_CHECKING:
@@ -101,13 +101,12 @@ def ask(
 
 
 def _answer(number: int, as_json: bool, *, agrees: bool) -> None:
+    from apps.cli.merch.operator_report import decision_json
     from apps.operations.merch_operator import answer
 
     move = in_store(lambda shop: answer(shop, number, agrees=agrees))
-    if as_json:
-        show_json(move)
-    else:
-        show(f"{'Agreed' if agrees else 'Overruled'}: {move.proposal.title}.")
+    said = f"{'Agreed' if agrees else 'Overruled'}: {move.proposal.title}."
+    show_result(decision_json(move.proposal, move), [said], as_json)
 
 
 def _show_counsel(counsel: "Counsel") -> None:

@@ -46,8 +46,8 @@ def desk_json(desk: Desk) -> dict[str, object] | None:
     listed = [(each.proposal, desk.moves.get(each.move or 0)) for each in briefing.ranked]
     return {
         **briefing.model_dump(mode="json", exclude={"ranked"}),
-        "decisions": [_decision_json(*each) for each in listed],
-        "told": [_decision_json(move.proposal, move) for move in desk.told],
+        "decisions": [decision_json(*each) for each in listed],
+        "told": [decision_json(move.proposal, move) for move in desk.told],
     }
 
 
@@ -80,9 +80,13 @@ def show_ladder(ladder: Sequence[Trust]) -> None:
         show(f"{trust.capability:<15}{trust.level:<12}{trust.streak:>6}  {ahead}")
 
 
-def _decision_json(proposal: Proposal, move: Move | None) -> dict[str, object]:
-    fields = proposal.model_dump(mode="json", exclude={"subject"})
-    return fields | {"move": move and move.number, "state": move and move.state}
+def decision_json(proposal: Proposal, move: Move | None) -> dict[str, object]:
+    return proposal.model_dump(exclude={"subject"}) | {
+        "price": proposal.price and float(proposal.price),
+        "old_price": proposal.old_price and float(proposal.old_price),
+        "move": move and move.number,
+        "state": move and move.state,
+    }
 
 
 def _show_decision(label: str, proposal: Proposal, move: Move | None) -> None:

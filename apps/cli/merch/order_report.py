@@ -75,16 +75,17 @@ def order_json(order: Order, alarm: Alarm | None) -> dict[str, object]:
         **order.model_dump(mode="json", include={"number", "stage", "opened_at", "paid_at"}),
         "status": status_of(order),
         "live": order.is_live,
-        **order.basket.model_dump(mode="json", exclude={"sync_variant_id"}),
-        "paid": str(payment.total) if payment else None,
-        "refunded": str(payment.refunded) if payment else None,
+        **order.basket.model_dump(exclude={"sync_variant_id"}),
+        "price": float(order.basket.price),
+        "shipping": float(order.basket.shipping),
+        "paid": float(payment.total) if payment else None,
+        "refunded": float(payment.refunded) if payment else None,
         "dispute": payment.dispute if payment else None,
-        "cost": None if order.bill is None else str(order.bill),
+        "cost": order.bill and float(order.bill),
         "session_id": order.session_id,
         "prints": [
-            job.reading.model_dump(mode="json", exclude={"items"})
-            for job in order.prints
-            if job.reading
+            each.model_dump(exclude={"items"}) | {"cost": each.cost and float(each.cost)}
+            for each in filter(None, (job.reading for job in order.prints))
         ],
         "notes": [note.model_dump(mode="json") for note in order.notes],
         "alarm": alarm.model_dump(mode="json") if alarm else None,

@@ -1,4 +1,4 @@
-"""`shopforge merch serve`, `checkout`, `orders`, `refund`, `reorder` and `drain`."""
+"""`shopforge merch serve`, `checkout`, `orders`, `refund`, `reorder`, `mark` and `drain`."""
 
 import sys
 from collections.abc import Callable
@@ -117,6 +117,23 @@ def reorder(
     order = _agreed(number, question, why_no_reorder, yes or as_json)
     found = in_shop(lambda shop: operations.reorder(shop, number, printful_order, order.revision))
     _report_act(found, as_json)
+
+
+@commands.command(rich_help_panel=PANEL)
+def mark(
+    number: Number,
+    ending: Annotated[Literal["shipped", "cancelled"], typer.Argument(help="How it ended.")],
+    yes: Yes = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Say what became of an order that Printful has no record of."""
+    from apps.operations import merch_orders as operations
+    from shopforge.merch.order_acts import why_no_mark
+
+    order = _agreed(number, lambda _: f"Mark it as {ending}?", why_no_mark, yes or as_json)
+    _report_act(
+        in_shop(lambda shop: operations.mark(shop, number, ending, order.revision)), as_json
+    )
 
 
 @commands.command(rich_help_panel=PANEL)

@@ -11,6 +11,7 @@ from apps.operations.merch_orders import UNDER_WAY
 from shopforge.merch.order_acts import why_no_refund, why_no_reorder
 from shopforge.merch.order_moves import has_work
 from shopforge.merch.order_status import status_of
+from shopforge.messages.merch_orders import Ending
 from shopforge.settings import load_settings
 from shopforge.vendors.stripe.sessions import status_link
 
@@ -81,3 +82,15 @@ async def reorder(
     found = await operations.reorder(shop, number, printful_order, revision)
     said = "" if found.alarm else UNDER_WAY if has_work(found.order) else "It is with Printful."
     return done(request, f"{router.prefix}/{number}", said)
+
+
+@router.post("/{number}/mark")
+async def mark(
+    request: Request,
+    shop: CurrentShop,
+    number: int,
+    revision: Revision,
+    ending: Annotated[Ending, Form()],
+) -> Response:
+    await operations.mark(shop, number, ending, revision)
+    return done(request, f"{router.prefix}/{number}", f"It is marked as {ending}.")

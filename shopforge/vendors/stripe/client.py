@@ -90,7 +90,7 @@ class Stripe:
         )
         return payment, session.recipient()
 
-    async def refund(self, intent: str, request: RefundRequest) -> Refund:
+    async def refund(self, intent: str, request: RefundRequest) -> None:
         """Stripe forgets a key after a day, so look among the payment's refunds first."""
         call = self._v1.refunds.create_async(
             {
@@ -100,7 +100,7 @@ class Stripe:
             },
             {"idempotency_key": request.key},
         )
-        return (await self._one(call, ListedRefund)).refund()
+        await self._one(call, ListedRefund)
 
     async def completed_since(self, moment: datetime) -> list[ListedSession]:
         call = self._sessions.list_async(

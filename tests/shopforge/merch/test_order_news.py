@@ -12,8 +12,8 @@ from shopforge.merch.order_news import after_payment, after_print
 from shopforge.messages.merch_orders import (
     Basket,
     Limits,
-    Move,
     Order,
+    OrderMove,
     Payment,
     PrintReading,
     PrintStatus,
@@ -83,7 +83,7 @@ def test_no_news_moves_an_order_back_prints_it_twice_or_lets_it_be_forgotten(is_
 
         assert order.stage.has_reached(before.stage)
         assert len(order.prints) == order.is_paid
-        if Move.CONFIRM in moves_due(order):
+        if OrderMove.CONFIRM in moves_due(order):
             assert is_live
             assert not was_taken_back
             assert order.print.reading.cost <= limits.cost_ceiling
