@@ -22,6 +22,7 @@ from shopforge.decisions import (
     review_named,
 )
 from shopforge.gates.publish import check_approval
+from shopforge.generation.forecast import estimate_cost
 from shopforge.generation.takes import first_takes, new_faults, redone_takes
 from shopforge.messages.decisions import Approval, Edit, Rejection, Ruling
 from shopforge.messages.drafts import Draft, DraftState
@@ -156,6 +157,9 @@ class PackService:
             ruling = await _leave_hold_on_draft(transaction, pack, draft, review, decision)
         elif asks_for_changes(decision) or review.proposal.hold:
             ruling = await _amend(transaction, pack, review, decision)
+        elif _has_stale_estimate(pack, review.proposal):
+            detail = "Not approved: shop.toml has changed what this plan costs. Look at it again."
+            ruling = Ruling(outcome=Outcome.CHANGED, detail=detail)
         elif review.proposal.stage is not ReviewKind.LISTING:
             ruling = await _approve_stage(transaction, pack, review)
         elif await asyncio.to_thread(self._has_lost_files, review):
@@ -171,6 +175,11 @@ class PackService:
 
     def _has_lost_files(self, review: Review) -> bool:
         return not all(self._store.has(entry.file) for entry in review.proposal.files)
+
+
+def _has_stale_estimate(pack: Pack, shown: Proposal) -> bool:
+    """A decision brings the pack's prices up to date, and the owner agreed to the old ones."""
+    return shown.estimate is not None and shown.estimate != estimate_cost(pack, shown.prompts)
 
 
 async def _amend(

@@ -8,10 +8,13 @@ from services.connections import Connections
 from services.pack import PackService
 from services.steps import Step, Steps
 from shopforge.environment import Environment
+from shopforge.generation.forecast import estimate_cost
+from shopforge.generation.prompts import template_prompt
 from shopforge.messages.base import NamedFile
 from shopforge.messages.pack import ArtSource, PackState
-from shopforge.messages.reviews import Proposal
+from shopforge.messages.reviews import Proposal, ReviewKind
 from shopforge.messages.runs import Failure, Order, PackOrder, Signal, Stage
+from shopforge.messages.settings import Settings
 from tests.packs import SOME_FILE, a_pack, a_proposal
 
 ECHO = Step("echo", 1, Proposal, lambda proposal, _: proposal, holds_images=False)
@@ -67,6 +70,28 @@ async def test_a_kit_with_a_lost_file_is_rebuilt_and_not_approved(service, steps
     opened = await show(service, steps, lost)
     standing = await service.rule_on(signal("approve", revision=opened.revision))
     assert standing.stage is Stage.BUILDING
+
+
+async def test_a_plan_is_approved_only_at_the_prices_that_it_showed(service, steps, database):
+    async def shown_plan():
+        pack = await steps.pack("pack")
+        prompts = [template_prompt(pack.brief, number) for number in (1, 2, 3)]
+        estimate = estimate_cost(pack, prompts)
+        plan = Proposal(stage=ReviewKind.PLAN, prompts=prompts, estimate=estimate)
+        return (await show(service, steps, plan)).revision
+
+    async def images_ordered_by(revision):
+        await service.rule_on(signal("approve", revision, revision=revision))
+        async with database.snapshot() as reading:
+            return len(await reading.takes.all("pack"))
+
+    cheap = await shown_plan()
+    dearer = Settings(models={"image": {"id": "dearer", "size": "4K", "image_usd": 1}})
+    snapshot = a_pack().snapshot.model_copy(update={"settings": dearer})
+    async with database.transaction() as transaction:
+        await transaction.packs.set_snapshot("pack", snapshot)
+    assert await images_ordered_by(cheap) == 0
+    assert await images_ordered_by(await shown_plan()) == 3
 
 
 async def test_a_run_that_fails_after_the_approval_keeps_it(service, steps):
