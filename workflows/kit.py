@@ -43,23 +43,31 @@ class KitWorkflow(CallsVendors):
         self._kept = order.art.kept
         self._advised = order.art.advised
         self._upscaled = order.art.upscaled
+        self._shares = order.shares
 
     @workflow.run
     async def run(self, order: KitOrder) -> Receipt:
         proposing = ProposalOrder(pack_id=self._pack_id, selection=self._selection, parts=None)
         if not self._kept:
             return await self._propose(proposing)
+        if not self._advised:
+            parts = await self._shoot(await self._make_files())
+            return await self._propose(proposing.model_copy(update={"parts": parts}))
+        direction, shooting = await self._step_beside(
+            "Choosing the lead artworks and rooms", self._direct(), self._make_files()
+        )
+        directed = shooting.model_copy(update={"direction": direction})
+        wording, parts = await self._step_beside(
+            "Writing the listing", self._write(shooting), self._shoot(directed)
+        )
+        return await self._advise(proposing.model_copy(update={"parts": parts, "wording": wording}))
+
+    async def _make_files(self) -> ShootOrder:
         prints = await self._step_each("Making print files", map(self._print, self._kept))
         delivery = await self._deliver(prints)
-        if order.shares:
+        if self._shares:
             await self._share(delivery)
-        shooting = ShootOrder(pack_id=self._pack_id, selection=self._selection, delivery=delivery)
-        if not self._advised:
-            parts = await self._shoot(shooting)
-            return await self._propose(proposing.model_copy(update={"parts": parts}))
-        direction, wording = await self._direct_and_write(shooting)
-        parts = await self._shoot(shooting.model_copy(update={"direction": direction}))
-        return await self._advise(proposing.model_copy(update={"parts": parts, "wording": wording}))
+        return ShootOrder(pack_id=self._pack_id, selection=self._selection, delivery=delivery)
 
     async def _print(self, number: int) -> Receipt:
         item, name, enlarged = self._item(self._selection, number), f"Artwork {number}", None
@@ -100,15 +108,12 @@ class KitWorkflow(CallsVendors):
         sharing = self._call_patiently(DownloadActivities.share_full_set, order, summary)
         await self._step("Finishing the buyer's files", sharing)
 
-    async def _direct_and_write(self, shooting: ShootOrder) -> tuple[Receipt | None, ...]:
+    async def _direct(self) -> Receipt | None:
         art = self._order(self._selection)
-        return await self._step_each(
-            "Writing the listing",
-            [
-                self._call_claude(PhotoActivities.direct_photos, art, "Lead artworks and rooms"),
-                self._call_claude(WordingActivities.write_listing, shooting, "Write, then check"),
-            ],
-        )
+        return await self._call_claude(PhotoActivities.direct_photos, art, "Direct the photos")
+
+    async def _write(self, order: ShootOrder) -> Receipt:
+        return await self._call_claude(WordingActivities.write_listing, order, "Write, then check")
 
     async def _shoot(self, order: ShootOrder) -> KitParts:
         plan = await call(PhotoActivities.plan_shoot, order, "Take a hero scene, plan the photos")
