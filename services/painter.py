@@ -2,6 +2,7 @@
 
 import asyncio
 from decimal import Decimal
+from functools import partial
 
 from services.purchases import Payer, Purchases, patiently
 from shopforge.errors import UnusableInputError
@@ -26,17 +27,15 @@ class Painter:
     async def paint(
         self, payer: Payer, step: str, purpose: str, model: ImageModel, commission: Commission
     ) -> Generated:
+        generated = partial(Generated, model=model.id, ordered_pixels=model.pixels)
+
         async def make() -> tuple[Generated, Decimal]:
             gemini = await self._clients.gemini()
             drawn = await gemini.draw(model, commission, payer.settings.vendors.timeout_seconds)
             if (image := drawn.image) is None:
-                return Generated(
-                    model=model.id, ordered_pixels=model.pixels, refusal=drawn.refusal
-                ), drawn.usd
+                return generated(refusal=drawn.refusal), drawn.usd
             file = await patiently(lambda: asyncio.to_thread(self._store.put_original, image))
-            return Generated(
-                model=model.id, ordered_pixels=model.pixels, image=file, suffix=_suffix_of(image)
-            ), drawn.usd
+            return generated(image=file, suffix=_suffix_of(image)), drawn.usd
 
         usd = most_for_gemini(model, commission.prompt, len(commission.jpegs))
         call = payer.call(step, purpose, Vendor.GEMINI, model.id, usd)

@@ -80,12 +80,9 @@ class Steps:
         return (await self.results(kind, [receipt]))[0]
 
     async def results(self, kind: type[Result], receipts: Sequence[Receipt]) -> tuple[Result, ...]:
-        stored = await self._find(receipts)
-        return tuple(kind.model_validate(stored[receipt.key]) for receipt in receipts)
-
-    async def _find(self, receipts: Sequence[Receipt]) -> dict[str, object]:
         async with self._database.snapshot() as reading:
-            return await reading.steps.find([receipt.key for receipt in receipts])
+            stored = await reading.steps.find([receipt.key for receipt in receipts])
+        return tuple(kind.model_validate(stored[receipt.key]) for receipt in receipts)
 
 
 def _files_in(value: object) -> Iterator[FileRef]:

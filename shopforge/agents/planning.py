@@ -39,6 +39,7 @@ class RevisedPrompt(WrittenPrompt):
 
 
 class Revision(Message):
+    # Before the prompts, so that they follow from it.
     diagnosis: Line
     prompts: tuple[RevisedPrompt, ...]
 

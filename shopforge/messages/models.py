@@ -8,7 +8,7 @@ from pydantic import Field
 from shopforge.messages.base import Section
 
 Usd = Annotated[Decimal, Field(ge=0, le=100_000)]
-ModelId = Annotated[str, Field(pattern=r"^[\w.-]{1,100}$")]
+ModelId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,100}$")]
 Tier = Literal["fast", "standard"]
 
 

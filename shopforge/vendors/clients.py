@@ -1,4 +1,7 @@
-"""The vendors that a worker has keys for. Each SDK is slow to import, so it loads on first use."""
+"""The vendors that a worker has keys for.
+
+Each SDK is slow to import, so it loads on first use, in a thread that holds up no heartbeat.
+"""
 
 import asyncio
 import hashlib
@@ -26,6 +29,7 @@ class Clients:
         self._gemini: Gemini | None = None
         self._stripe: Stripe | None = None
         self._http: httpx2.AsyncClient | None = None
+        # Many calls may begin at once, and each would make a client and read the certificates.
         self._connecting = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -40,10 +44,8 @@ class Clients:
 
             return Claude(self._key(Vendor.ANTHROPIC), self._environment.shopforge_anthropic_url)
 
-        if self._claude is None:
-            # In a thread, so that the import does not hold up heartbeats.
-            connected = await asyncio.to_thread(connect)
-            self._claude = self._claude or connected
+        async with self._connecting:
+            self._claude = self._claude or await asyncio.to_thread(connect)
         return self._claude
 
     async def gemini(self) -> "Gemini":
@@ -52,9 +54,8 @@ class Clients:
 
             return Gemini(self._key(Vendor.GEMINI), self._environment.shopforge_gemini_url)
 
-        if self._gemini is None:
-            connected = await asyncio.to_thread(connect)
-            self._gemini = self._gemini or connected
+        async with self._connecting:
+            self._gemini = self._gemini or await asyncio.to_thread(connect)
         return self._gemini
 
     async def stripe(self) -> "Stripe":
@@ -63,7 +64,6 @@ class Clients:
 
             return Stripe(self._environment)
 
-        # Many orders may wake at once, and each client would read the certificates.
         async with self._connecting:
             self._stripe = self._stripe or await asyncio.to_thread(connect)
         return self._stripe
