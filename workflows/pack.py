@@ -40,9 +40,10 @@ with workflow.unsafe.imports_passed_through():
         Standing,
     )
 
-# A pack in a queue asks again after this long for each place that it is behind. It asks only so
-# often, so that packs whose runs were terminated cannot keep it waiting for ever.
-TURN_SECONDS = 2
+# A pack in a queue asks again after this long for each place that it is behind. In a queue that
+# proves slow it asks less often, which keeps its history short.
+TURN_SECONDS, LONGEST_TURN_SECONDS = 2, 10
+# So that packs whose runs were terminated cannot keep it waiting for ever.
 TURN_ASKS = 300
 
 
@@ -124,11 +125,15 @@ class PackWorkflow:
 
     async def _wait_for_turn(self) -> None:
         order, behind = PackOrder(pack_id=self._pack_id), self._standing.behind
+        seconds: float = TURN_SECONDS
         for _ in range(TURN_ASKS):
             if not behind:
                 return
-            await workflow.sleep(TURN_SECONDS * behind, summary="Earlier packs of a batch")
-            behind = (await call(PackActivities.find_standing, order, "Its turn?")).behind
+            await workflow.sleep(seconds * behind, summary="Earlier packs of a batch")
+            now_behind = (await call(PackActivities.find_standing, order, "Its turn?")).behind
+            if now_behind == behind:
+                seconds = min(1.5 * seconds, LONGEST_TURN_SECONDS)
+            behind = now_behind
 
     async def _send(self) -> None:
         if self._standing.is_correction:
