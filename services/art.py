@@ -121,8 +121,8 @@ def _select(inputs: Shortlist, _: FileStore) -> Selection:
     return selection.model_copy(update={"answers": (*selection.answers, rate)})
 
 
-DRAW = Step("draw pattern", 1, NamedFile, _draw)
-INSPECT = Step("inspect artwork", 1, Artwork, _inspect)
+DRAW = Step("draw pattern", 2, NamedFile, _draw)
+INSPECT = Step("inspect artwork", 2, Artwork, _inspect)
 SELECT = Step("select art", 1, Selection, _select, holds_images=False)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from db.database import Database
 from services.agents import Agents
+from services.guidance import deal_in_force
 from services.painter import Painter
 from services.purchases import Payer
 from services.recall import recall_for
 from services.steps import Steps
-from services.trials import deal_in_force, words_for
+from services.trials import words_for
 from shopforge import episodes
 from shopforge.agents import planning
 from shopforge.generation import takes as rules
