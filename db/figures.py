@@ -53,7 +53,7 @@ class ShopFigures(Repository):
         days = days.union(sa.select(days.c.listing_id, later.label("day")))
         query = sa.select(days.c.listing_id, sa.func.array_agg(days.c.day))
         query = query.where(days.c.day.is_not(None)).group_by(days.c.listing_id)
-        return dict((await self._connection.execute(query)).all())
+        return {listing: list(found) for listing, found in await self._connection.execute(query)}
 
     async def latest(self) -> dict[int, Reading]:
         """The last reading of each pack's listing, with the best counts that any day has given."""

@@ -14,7 +14,8 @@ class RestoredPacks(Repository):
     async def add_all(self, backed_up_at: datetime) -> None:
         """A doubt that an earlier restore left keeps its date."""
         since = sa.literal(backed_up_at, sa.DateTime(timezone=True))
-        adding = insert(restored_packs).from_select(restored_packs.c, sa.select(packs.c.id, since))
+        rows = sa.select(packs.c.id, since)
+        adding = insert(restored_packs).from_select(list(restored_packs.c), rows)
         earliest = sa.func.coalesce(restored_packs.c.draft_in_doubt_since, since)
         await self._connection.execute(
             adding.on_conflict_do_update(

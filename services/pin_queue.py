@@ -70,13 +70,6 @@ async def respace(
     await transaction.pins.save(*moved)
 
 
-async def doubt_those_due(transaction: Transaction) -> None:
-    """After a restore: the shop that was backed up may have posted them, so they are looked for."""
-    now, pins = await transaction.pins.now(), await transaction.pins.on_calendar(MEMORY)
-    due = (each for each in pins if each.state is PinState.QUEUED and each.slot <= now)
-    await transaction.pins.save(*(each.changed(state=PinState.SENDING) for each in due))
-
-
 async def _seconds_leased(transaction: Transaction) -> float:
     """How long to wait for any pack's call that is under way, or has yet to show its outcome."""
     now = await transaction.pins.now()

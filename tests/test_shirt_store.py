@@ -222,7 +222,8 @@ def test_the_owner_says_how_a_lost_order_ended(running_store, owners_dashboard):
     marked = owner.json("merch", "mark", first, "shipped")
     assert (marked["status"], marked["alarm"], marked["cost"]) == ("shipped", None, 17.7)
     with owners_dashboard.client() as web:
-        assert "It was cancelled" in web.get(path := f"/shirts/orders/{second}").text
+        path = f"/shirts/orders/{second}"
+        assert "It was cancelled" in web.get(path).text
         revision = len(owner.json("merch", "orders", second)["notes"])
         reply = web.post(f"{path}/mark", data={"revision": revision, "ending": "cancelled"})
         assert reply.status_code == 200

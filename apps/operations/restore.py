@@ -19,7 +19,7 @@ from apps.stack.install import TEMPORAL_CLI_VERSION, ensure_servers
 from apps.stack.postgres import running_alone
 from apps.stack.temporal import DATABASE_FILE
 from db.database import Database
-from services.pin_queue import doubt_those_due
+from services.restoring import note_restore
 from shopforge import backup_file
 from shopforge.backup_file import FILES, HOME, POSTGRES, TEMPORAL, Manifest, members_in
 from shopforge.errors import UnusableInputError
@@ -46,7 +46,7 @@ async def restore(path: Path, say: Say) -> Manifest:
                 archive.extractall(scratch, members_in(archive, POSTGRES))
                 await transaction.dump.load(Path(scratch, POSTGRES))
             await transaction.schema.migrate()
-            await doubt_those_due(transaction)
+            await note_restore(transaction, manifest.made_at)
             # Before the commit, so that a failure leaves the database empty.
             await asyncio.to_thread(_restore_stored_files, archive, home, say)
             _restore_owners_files(archive, home)

@@ -24,7 +24,7 @@ def by_currency(takings: Iterable[Takings]) -> tuple[Takings, ...]:
 
 
 def _summed(currency: str, rows: Sequence[tuple[Decimal, ...]]) -> Takings:
-    sales, refunds, fees, cost = map(cents, map(sum, zip(*rows, strict=True)))
+    sales, refunds, fees, cost = (cents(sum(each, Decimal(0))) for each in zip(*rows, strict=True))
     return Takings(currency=currency, sales=sales, refunds=refunds, fees=fees, cost=cost)
 
 

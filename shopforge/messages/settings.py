@@ -121,8 +121,8 @@ class FeeSettings(Section):
 class EtsySettings(Section):
     # Added to the shop if it is not there. Empty leaves drafts in no section.
     section: Annotated[Line, Field(max_length=24)] = "Printable Wall Art"
-    # Etsy renames this period each year. Its "made_to_order" would be no instant download.
-    when_made: Annotated[str, Field(pattern=r"^[0-9][0-9_s]{3,8}$")] = "2020_2026"
+    # Empty is the latest period. Etsy's "made_to_order" would be no instant download.
+    when_made: Annotated[str, Field(pattern=r"^([0-9][0-9_s]{3,8})?$")] = ""
     # Digital Prints.
     taxonomy_id: Annotated[int, Field(ge=1)] = 2078
     # How long Etsy gets to show a change whose reply was lost, before it is made again.
