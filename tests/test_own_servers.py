@@ -118,26 +118,33 @@ def test_two_workers_on_one_bucket_finish_the_packs_when_one_is_killed(
     assert len({start.identity for start in starts} - {""}) == 2
 
 
-async def paused_schedules(endpoints):
+async def pauses(endpoints):
     client = await Client.connect(
         endpoints.temporal_address, namespace=endpoints.temporal_namespace
     )
-    return {each.schedule.state.paused async for each in await client.list_schedules()}
+    return {each.id: each.schedule.state.paused async for each in await client.list_schedules()}
 
 
 @pytest.mark.slow
-def test_a_worker_takes_up_new_keys_and_outlasts_a_slip_in_them(owner_in):
+def test_a_worker_takes_up_new_keys_and_settings_and_outlasts_a_slip_in_them(owner_in):
     server = owner_in("server")
     server.environment["SHOPFORGE_PAUSE_SCHEDULES"] = ""
     server.home.create()
     server.home.keys_file.write_text("SHOPFORGE_PAUSE_SCHEDULES=true\n")
     endpoints = server.endpoints
+
+    def running():
+        return {name for name, is_paused in asyncio.run(pauses(endpoints)).items() if not is_paused}
+
     with worker_of(server):
-        eventually(lambda: asyncio.run(paused_schedules(endpoints)) == {True})
+        eventually(lambda: set(asyncio.run(pauses(endpoints)).values()) == {True})
         server.home.keys_file.write_text("SHOPFORGE_PAUSE_SCHEDULES=perhaps\n")
         time.sleep(2 * LOOK_EVERY_SECONDS)
         server.home.keys_file.write_text("SHOPFORGE_PAUSE_SCHEDULES=false\n")
-        eventually(lambda: False in asyncio.run(paused_schedules(endpoints)))
+        eventually(lambda: "sync" in running())
+        assert "merch-drops" not in running()
+        server.home.settings_file.write_text("[merch]\nenabled = true\n")
+        eventually(lambda: "merch-drops" in running())
 
 
 @workflow.defn(name=PACK_WORKFLOW, sandboxed=False)

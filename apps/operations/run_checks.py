@@ -1,14 +1,10 @@
 """A run that was terminated, or whose code fails, cannot say so in Postgres. These checks do."""
 
-import asyncio
-from contextlib import suppress
 from datetime import timedelta
 
 from apps.operations.shop import Shop
-from shopforge.errors import OutageError
 from shopforge.messages.pack import PackState
 
-WATCH_SECONDS = 3
 # A pack's row is written just before its run starts.
 RUN_START_GRACE = timedelta(seconds=10)
 # The rest of a batch only waits for its turn, and is asked about as it moves up.
@@ -39,13 +35,10 @@ async def check_run(shop: Shop, pack_id: str) -> None:
                 await transaction.packs.clear_run_error(pack_id)
 
 
-async def watch_runs(shop: Shop) -> None:
-    """Each worker does this until it stops, so that a list of packs need not ask Temporal."""
-    while True:
-        with suppress(OutageError):
-            for pack_id in await _doubted(shop):
-                await check_run(shop, pack_id)
-        await asyncio.sleep(WATCH_SECONDS)
+async def check_doubted_runs(shop: Shop) -> None:
+    """Each worker does this often, so that a list of packs need not ask Temporal."""
+    for pack_id in await _doubted(shop):
+        await check_run(shop, pack_id)
 
 
 async def _doubted(shop: Shop) -> set[str]:
@@ -54,19 +47,12 @@ async def _doubted(shop: Shop) -> set[str]:
 
     async with shop.database.snapshot() as reading:
         live = await reading.packs.live()
-    well = [pack for pack in live if pack.error is None]
-    at_work = [pack for pack in well if pack.state is PackState.WORKING]
+    at_work = [pack for pack in live if pack.state is PackState.WORKING and not pack.error]
     queue = [pack.id for pack in at_work if pack.batch]
-    doubted = {*(pack.id for pack in at_work if not pack.batch), *queue[:QUEUED_CHECKED]}
+    stuck = {pack.id for pack in live if pack.error == STUCK}
+    doubted = {*stuck, *(pack.id for pack in at_work if not pack.batch), *queue[:QUEUED_CHECKED]}
+    expected = stuck | {pack.id for pack in live if not pack.error}
     # Counting a thousand runs costs next to nothing, and listing them does not.
-    if await count_running(shop) != len(well):
-        running = await those_running(shop, (pack.id for pack in live))
-        doubted |= running ^ {pack.id for pack in well}
+    if await count_running(shop) != len(expected):
+        doubted |= await those_running(shop, (pack.id for pack in live)) ^ expected
     return doubted
-
-
-async def checked_against_run(shop: Shop, pack_id: str) -> dict[str, object]:
-    await check_run(shop, pack_id)
-    async with shop.database.snapshot() as reading:
-        error = (await reading.packs.get(pack_id)).error
-    return {"error": error} if error else {}

@@ -2,7 +2,6 @@
 
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, state_of
-from apps.operations.status import with_progress as with_progress
 from shopforge.decisions import RefusedError
 from shopforge.messages.pack import PackState
 from shopforge.messages.reviews import Review

@@ -1,4 +1,4 @@
-"""The work that recurs. Each worker makes sure of these Temporal Schedules when it starts."""
+"""The work that recurs. Each worker makes sure of these Temporal Schedules."""
 
 from temporalio.client import (
     Client,
@@ -17,13 +17,21 @@ from apps.worker.assembly import PARTS
 from apps.worker.part import Recurring
 from workflows.names import MAIN_QUEUE
 
+SCHEDULES = tuple(each for part in PARTS for each in part.schedules)
 
-async def ensure_schedules(shop: Shop) -> None:
-    client = await shop.temporal()
+
+def unwanted_schedules(shop: Shop) -> set[str]:
+    all_paused = shop.environment.shopforge_pause_schedules
+    return {each.id for each in SCHEDULES if all_paused or not each.is_wanted(shop)}
+
+
+async def ensure_schedules(shop: Shop) -> set[str]:
+    """Returns the ids of those that are paused."""
+    client, unwanted = await shop.temporal(), unwanted_schedules(shop)
     with explaining_temporal():
-        for recurring in (each for part in PARTS for each in part.schedules):
-            paused = shop.environment.shopforge_pause_schedules or not recurring.is_wanted(shop)
-            await ensure_schedule(client, recurring, paused=paused)
+        for recurring in SCHEDULES:
+            await ensure_schedule(client, recurring, paused=recurring.id in unwanted)
+    return unwanted
 
 
 async def ensure_schedule(client: Client, recurring: Recurring, *, paused: bool) -> None:

@@ -7,15 +7,17 @@ import signal
 from contextlib import suppress
 
 from apps.operations.holds import resume_for_new_keys
+from apps.operations.run_checks import check_doubted_runs
 from apps.operations.shop import Shop, open_shop
 from apps.server_log import start_logging
 from apps.stack.external import load_environment
 from apps.stack.processes import MARK_VARIABLE
 from apps.worker.assembly import working
-from apps.worker.schedules import ensure_schedules
-from shopforge.errors import UnusableInputError
+from apps.worker.schedules import ensure_schedules, unwanted_schedules
+from shopforge.errors import OutageError, UnusableInputError
 
 LOOK_EVERY_SECONDS = 2
+WATCH_EVERY_SECONDS = 3
 
 log = logging.getLogger("shopforge.worker")
 
@@ -37,14 +39,30 @@ async def _work(stop: asyncio.Event) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         await resume_for_new_keys(shop)
-        await ensure_schedules(shop)
+        paused = await ensure_schedules(shop)
         async with working(shop):
             log.info("Working for Temporal at %s.", shop.endpoints.temporal_address)
+            watching = asyncio.create_task(_watch(shop, paused))
             while not (stop.is_set() or _has_new_keys(shop)):
                 with suppress(TimeoutError):
                     await asyncio.wait_for(stop.wait(), LOOK_EVERY_SECONDS)
+            watching.cancel()
             doing = "Stopping" if stop.is_set() else "Taking up the new keys"
             log.info("%s, once any paid calls have come back.", doing)
+
+
+async def _watch(shop: Shop, paused: set[str]) -> None:
+    """For what tells no worker of itself: a run that is lost, and a change in shop.toml."""
+    while True:
+        try:
+            with suppress(OutageError):
+                if unwanted_schedules(shop) != paused:
+                    paused = await ensure_schedules(shop)
+                await check_doubted_runs(shop)
+        except Exception:
+            # Neither the watch nor the paid calls under way should end over one look.
+            log.exception("Could not check the runs and Schedules.")
+        await asyncio.sleep(WATCH_EVERY_SECONDS)
 
 
 def _has_new_keys(shop: Shop) -> bool:

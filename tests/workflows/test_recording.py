@@ -2,7 +2,7 @@
 
 import pytest
 
-from apps.worker.assembly import PARTS
+from apps.worker.schedules import SCHEDULES
 from shopforge.messages.money import CALLS_AT_ONCE
 from tests.db.saved_shops import save_shop
 from tests.owner import Owner, art_folder, eventually
@@ -182,5 +182,4 @@ def test_record_learning_and_a_shirt_and_every_schedule(full_shop, tmp_path):
     assert shop.json("merch", "approve", design["number"])["state"] == "on_sale"
     save(shop, "shirt-on-sale", ended_run(shop, "drop-"), ended_run(shop, "product-"))
 
-    schedules = (recurring for part in PARTS for recurring in part.schedules)
-    save(shop, "scheduled", *(run_as_scheduled(shop, recurring) for recurring in schedules))
+    save(shop, "scheduled", *(run_as_scheduled(shop, recurring) for recurring in SCHEDULES))

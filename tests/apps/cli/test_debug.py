@@ -39,17 +39,19 @@ def test_a_failed_pack_says_why_replays_and_keeps_its_work_on_retry(owner):
     assert [artwork["kept"] for artwork in without["artworks"]] == [True, False, True]
 
 
+def is_listed_as(owner, pack, state):
+    return [pack["id"], state] in (row.split()[:2] for row in owner.run("status").out.splitlines())
+
+
 def test_a_terminated_pack_returns_to_the_same_review(owner):
     pack = owner.start()
     owner.workflow(pack["id"], lambda run: run.terminate())
+    eventually(lambda: is_listed_as(owner, pack, "failed"))
     stopped = owner.json("status", pack["id"], status=1)
     assert (stopped["state"], "terminated" in stopped["error"]) == ("failed", True)
     (listed,) = (each for each in owner.json("status")["packs"] if each["id"] == pack["id"])
     named = ("state", "review", "kit", "artworks", "gates", "cost_usd", "etsy_listing_id", "error")
     assert [listed[field] for field in named] == [stopped[field] for field in named]
-    assert [pack["id"], "failed"] in (
-        line.split()[:2] for line in owner.run("status").out.splitlines()
-    )
     assert owner.json("retry", pack["id"]) == pack
     assert owner.json("approve", pack["id"])["state"] == "done"
 
@@ -58,20 +60,16 @@ def test_a_terminated_pack_returns_to_the_same_review(owner):
 def test_every_view_follows_a_paused_run_that_is_lost_and_comes_back(owner):
     pack = owner.start()
 
-    def is_listed_as(state):
-        lines = owner.run("status").out.splitlines()
-        return any(line.split()[:2] == [pack["id"], state] for line in lines)
-
     async def start_again(run):
         await (await Client.connect(owner.endpoints.temporal_address)).start_workflow(
             PACK_WORKFLOW, {"pack_id": pack["id"]}, id=run.id, task_queue=MAIN_QUEUE
         )
 
     owner.workflow(pack["id"], lambda run: run.terminate())
-    eventually(lambda: is_listed_as("failed"))
+    eventually(lambda: is_listed_as(owner, pack, "failed"))
     assert owner.json("status", pack["id"], status=1)["state"] == "failed"
     owner.workflow(pack["id"], start_again)
-    eventually(lambda: is_listed_as("waiting"))
+    eventually(lambda: is_listed_as(owner, pack, "waiting"))
     assert owner.json("status", pack["id"]) == pack
 
 
