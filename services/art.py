@@ -122,7 +122,7 @@ def _select(inputs: Shortlist, _: FileStore) -> Selection:
 
 
 DRAW = Step("draw pattern", 2, NamedFile, _draw)
-INSPECT = Step("inspect artwork", 2, Artwork, _inspect)
+INSPECT = Step("inspect artwork", 3, Artwork, _inspect)
 SELECT = Step("select art", 1, Selection, _select, holds_images=False)
 
 

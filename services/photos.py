@@ -12,7 +12,12 @@ from services.steps import Step, Steps
 from services.variants import variants_for
 from shopforge.agents.staging import PhotoDirection, direct_photos
 from shopforge.gates.hero import check_hero_diversity, choose_hero_scene
-from shopforge.imaging.photos.plan import hero_candidates, plan_photos, unused_scenes
+from shopforge.imaging.photos.plan import (
+    hero_candidates,
+    plan_photos,
+    scenes_unsuited_to,
+    unused_scenes,
+)
 from shopforge.imaging.photos.render import render_photo
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.video import plan_video, render_video
@@ -133,10 +138,12 @@ class PhotoService:
         dealt = result_of(Factor.HERO, (variant for variant in variants if variant.is_dealt))
         # A winner, then the director's favourites, go first. The rotation still has the last word.
         favourites = (*(variant.result for variant in scenes), *direction.scenes)
-        candidates = (dealt,) if dealt else tuple(dict.fromkeys((*favourites, *candidates)))
+        candidates = tuple(dict.fromkeys((*favourites, *candidates)))
+        kept = {art.number: art.shown for art in selection.kept}
+        if leads := [kept[number] for number in pack.choices.leads if number in kept]:
+            candidates = _able_to_show(leads[0], pack, candidates)
+        candidates = (dealt,) if dealt else candidates
         hero_scene, hero_answer = await take_hero_scene(self._database, pack, candidates)
-        kept = {art.number for art in selection.kept}
-        leads = [n for n in pack.choices.leads if n in kept] or direction.lead_artworks
         brief = ShootBrief(
             theme=pack.theme,
             artworks=artworks,
@@ -144,7 +151,7 @@ class PhotoService:
             ai_used=pack.brief.ai_used,
             own_scenes=pack.brief.scenes,
             hero_scene=hero_scene,
-            leads=tuple(selection.numbered(number).shown for number in leads),
+            leads=tuple(leads or (selection.numbered(n).shown for n in direction.lead_artworks)),
             hero_answer=giving_way(hero_answer) if dealt else hero_answer,
             variants=tuple(v for v in variants if v not in scenes or v.result == hero_scene),
             settings=pack.settings.gates,
@@ -167,6 +174,12 @@ class PhotoService:
         shoot = await self._steps.result(Shoot, order.on)
         receipt, _ = await self._steps.run(FILM, shoot.video)
         return receipt
+
+
+def _able_to_show(lead: ShownArt, pack: Pack, scenes: Sequence[str]) -> tuple[str, ...]:
+    """A scene that the owner has chosen stays, whatever the shape of its frames."""
+    unsuited = scenes_unsuited_to(lead, pack.brief.scenes, pack.settings.gates)
+    return tuple(name for name in scenes if name not in unsuited or name == pack.choices.hero)
 
 
 async def take_hero_scene(

@@ -16,6 +16,7 @@ from shopforge.imaging.colours import colour_names
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
 from shopforge.imaging.pins.render import render_overview, render_pin
+from shopforge.imaging.pixels import aspect_of
 from shopforge.learning.guidance import remembering
 from shopforge.listing.subject import artwork_titles
 from shopforge.listing.wording import quoted, series
@@ -69,7 +70,7 @@ def _survey(master: NamedFile, store: FileStore) -> PinArt:
     return PinArt(
         title=master.name,
         preview=store.put(encode_jpeg(pixels, PREVIEW_QUALITY)),
-        aspect=pixels.shape[1] / pixels.shape[0],
+        aspect=aspect_of(pixels),
         colours=colour_names(pixels),
     )
 
@@ -85,8 +86,8 @@ def _overview(job: OverviewJob, store: FileStore) -> FileRef:
     return store.put_original(render_overview(jpegs, job.branding.load(store)))
 
 
-SURVEY = Step("survey art for pins", 1, PinArt, _survey)
-DRAW = Step("draw pin", 1, DrawnPin, _draw)
+SURVEY = Step("survey art for pins", 2, PinArt, _survey)
+DRAW = Step("draw pin", 2, DrawnPin, _draw)
 OVERVIEW = Step("draw overview of pins", 1, FileRef, _overview)
 
 

@@ -60,7 +60,7 @@ class Intake:
 
     def store_in(self, store: FileStore, library: tuple[OwnScene, ...]) -> Pack:
         """From here on the owner may move or change their files. The id is empty if not chosen."""
-        request = self.request
+        request, least = self.request, self.settings.gates.min_photo_pixels
         brief = Brief(
             theme=request.theme,
             style=request.style,
@@ -81,7 +81,7 @@ class Intake:
                 OwnScene(name=_name_of(path), file=store.put_original(_read(path)), **dict(reading))
                 for path, reading in self.scenes.items()
             )
-            or library,
+            or tuple(scene for scene in library if min(scene.width, scene.height) >= least),
         )
         heading_font, body_font = map(store.put_original, self.fonts)
         snapshot = Snapshot(
@@ -242,11 +242,9 @@ def _font(home: Home, family_or_path: str) -> bytes:
 def _upscaler(home: Home, settings: Settings) -> bytes | None:
     if not settings.prints.upscaler:
         return None
-    from shopforge.imaging.upscale import check_upscaler, read_upscaler
+    from shopforge.imaging.upscale import read_upscaler
 
-    model = read_upscaler(home.resolve(settings.prints.upscaler))
-    check_upscaler(model)
-    return model
+    return read_upscaler(home.resolve(settings.prints.upscaler))
 
 
 def _read(path: Path) -> bytes:

@@ -50,8 +50,10 @@ def crops_to_read(pixels: Pixels) -> dict[tuple[int, int], Pixels]:
 def corners_of(pixels: Pixels) -> dict[str, Pixels]:
     """The same crops, each by the name of its place."""
     height, width = pixels.shape[:2]
+    # By how far a crop has slid, since those of a small picture all have their centres close.
+    across, down = width - CROP_SIDE, height - CROP_SIDE
     return {
-        place_of((x + CROP_SIDE / 2) / width, (y + CROP_SIDE / 2) / height): crop
+        place_of(x / across if across > 0 else 0.5, y / down if down > 0 else 1): crop
         for (x, y), crop in crops_to_read(pixels).items()
     }
 

@@ -57,6 +57,8 @@ _COSTLY_FORMATS = ("WEBP", "AVIF", "HEIF")
 _LOST_DATA = re.compile("premature end|bad (huffman|arithmetic) code|instead of RST", re.IGNORECASE)
 _DAMAGED = "the file is damaged or cut short. Export or download it again."
 _EXPORT = "Export it as a JPEG, PNG or TIFF."
+# libtiff gives samples in this machine's byte order, and Pillow would swap these kinds again.
+_IN_NATIVE_ORDER = {"F;32BF": "F;32NF", "I;16BS": "I;16NS", "I;32BS": "I;32NS"}
 _large_decode = threading.Lock()
 
 pillow_heif.register_heif_opener()
@@ -200,6 +202,12 @@ def _identified(stream: BinaryIO) -> Image.Image | FloatTiff:
     _check_size(image.size, MAX_PIXELS)
     if image.format in _COSTLY_FORMATS:
         _check_size(image.size, _MAX_COSTLY_PIXELS, " for WebP, AVIF and HEIC")
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        image.tile = [
+            tile._replace(args=(_IN_NATIVE_ORDER.get(tile.args[0], tile.args[0]), *tile.args[1:]))
+            for tile in image.tile
+            if isinstance(tile.args, tuple)
+        ]
     return image
 
 

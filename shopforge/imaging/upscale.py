@@ -32,7 +32,7 @@ class UnusableUpscalerError(UnusableInputError):
 
 def read_upscaler(path: Path) -> bytes:
     try:
-        model = path.expanduser().read_bytes()
+        model = path.read_bytes()
     except OSError as error:
         raise UnusableUpscalerError(f"{path} cannot be read ({error.strerror})") from error
     check_upscaler(model)

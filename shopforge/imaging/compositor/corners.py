@@ -63,10 +63,12 @@ def checked(quads: Sequence[Quad], size: tuple[int, int]) -> list[Array]:
         raise UnusableSceneError(f"a scene can have {MAX_OPENINGS} openings at most.")
     ordered = [clockwise(quad) for quad in quads]
     for quad, corners in zip(quads, ordered, strict=True):
-        if not is_convex(corners) or side_lengths(corners).min() < _SHORTEST_SIDE:
+        sides = side_lengths(corners)
+        # A slanted sliver has long sides and no height.
+        if not is_convex(corners) or min(sides.min(), area(corners) / sides.max()) < _SHORTEST_SIDE:
             raise UnusableSceneError(
-                f"the corners {format_corners(quad)} do not make a frame with four sides of "
-                f"{_SHORTEST_SIDE} px or more. Check each x,y pair."
+                f"the corners {format_corners(quad)} do not make a frame of {_SHORTEST_SIDE} px "
+                "or more each way. Check each x,y pair."
             )
         if not is_mostly_within(corners, size):
             raise UnusableSceneError(

@@ -88,6 +88,16 @@ def hero_candidates(
     return (*(scene.name for scene in own), *(name for name in ROOMS if name not in taken))
 
 
+def scenes_unsuited_to(
+    art: ShownArt, own_scenes: Sequence[OwnScene], settings: GateSettings
+) -> set[str]:
+    return {
+        scene.name
+        for scene in own_scenes
+        if not any(_fitting(opening, [art], settings) for opening in scene.openings)
+    }
+
+
 def unused_scenes(
     artworks: Sequence[ShownArt], own_scenes: Sequence[OwnScene], settings: GateSettings
 ) -> list[GateAnswer]:

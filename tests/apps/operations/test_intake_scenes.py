@@ -3,7 +3,7 @@ import pytest
 from apps.operations.intake import take_in
 from apps.operations.request import PackRequest
 from shopforge.errors import UnusableInputError
-from tests.shown_art import green_scene, read
+from tests.shown_art import green_scene, own_scene, read
 
 
 @pytest.fixture
@@ -27,3 +27,9 @@ def test_a_small_scene_is_named_and_passed_over(home, folder):
 def test_a_folder_of_small_scenes_is_refused(home, folder):
     with pytest.raises(UnusableInputError, match=r"No scene in .* is large enough"):
         take_in(PackRequest(theme="Arches", patterns=True, scenes=folder), home, print)
+
+
+def test_a_library_scene_under_a_raised_minimum_is_passed_over(home, store):
+    hall = own_scene("hall", (800, 600, 800, 1200))
+    intake = take_in(PackRequest(theme="Arches", patterns=True), home, print)
+    assert intake.store_in(store, (hall, hall.but(name="low", height=1999))).brief.scenes == (hall,)

@@ -140,7 +140,9 @@ def raw_tiff(samples, photometric, *, extra=(), planar=False):
     """An uncompressed TIFF in a layout that Pillow does not write."""
     height, width, channels = samples.shape
     strips = [plane.tobytes() for plane in (samples.transpose(2, 0, 1) if planar else [samples])]
-    tags = TiffImagePlugin.ImageFileDirectory_v2()
+    tags = TiffImagePlugin.ImageFileDirectory_v2(
+        prefix=b"MM" if samples.dtype.byteorder == ">" else b"II"
+    )
     tags.update(
         {
             TiffImagePlugin.IMAGEWIDTH: width,
@@ -148,6 +150,7 @@ def raw_tiff(samples, photometric, *, extra=(), planar=False):
             TiffImagePlugin.BITSPERSAMPLE: (8 * samples.itemsize,) * channels,
             TiffImagePlugin.PHOTOMETRIC_INTERPRETATION: photometric,
             TiffImagePlugin.SAMPLESPERPIXEL: channels,
+            TiffImagePlugin.SAMPLEFORMAT: (" uif".index(samples.dtype.kind),) * channels,
             TiffImagePlugin.PLANAR_CONFIGURATION: 2 if planar else 1,
             TiffImagePlugin.STRIPOFFSETS: tuple(range(0, samples.nbytes, len(strips[0]))),
             TiffImagePlugin.STRIPBYTECOUNTS: tuple(map(len, strips)),
@@ -157,6 +160,13 @@ def raw_tiff(samples, photometric, *, extra=(), planar=False):
     file = io.BytesIO()
     tags.save(file)
     return file.getvalue() + b"".join(strips)
+
+
+@pytest.mark.parametrize("order", "<>")
+@pytest.mark.parametrize(("kind", "white"), [("f4", 1), ("i2", 255), ("i4", 255), ("u2", 65535)])
+def test_grey_in_either_byte_order(order, kind, white):
+    ramp = (np.arange(6).reshape(1, 6, 1) * white / 5).astype(order + kind)
+    assert load(raw_tiff(ramp, 1))[0, :, 0].tolist() == [0, 51, 102, 153, 204, 255]
 
 
 def test_sixteen_bit_colour_stored_channel_by_channel():

@@ -127,6 +127,7 @@ def test_a_scene_past_the_limit_is_refused(monkeypatch):
     [
         ([rectangle(10, 10, 5, 100)], "do not make a frame"),
         ([((0, 0), (50, 50), (100, 100), (0, 100))], "do not make a frame"),
+        ([((10, 100), (210, 100), (228, 106), (28, 106))], "do not make a frame"),
         ([rectangle(1000, 10, 100, 100)], "300x400 px"),
         ([rectangle(10, 10, 100, 100)] * 2, "same opening"),
     ],

@@ -2,7 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shopforge.imaging.photos.plan import hero_candidates, plan_photos, unused_scenes
+from shopforge.imaging.photos.plan import (
+    hero_candidates,
+    plan_photos,
+    scenes_unsuited_to,
+    unused_scenes,
+)
 from shopforge.imaging.rooms.catalogue import ROOMS
 from shopforge.imaging.sizes import LADDERS
 from shopforge.listing.disclosure import AI_DISCLOSURE, DOWNLOAD_NOTICE
@@ -193,3 +198,9 @@ def test_renaming_artworks_moves_none_to_another_photo():
 
     arts = pack(12)
     assert shown([art.model_copy(update={"name": f"{art.name}!"}) for art in arts]) == shown(arts)
+
+
+def test_a_scene_suits_a_lead_if_any_frame_has_its_shape():
+    tall, wide = (100, 100, 400, 600), (700, 100, 600, 400)
+    scenes = own_scene("tall", tall), own_scene("wide", wide), own_scene("both", tall, wide)
+    assert scenes_unsuited_to(pack(1)[0], scenes, GateSettings()) == {"wide"}
