@@ -14,6 +14,7 @@ from shopforge.listing.word_lists import word_list
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _WORD = regex.compile(rf"(?V1)({_UNSPACED}|[[\p{{L}}\p{{N}}]--{_UNSPACED}]+)")
 _INSIDE_A_NAME = regex.compile(r"[ '&+_*/-]{0,3}|\.|(?<=\b(?:\w|dr|mr|st|bros))\. ")
+_BEFORE_CAPITAL = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})")
 _NAMING_BEFORE = regex.compile(r"(?r)\b(?:inspired by|style of|fans? of|a la)[ \"']+\Z")
 _NAMING_AFTER = regex.compile(
     r"(?:'s)?[ \"'-]+(?:wall art|art|fan ?art|fans?|prints?|printables?|posters?|inspired|style"
@@ -39,8 +40,9 @@ def find_names(
     listed = [
         span for span in (*spans(_listed(kind, "names")), *named) if not _within(span, ordinary)
     ]
-    # The owner's own entries have no exceptions.
-    found = sorted({*listed, *spans(tuple(extra))}, key=lambda span: (span[0], -span[1]))
+    # The owner's own entries have no exceptions. A file's "PopMart" is titled "Pop Mart".
+    own = spans((*extra, *(_BEFORE_CAPITAL.sub(" ", name) for name in extra)))
+    found = sorted({*listed, *own}, key=lambda span: (span[0], -span[1]))
     names: dict[str, str] = {}
     reached = 0
     for start, end in found:

@@ -81,12 +81,16 @@ def artwork_title(name: str, ai_used: bool) -> str:
     if _MACHINE_NAME.search(name):
         return ""
     words = regex.sub(r"[-_]+" if " " not in name else "_+", " ", name)
-    # Split, "SpongeBob" would pass the compliance gate.
-    spaced = (w if find_names(w, "brands") else _RUN_TOGETHER.sub(" ", w) for w in words.split())
-    words = " ".join(_ARTISTS.get(word.lower(), word) for word in spaced)
+    words = " ".join(_ARTISTS.get(word.lower()) or _spaced(word) for word in words.split())
     title = subject_of(_FILE_NOISE.sub(" ", subject_of(words, ai_used)), ai_used)
     telling = set(regex.findall(r"\p{L}{3,}|\p{Lo}", title.lower()))
     return title if telling - set(word_list("subjects", "placeholders")) else ""
+
+
+def _spaced(word: str) -> str:
+    # Split, "SpongeBob" would pass the compliance gate.
+    is_name = find_names(word, "brands") or find_names(word, "artists")
+    return word if is_name else _RUN_TOGETHER.sub(" ", word)
 
 
 def artwork_titles(names: Sequence[str], ai_used: bool) -> list[str]:

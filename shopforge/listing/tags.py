@@ -126,7 +126,7 @@ def _topics_of(name: str) -> Iterator[str]:
             phrase = phrase.replace(artist, "").removeprefix("'s").strip()
         if len(phrase) <= etsy.MAX_TAG:
             yield phrase
-        elif (words := phrase.split())[-1].isalpha():
+        elif (words := phrase.replace("black and white", "").split())[-1].isalpha():
             yield " ".join(words[-2:]) if len(" ".join(words[-2:])) <= etsy.MAX_TAG else words[-1]
     yield from artists
     for phrase in phrases:

@@ -52,3 +52,9 @@ def test_the_owners_entries_are_names_and_not_patterns():
     extra = ["Acme Co.", "米奇", "", ".*", "cross stitch"]
     text = "ACME co cross-stitch of 可爱的米奇老鼠, acmecorn"
     assert find_names(text, "brands", extra) == ["ACME co", "cross-stitch", "米奇"]
+
+
+@pytest.mark.parametrize("entry", ["PopMart", "Pop Mart"])
+@pytest.mark.parametrize("written", ["PopMart", "Pop Mart", "popmart"])
+def test_the_owners_entry_is_found_with_or_without_its_space(entry, written):
+    assert find_names(f"{written} bear", "brands", [entry]) == [written]

@@ -38,6 +38,8 @@ def test_only_ai_art_loses_its_claims_of_handwork():
         ("old-master-study_master", "Old Master Study"),
         ("McKinley at MacArthur Park", "McKinley at MacArthur Park"),
         ("SpongeBob", "SpongeBob"),
+        ("ArtGerm girl", "ArtGerm Girl"),
+        ("vanGogh WaterLilies", "Van Gogh Water Lilies"),
         ("sunset_24x36_300dpi", "Sunset"),
         ("Imagine", "Imagine"),
         ("Picture Rocks", "Picture Rocks"),
