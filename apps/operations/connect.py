@@ -13,8 +13,7 @@ from services.connections import Connections
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.messages.connections import Account, Consent
 from shopforge.messages.holds import Vendor
-from shopforge.vendors.errors import SetupError
-from shopforge.vendors.http import without_secrets
+from shopforge.vendors.errors import SetupError, vendors_words
 
 REDIRECT_URI = "http://localhost:3003/oauth/redirect"
 CONSENT_PATIENCE_SECONDS = 900
@@ -48,7 +47,7 @@ async def ask_consent(shop: Shop, vendor: Vendor, redirect_uri: str) -> tuple[Co
 async def finish_connecting(shop: Shop, vendor: Vendor, redirect: str) -> Connected:
     answer = _answer_in(redirect)
     if "error" in answer:
-        said = without_secrets(answer.get("error_description", answer["error"]))
+        said = vendors_words(answer.get("error_description", answer["error"]))
         raise ShopForgeError(f"{vendor} gave no consent: {said.rstrip('.')}. Nothing was changed.")
     if not {"code", "state"} <= answer.keys():
         raise UnusableInputError(

@@ -6,7 +6,13 @@ from shopforge.errors import ShopForgeError
 
 EXCERPT = 300
 # After any other error of the connection, the vendor may have had the request.
-NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)
+NEVER_SENT = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.PoolTimeout,
+    httpx2.ProxyError,
+    httpx2.UnsupportedProtocol,
+)
 
 
 class VendorError(ShopForgeError):
@@ -37,10 +43,12 @@ class SetupError(VendorError):
         self.remedy = remedy
 
 
-def vendors_words(text: object, key: str) -> str:
+def vendors_words(text: object, *secrets: str) -> str:
     """Some errors quote the key that was sent."""
-    words = " ".join(str(text).replace(key, "[key]").split())
-    return "".join(filter(str.isprintable, words))[:EXCERPT]
+    words = str(text)
+    for secret in filter(None, secrets):
+        words = words.replace(secret, "[key]")
+    return "".join(filter(str.isprintable, " ".join(words.split())))[:EXCERPT]
 
 
 def seconds_in(value: object) -> float | None:

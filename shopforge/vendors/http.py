@@ -6,7 +6,7 @@ from functools import cache
 import httpx2
 
 from shopforge.messages.holds import Vendor
-from shopforge.vendors.errors import ReplyLostError, VendorDownError, vendors_words
+from shopforge.vendors.errors import NEVER_SENT, ReplyLostError, VendorDownError
 
 # Reading the certificates takes far longer than a call.
 _trusted = cache(httpx2.create_ssl_context)
@@ -25,7 +25,7 @@ async def send_once(
         # The library's timeout bounds each read, and a lease has to outlast the whole call.
         async with asyncio.timeout(timeout):
             return await http.send(request)
-    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.UnsupportedProtocol):
+    except NEVER_SENT:
         raise VendorDownError(f"{vendor} cannot be reached.") from None
     except (httpx2.HTTPError, TimeoutError):
         raise ReplyLostError(f"{vendor}'s reply was lost.") from None
@@ -36,10 +36,3 @@ def body_of(response: httpx2.Response) -> object:
         return response.json()
     except ValueError:
         return None
-
-
-def without_secrets(text: object, *secrets: str) -> str:
-    words = str(text)
-    for secret in filter(None, secrets):
-        words = words.replace(secret, "[key]")
-    return vendors_words(words, "[key]")

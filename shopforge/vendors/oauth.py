@@ -21,8 +21,9 @@ from shopforge.vendors.errors import (
     VendorDownError,
     VendorError,
     seconds_in,
+    vendors_words,
 )
-from shopforge.vendors.http import body_of, new_client, send_once, without_secrets
+from shopforge.vendors.http import body_of, new_client, send_once
 
 TIMEOUT_SECONDS = 30
 
@@ -163,7 +164,7 @@ class App:
             return RateLimitedError(f"{self.vendor}'s rate limit", seconds)
         if status not in (400, 401, 403):
             return VendorDownError(f"{self.vendor} answered {status} when asked for a token.")
-        words = without_secrets(response.text, *hidden)
+        words = vendors_words(response.text, *hidden)
         if status == 403 or "invalid_client" in words:
             return SetupError(f"{self.vendor} refused the app's keys: {words}", self.key_remedy)
         if status == 401:

@@ -17,10 +17,11 @@ from shopforge.vendors.errors import (
     VendorDownError,
     VendorError,
     seconds_in,
+    vendors_words,
 )
 from shopforge.vendors.etsy.replies import EtsyListing
 from shopforge.vendors.etsy.wall import Call, Value, WallError, form_of, path_of
-from shopforge.vendors.http import body_of, send_once, without_secrets
+from shopforge.vendors.http import body_of, send_once
 from shopforge.vendors.oauth import App, ConsentError
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -39,7 +40,7 @@ class NotFoundError(RefusedByEtsyError):
 
 class NotADraftError(WallError):
     def __init__(self, listing: EtsyListing) -> None:
-        state = without_secrets(listing.state)
+        state = vendors_words(listing.state)
         super().__init__(
             f"Etsy reports listing {listing.listing_id} as {state!r}. "
             "ShopForge changes only drafts."
@@ -121,7 +122,7 @@ class Gateway:
 
     def _sorted(self, response: httpx2.Response, token: str) -> VendorError:
         status = response.status_code
-        words = without_secrets(_complaint(body_of(response)), token, self.app.secret, self.app.id)
+        words = vendors_words(_complaint(body_of(response)), token, self.app.secret, self.app.id)
         if status == 429:
             seconds = seconds_in(response.headers.get("retry-after"))
             return RateLimitedError("Etsy's rate limit", seconds)
