@@ -18,6 +18,7 @@ from shopforge.home import Home
 from shopforge.messages.episodes import Episode, EpisodeType, Scope, Valence
 from shopforge.messages.memory import Lesson, Origin, Topic
 from shopforge.messages.memory_settings import MemorySettings
+from shopforge.messages.settings import DenylistSettings
 
 SMALLER, GROWTH, MOST_RATIO = 10_000, 10, 2
 RECALLS, WARM_UP = 300, 20
@@ -62,7 +63,7 @@ async def _compare(small_url: str, large_url: str, sizes: tuple[int, int]) -> li
 async def _timed(database: Database, topic: Topic) -> float:
     started = time.perf_counter()
     async with database.snapshot() as reading:
-        recalled = await recall(reading, topic, MemorySettings())
+        recalled = await recall(reading, topic, MemorySettings(), denylists=DenylistSettings())
     seconds = time.perf_counter() - started
     if not (recalled.episodes and recalled.rules):
         sys.exit(f"Nothing was recalled about {topic}.")

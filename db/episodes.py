@@ -9,7 +9,7 @@ from db.rules import Rules
 from db.tables import episodes
 from db.tables_memory import episode_terms, evidence
 from shopforge.learning.topics import terms_of
-from shopforge.messages.episodes import Episode, EpisodeType, Product, StoredEpisode, Valence
+from shopforge.messages.episodes import Episode, EpisodeType, StoredEpisode, Valence
 from shopforge.messages.memory import Topic
 
 # For each word of a topic and each kind, so that many scores or keeps do not hide one drop.
@@ -91,7 +91,6 @@ class Episodes(Repository):
         self,
         words: Sequence[str] = (),
         *,
-        product: Product | None = None,
         pack_id: str | None = None,
         limit: int | None = None,
     ) -> list[StoredEpisode]:
@@ -99,8 +98,6 @@ class Episodes(Repository):
         about = (episodes.c.context[key].astext for key in ("style", "theme"))
         text = sa.func.concat_ws(" ", episodes.c.summary, episodes.c.category, *about)
         query = sa.select(episodes).where(*(text.icontains(w, autoescape=True) for w in words))
-        if product:
-            query = query.where(episodes.c.product == product)
         if pack_id:
             query = query.where(episodes.c.pack_id == pack_id)
         return await self._read(query.order_by(*_NEWEST_FIRST).limit(limit))

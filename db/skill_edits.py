@@ -42,9 +42,9 @@ class SkillEdits(Repository):
             raise UnusableInputError(f"There is no edit {edit_id}. See `shopforge skills edits`.")
         return found[0]
 
-    async def all(self, state: EditState | None = None) -> list[SkillEdit]:
+    async def all(self) -> list[SkillEdit]:
         """Oldest first."""
-        return [edit for edit in await self._read(sa.true()) if state in (None, edit.state)]
+        return await self._read(sa.true())
 
     async def of_skill(self, name: str) -> list[SkillEdit]:
         return await self._read(skill_edits.c.skill == name)

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable
 
 from db.database import Transaction
+from services.skill_edits import current_edits
 from shopforge.decisions import asks_for_changes, changes_the_pack
 from shopforge.errors import UnusableInputError
 from shopforge.learning.autonomy import AUTO_APPROVED, RECOMMENDING, REVIEWS, Reviewed, novelty_in
@@ -165,7 +166,7 @@ async def _why_shown(
         return novelty
     # Or a model's line would steer a model's prompts into paid images, with nobody looking.
     seen = await reading.autonomy.newest_plan_by_owner()
-    for edit in await reading.skill_edits.all(EditState.APPLIED):
+    for edit in await current_edits(reading, EditState.APPLIED):
         is_unseen = not (seen and edit.decided_at and edit.decided_at < seen)
         if edit.is_automatic and edit.skill in PLANNING_SKILLS and is_unseen:
             return f"it is the first since edit {edit.id} to {edit.skill} applied by itself"

@@ -58,7 +58,7 @@ async def ask_for_memory(
         return await agents.ask(payer, task)
     except HoldError as error:
         # The ledger takes every account for a pack's, and would send the owner to `edit`.
-        if error.hold.answer and error.hold.answer.subject == "pack":
+        if error.hold.is_own_budget:
             part, section = (
                 ("", "memory") if own <= share else (", a tenth of the shop's", "budget")
             )

@@ -11,7 +11,7 @@ from shopforge.environment import Environment
 from shopforge.errors import HoldError, UnusableInputError
 from shopforge.links import find_fault
 from shopforge.listing.downloads import PAGE, Archive, plan_archives, write_page
-from shopforge.messages.holds import Hold
+from shopforge.messages.holds import RETRY_REMEDY, Hold
 from shopforge.messages.pack import Pack
 from shopforge.messages.runs import Order
 from shopforge.public_bucket import PublicBucket
@@ -99,4 +99,4 @@ def _as_hold() -> Iterator[None]:
     try:
         yield
     except UnusableInputError as error:
-        raise HoldError(Hold(reason=str(error), remedy="Then run `retry`.")) from None
+        raise HoldError(Hold(reason=str(error), remedy=RETRY_REMEDY)) from None

@@ -13,7 +13,7 @@ from shopforge.messages.trials import Deal, MemoryUsed
 async def deal_in_force(reading: Transaction, pack: Pack) -> Deal | None:
     """Without any rule that has been retired since, by the owner or by another pack's results."""
     deal = await reading.trials.deal_of(pack.id)
-    if deal is None or deal.is_settled or not deal.rules:
+    if deal is None or not deal.rules or (deal.is_settled and not pack.state.is_live):
         return deal
     live = {rule.id for rule in await reading.rules.live(topic_of(pack))}
     return deal.model_copy(update={"rules": tuple(r for r in deal.rules if r.rule_id in live)})

@@ -15,11 +15,15 @@ from shopforge.merch.ip_gate import closed, text_of
 from shopforge.merch.mockup import close_up, on_shirt
 from shopforge.merch.typography import typeset
 from shopforge.messages.base import FileRef, Message
-from shopforge.messages.gates import Gate
+from shopforge.messages.holds import RETRY_REMEDY, Hold
 from shopforge.messages.merch_designs import Concept, Design, DesignState, Offer, Screening, Setback
 from shopforge.messages.settings import Settings
 from shopforge.store import FileStore
 from shopforge.vendors.requests import Commission
+
+DROP_AT_BUDGET = Hold(
+    reason="Its drop is at its budget.", remedy=f"Raise per_drop_usd in shop.toml. {RETRY_REMEDY}"
+)
 
 
 class _Layout(Message):
@@ -96,10 +100,8 @@ class DesignService:
         design, hold = await self._get(setback.number), setback.hold
         if not design.is_at_work:
             return
-        detail = hold.detail
-        if hold.answer and hold.answer.name is Gate.BUDGET and hold.answer.subject == "pack":
-            detail = "Its drop is at its budget. Raise per_drop_usd in shop.toml. Then run `retry`."
-        held = design.but(trouble=detail.replace("`retry`", f"`merch retry {design.number}`"))
+        told = DROP_AT_BUDGET if hold.is_own_budget else hold
+        held = design.but(trouble=told.detail_for(f"merch retry {design.number}"))
         if design.state is DesignState.PROPOSED:
             held = held.but(screening=closed(hold.reason))
         await self._move(design, held)

@@ -14,7 +14,7 @@ from shopforge.listing.wording import series
 from shopforge.merch import episodes
 from shopforge.merch.economics import margin_at
 from shopforge.messages.catalogue import Product, Variant
-from shopforge.messages.holds import Hold, Wait
+from shopforge.messages.holds import RETRY_REMEDY, Hold, Wait
 from shopforge.messages.merch_designs import Design, DesignState, Offer
 from shopforge.messages.money import money
 from shopforge.messages.settings import Settings
@@ -26,8 +26,6 @@ from shopforge.vendors.clients import Clients
 from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
 from shopforge.vendors.printful.gateway import PrintfulRefusedError
 from shopforge.vendors.printful.products import BlankVariant, PrintfulProducts, SyncVariant
-
-RETRY = "Then run `retry`."
 
 
 class ProductService:
@@ -117,7 +115,8 @@ class ProductService:
         if not address:
             raise _held(
                 "Printful has no address to fetch the print file from.",
-                f"Set `address` under [storefront] in shop.toml, or a public bucket. {RETRY}",
+                "Set `address` under [storefront] in shop.toml, or a public bucket. "
+                + RETRY_REMEDY,
             )
         url = f"{address}/{key}?try={design.failed_uploads + 1}"
         status = (await printful.fetch_file(url)).status
@@ -132,7 +131,7 @@ class ProductService:
             await transaction.merch_designs.save(now.but(failed_uploads=now.failed_uploads + 1))
         raise _held(
             f"Printful could not fetch the print file from {address}.",
-            f"See that the address can be reached from the internet. {RETRY}",
+            f"See that the address can be reached from the internet. {RETRY_REMEDY}",
         )
 
     @asynccontextmanager
@@ -142,9 +141,9 @@ class ProductService:
             async with calling_printful(self._database, self._clients) as gateway:
                 yield PrintfulProducts(gateway)
         except SetupError as error:
-            raise _held(str(error), f"{error.remedy} {RETRY}") from None
+            raise _held(str(error), f"{error.remedy} {RETRY_REMEDY}") from None
         except PrintfulRefusedError as error:
-            remedy = f'Products can be made only in a "Manual orders / API" store. {RETRY}'
+            remedy = f'Products can be made only in a "Manual orders / API" store. {RETRY_REMEDY}'
             raise _held(str(error), remedy) from None
         except VendorError as error:
             # Safe after a lost reply too, as the product is looked for first and its id is unique.
@@ -181,7 +180,7 @@ def _variants(blanks: dict[str, BlankVariant], made: list[SyncVariant]) -> tuple
     if missing := [size for size, blank in blanks.items() if blank.id not in printed]:
         raise _held(
             f"The product at Printful has no artwork for {series(missing)}.",
-            f"Delete it in your Printful store. {RETRY}",
+            f"Delete it in your Printful store. {RETRY_REMEDY}",
         )
     return tuple(
         Variant(size=size, sync_variant_id=printed[b.id], cost=b.price, in_stock=b.in_stock)

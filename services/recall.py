@@ -9,15 +9,13 @@ from shopforge.messages.memory_settings import MemorySettings
 from shopforge.messages.pack import Pack
 from shopforge.messages.settings import DenylistSettings
 
-SHIPPED_LISTS = DenylistSettings()
-
 
 async def recall(
     reading: Transaction,
     topic: Topic,
     settings: MemorySettings,
     *,
-    denylists: DenylistSettings = SHIPPED_LISTS,
+    denylists: DenylistSettings,
     with_template: bool = True,
     pack: Pack | None = None,
 ) -> Recalled:
@@ -39,7 +37,7 @@ async def recall_once(
     topic: Topic,
     settings: MemorySettings,
     *,
-    denylists: DenylistSettings = SHIPPED_LISTS,
+    denylists: DenylistSettings,
     with_template: bool = True,
 ) -> Recalled:
     """The same answer ever after, so that learning never makes finished steps be bought again."""

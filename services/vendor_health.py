@@ -2,13 +2,12 @@
 
 from db.database import Transaction
 from shopforge.errors import HoldError, WaitError
-from shopforge.messages.holds import Hold, Vendor, Wait
+from shopforge.messages.holds import RETRY_REMEDY, Hold, Vendor, Wait
 from shopforge.messages.settings import VendorSettings
 from shopforge.vendors.errors import RateLimitedError, SetupError, VendorError
 
 # With the default pause, about twenty minutes of failures.
 FAILURES_BEFORE_HOLD = 9
-RETRY_REMEDY = "Then run `retry`."
 
 
 async def require_unpaused(transaction: Transaction, vendor: Vendor) -> None:

@@ -29,5 +29,6 @@ class EvolutionWorkflow(CallsVendors):
         except FailureError as error:
             if (hold := hold_in(error)) is None:
                 raise
-            return Evolved(proposed=tuple(proposed), withdrawn=withdrawn, held=hold.reason)
+            held = hold.detail_for(self.command)
+            return Evolved(proposed=tuple(proposed), withdrawn=withdrawn, held=held)
         return Evolved(proposed=tuple(proposed), withdrawn=withdrawn)

@@ -4,7 +4,7 @@ from temporalio import workflow
 
 from workflows.calls import call
 from workflows.names import DESIGN_EXPERIMENT_WORKFLOW, LOOK_WORKFLOW
-from workflows.vendors import CallsVendors
+from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors
 
 with workflow.unsafe.imports_passed_through():
     from activities.experiments import ExperimentActivities
@@ -13,6 +13,8 @@ with workflow.unsafe.imports_passed_through():
 
 @workflow.defn(name=DESIGN_EXPERIMENT_WORKFLOW)
 class DesignExperimentWorkflow(CallsVendors):
+    patience_seconds = BRIEF_PATIENCE_SECONDS
+
     @workflow.run
     async def run(self, order: DesignOrder) -> int | None:
         designing = self._call_claude(ExperimentActivities.design_experiment, order, "Design it")

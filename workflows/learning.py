@@ -10,7 +10,7 @@ from temporalio.exceptions import ApplicationError, FailureError, WorkflowAlread
 from workflows.calls import Made, call, cause_of
 from workflows.evolution import EvolutionWorkflow
 from workflows.names import CONSOLIDATION_ID, CONSOLIDATION_WORKFLOW, LEARNING_WORKFLOW, MAIN_QUEUE
-from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors
+from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.learning import LearningActivities
@@ -28,6 +28,7 @@ with workflow.unsafe.imports_passed_through():
 LONGEST_TURN_POLL_SECONDS = 60
 # So that one run that hangs cannot stop the shop from ever learning again.
 LONGEST_CONSOLIDATION = timedelta(hours=3)
+COMMAND = "memory consolidate"
 
 
 async def start_learning(pack_id: str | None) -> None:
@@ -53,7 +54,8 @@ class _GoesOn:
         try:
             return await work
         except FailureError as error:
-            self._failures.append(cause_of(error))
+            hold = hold_in(error)
+            self._failures.append(hold.detail_for(COMMAND) if hold else cause_of(error))
             return None
 
     async def _commit(self, findings: Iterable[Receipt]) -> Consolidation:
@@ -102,7 +104,7 @@ class LearningWorkflow(_GoesOn):
 @workflow.defn(name=CONSOLIDATION_WORKFLOW)
 class ConsolidationWorkflow(_GoesOn, CallsVendors):
     patience_seconds = BRIEF_PATIENCE_SECONDS
-    command = "memory consolidate"
+    command = COMMAND
 
     @workflow.run
     async def run(self, order: LearningOrder) -> Consolidation:

@@ -11,7 +11,7 @@ from typing import Any
 from temporalio import workflow
 from temporalio.exceptions import ActivityError, ApplicationError, WorkflowAlreadyStartedError
 
-from workflows.calls import call, cause_of
+from workflows.calls import call, call_vendor, cause_of
 from workflows.learning import start_learning
 from workflows.names import (
     DESIGN_WORKFLOW,
@@ -24,7 +24,7 @@ from workflows.vendors import BRIEF_PATIENCE_SECONDS, CallsVendors, hold_in
 
 with workflow.unsafe.imports_passed_through():
     from activities.merch_drops import DropActivities
-    from shopforge.messages.holds import Hold
+    from shopforge.messages.holds import RETRY_REMEDY, Hold
     from shopforge.messages.merch_designs import DueWork, Setback
 
 
@@ -71,6 +71,9 @@ class DueDropsWorkflow(_ShirtWork):
     @workflow.run
     async def run(self) -> None:
         await start_runs(await call(DropActivities.find_due_drops, None, "See what is due"))
+        # A bucket that is away is tried next time, and must not keep the stock from being read.
+        with suppress(ActivityError):
+            await call_vendor(DropActivities.withdraw_print_files, None, "Withdraw print files")
         await self._call_patiently(DropActivities.refresh_shirt_stock, None, "Read costs and stock")
 
 
@@ -88,5 +91,5 @@ async def start_runs(work: DueWork) -> list[workflow.ChildWorkflowHandle[Any, An
 
 
 def _setback(number: int, error: ActivityError | ApplicationError) -> Setback:
-    hold = hold_in(error) or Hold(reason=cause_of(error), remedy="Then run `retry`.")
+    hold = hold_in(error) or Hold(reason=cause_of(error), remedy=RETRY_REMEDY)
     return Setback(number=number, hold=hold)

@@ -24,4 +24,5 @@ class NarrativeWorkflow(CallsVendors):
         except FailureError as error:
             if (hold := hold_in(error)) is None:
                 raise
-            return Narrative(awaits=f"a call that can be made. {hold.reason.rstrip('.')}")
+            told = hold.detail_for(self.command).removesuffix(".")
+            return Narrative(awaits=f"a call that can be made. {told}")

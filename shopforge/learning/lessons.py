@@ -13,7 +13,6 @@ from shopforge.messages.settings import DenylistSettings
 LONGEST_SENTENCE = 300
 # Of the longer sentence's words, those that the shorter must have too.
 SAME_SHARE = 0.75
-SAME_CONDITION_SHARE = 0.5
 _ARTICLES = frozenset({"a", "an", "the"})
 # One of these more, and a sentence may mean the opposite. "t" is what is left of "don't".
 _REVERSING = frozenset(
@@ -46,9 +45,9 @@ def says_the_same(one: Lesson, other: Lesson) -> bool:
         return False
     if one.scope is Scope.PROMPTING:
         return _nearly_equal(one.words, other.words)
-    conditions = terms_of(one.condition), terms_of(other.condition)
-    shared, fewest = len(conditions[0] & conditions[1]), min(map(len, conditions))
-    return shared >= SAME_CONDITION_SHARE * fewest and _nearly_equal(one.insight, other.insight)
+    # Conditions share most of their words, and one may be all that tells two apart.
+    fewer, more = sorted((terms_of(one.condition), terms_of(other.condition)), key=len)
+    return fewer <= more and _nearly_equal(one.insight, other.insight)
 
 
 def placed(lesson: Lesson, seen_in: Topic, rules: Iterable[Rule]) -> Rule | Lesson:

@@ -3,7 +3,9 @@
 from enum import StrEnum
 
 from shopforge.messages.base import Message
-from shopforge.messages.gates import GateAnswer
+from shopforge.messages.gates import Gate, GateAnswer
+
+RETRY_REMEDY = "Then run `retry`."
 
 
 class Vendor(StrEnum):
@@ -31,6 +33,16 @@ class Hold(Message):
     def detail(self) -> str:
         # A reason may end in a vendor's own words.
         return f"{self.reason.removesuffix('.')}. {self.remedy}"
+
+    @property
+    def is_own_budget(self) -> bool:
+        """As against the shop's budget for the day."""
+        answer = self.answer
+        return answer is not None and answer.name is Gate.BUDGET and answer.subject == "pack"
+
+    def detail_for(self, command: str) -> str:
+        """For work that is no pack's, and goes on by another command."""
+        return self.detail.replace("`retry`", f"`{command}`")
 
 
 class Wait(Message):

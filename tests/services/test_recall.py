@@ -4,13 +4,14 @@ from services.recall import recall, recall_for
 from shopforge.messages.memory import Origin, RuleState, TemplateState, Topic
 from shopforge.messages.memory_settings import MemorySettings
 from shopforge.messages.pack import ArtSource
+from shopforge.messages.settings import DenylistSettings
 from tests.memory import a_lesson, a_recipe, an_episode
 from tests.packs import a_pack
 
 
 async def recalled(database, **topic):
     async with database.snapshot() as reading:
-        return await recall(reading, Topic(**topic), MemorySettings())
+        return await recall(reading, Topic(**topic), MemorySettings(), denylists=DenylistSettings())
 
 
 async def test_episodes_are_recalled_by_topic_until_archived_and_stay_evidence(database):

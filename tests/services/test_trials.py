@@ -75,6 +75,7 @@ class Bench:
             await transaction.reviews.add(pack_id, a_review(Proposal(artworks=artworks)))
             await transaction.packs.set_choices(pack_id, choices)
             await transaction.packs.set_state(pack_id, state)
+        self.pack = self.pack.but(state=state)
         await self.settle()
 
     async def settle(self):
@@ -135,6 +136,16 @@ async def test_a_rule_that_the_owner_retires_at_the_plan_reaches_no_image(bench,
     await recall_for(database, bench.pack)
     async with database.snapshot() as reading:
         assert (await memory_used(reading, bench.pack)).rules == ()
+
+
+async def test_a_rule_retired_after_a_rejection_reaches_no_image_of_the_retry(bench, database):
+    rule = await bench.rule()
+    await bench.plan("pack", first_takes(4))
+    await bench.end(state=PackState.REJECTED)
+    async with database.transaction() as transaction:
+        await transaction.rules.set_state(rule, RuleState.RETIRED, "I like corners.")
+    bench.pack = bench.pack.but(state=PackState.WORKING)
+    assert not any(words for _, words in await bench.sent())
 
 
 async def test_authorship_has_memorys_words_and_gives_no_half_away(bench, database, store, gemini):

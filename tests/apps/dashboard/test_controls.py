@@ -4,9 +4,9 @@ from apps.dashboard.controls import in_page_words
 from apps.dashboard.rendering import prose
 from services.art_review import EARLIER_TAKES
 from services.draft_corrections import GONE
-from services.vendor_health import RETRY_REMEDY
 from shopforge.gates.budget import DAY_REMEDY, PACK_REMEDY
 from shopforge.gates.delivery import check_link
+from shopforge.messages.holds import RETRY_REMEDY
 from shopforge.messages.links import LinkFault
 from shopforge.vendors.pinterest import CONNECT
 
@@ -18,6 +18,7 @@ from shopforge.vendors.pinterest import CONNECT
         ("It is held. `status ferns-2` shows it.", "It is held. The pack's page shows it."),
         ("So: `shopforge approve ferns --drop 2,3` gains A1.", "So: dropping 2,3 gains A1."),
         ("Put a working GEMINI_API_KEY in .env.", "Put a working GEMINI_API_KEY in Settings."),
+        ("Run `merch retry 4` to ask again.", "Use “Try again” to ask again."),
         ("Run `shopforge clean`.", "Run `shopforge clean`."),
     ],
 )

@@ -24,8 +24,17 @@ def test_a_rewording_is_the_same_rule_and_an_opposite_is_not(other, is_same):
     assert says_the_same(a_lesson(WARM), a_lesson(other)) == is_same
 
 
-def test_the_same_advice_on_another_condition_is_another_rule():
-    assert not says_the_same(a_lesson(WARM), a_lesson(WARM, condition="Christmas is near"))
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("The theme is for children", "Christmas is near", False),
+        ("The theme is for children", "The theme is for kitchens", False),
+        ("The pack has one artwork", "The pack has many artworks", False),
+        ("The theme is for children", "The theme is meant for children", True),
+    ],
+)
+def test_the_same_advice_on_another_condition_is_another_rule(one, other, is_same):
+    assert says_the_same(a_lesson(WARM, condition=one), a_lesson(WARM, condition=other)) == is_same
 
 
 def test_a_harmful_rule_does_not_come_back_under_a_wider_reach():
