@@ -4,6 +4,7 @@ import secrets
 from datetime import datetime, timedelta
 
 from db.database import Database, Transaction
+from services.printful import calling_printful
 from shopforge.environment import Environment
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.messages.catalogue import Product, SyncVariantId
@@ -111,7 +112,8 @@ class Checkout:
         """So that a wrong key, country or tax setting is found by the owner, and not by a buyer."""
         async with self._database.snapshot() as reading:
             now = await reading.merch_orders.now()
-        await anext(PrintfulOrders(self._clients.printful()).made_since(now), None)
+        async with calling_printful(self._database, self._clients) as gateway:
+            await anext(PrintfulOrders(gateway).made_since(now), None)
         merch, store = self._settings.merch, self._settings.storefront
         basket = Basket(
             slug="trial",

@@ -39,6 +39,9 @@ async def resume_for_new_keys(shop: Shop) -> None:
             digest = Clients(shop.environment).key_digest(vendor)
         async with shop.database.transaction() as transaction:
             is_new = await transaction.vendors.change_key(vendor, digest)
+            if is_new and vendor is Vendor.STRIPE:
+                # It was the old key's, and with no key no drain runs to end it.
+                await transaction.merch_store.clear_drain_trouble()
         if is_new and digest:
             await resume_held_by(shop, vendor, f"The {vendor} key was changed.")
             await wake_working_packs(shop)

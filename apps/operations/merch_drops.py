@@ -171,6 +171,8 @@ async def start_work(shop: Shop, work: DueWork, *, wait: bool) -> None:
     from temporalio.client import WorkflowFailureError
     from temporalio.common import WorkflowIDConflictPolicy
 
+    from workflows.calls import cause_of
+
     client, join = await shop.temporal(), WorkflowIDConflictPolicy.USE_EXISTING
     with explaining_temporal():
         runs = [
@@ -182,7 +184,7 @@ async def start_work(shop: Shop, work: DueWork, *, wait: bool) -> None:
         try:
             await asyncio.gather(*(run.result() for run in runs if wait))
         except WorkflowFailureError as error:
-            cause = error.cause.__cause__ or error.cause
+            cause = cause_of(error.cause).removesuffix(".")
             raise ShopForgeError(f"The run failed: {cause}. See `merch status`.") from error
 
 

@@ -12,6 +12,7 @@ from apps.operations.patience import poll
 from apps.operations.shop import Shop, explaining_temporal
 from services.merch_alarms import alarms
 from services.merch_checkout import REFERENCE_PREFIX, Checkout, lacking, selling_mode
+from services.printful import calling_printful
 from shopforge.errors import ShopForgeError, UnusableInputError
 from shopforge.merch.order_acts import with_ending, with_refund, with_reorder
 from shopforge.merch.order_alarms import alarm_of
@@ -187,8 +188,11 @@ async def _act(
 
 
 async def _placed_by_hand(shop: Shop, printful_id: int) -> PrintReading:
-    async with Clients(shop.environment) as clients:
-        reading = await PrintfulOrders(clients.printful()).find(printful_id)
+    async with (
+        Clients(shop.environment) as clients,
+        calling_printful(shop.database, clients) as gateway,
+    ):
+        reading = await PrintfulOrders(gateway).find(printful_id)
     if reading is None:
         raise UnusableInputError(f"Your Printful store has no order {printful_id}.")
     if (reading.external_id or "").startswith(REFERENCE_PREFIX):

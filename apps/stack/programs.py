@@ -98,3 +98,7 @@ class Storefront(Site):
             # A slip in the settings should not close a store that is open.
             return
         super().follow(request, code)
+
+    def _fingerprint(self, code: str) -> str:
+        """It reads the keys and settings for each request, and a restart would refuse buyers."""
+        return f"{code} {self.is_wanted}"

@@ -1,5 +1,7 @@
 """The names of the countries that stores most often ship to. Any other goes by its code."""
 
+from shopforge.listing.wording import series
+
 NAMES = {
     "AT": "Austria",
     "AU": "Australia",
@@ -43,5 +45,4 @@ NAMES = {
 
 
 def countries_in_words(codes: tuple[str, ...]) -> str:
-    *others, last = (NAMES.get(code, code) for code in dict.fromkeys(codes))
-    return f"{', '.join(others)} and {last}" if others else last
+    return series(NAMES.get(code, code) for code in dict.fromkeys(codes))

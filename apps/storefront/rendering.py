@@ -20,7 +20,9 @@ from shopforge.settings import load_settings
 async def _with_current_keys(request: Request) -> Shop:
     """On a server, nothing restarts the storefront when .env changes."""
     shop: Shop = request.app.state.shop
-    shop.environment = load_environment(shop.home)
+    # A slip in the file should not close a store that is open.
+    with suppress(UnusableInputError):
+        shop.environment = load_environment(shop.home)
     return shop
 
 

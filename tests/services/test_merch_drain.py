@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import asyncpg
 
+from apps.operations.holds import resume_for_new_keys
 from shopforge.messages.merch_orders import OrderMove, Stage, StripeEvent
 from shopforge.vendors.stripe import client as stripe_client
 from tests.vendors import stripe as stripe_api
@@ -122,7 +123,11 @@ async def test_a_drain_that_fails_reads_the_same_days_again(counter):
 async def test_a_store_that_has_closed_rings_no_alarm_for_its_missing_key(counter):
     await counter.check_out()
     await counter.use_keys(stripe_secret_key="sk_live_revoked")
+    await resume_for_new_keys(counter.shop)
     await counter.drain()
+    assert await counter.alarm_kinds() == ["drain"]
     await counter.use_keys(stripe_secret_key=None)
+    await resume_for_new_keys(counter.shop)
+    assert await counter.alarms() == []
     assert not (await counter.drain()).is_configured
     assert await counter.alarms() == []

@@ -28,6 +28,13 @@ async def test_the_price_comes_from_the_server(counter, visitor):
     assert (await counter.order(session)).basket.sync_variant_id == 5003
 
 
+async def test_a_slip_in_the_keys_does_not_close_the_store(counter, visitor):
+    await counter.stock()
+    with counter.shop.home.keys_file.open("a") as keys:
+        keys.write("PRINTFUL_STORE_ID=My store\n")
+    assert (await visitor.post(BUY, data={"size": "M"})).status_code == 303
+
+
 async def test_what_cannot_be_bought_opens_no_checkout(counter, visitor):
     await counter.stock()
     forms = [{}, {"size": "XL"}, {"size": "\0"}]
