@@ -3,8 +3,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from db.proposals import each_in_proposal
-from db.repository import Repository
+from db.repository import Repository, each_in
 from db.tables import packs, reviews
 from db.tables_evolution import autonomy_entries as entries
 from db.tables_memory import recalls
@@ -54,11 +53,10 @@ class Autonomy(Repository):
 
     async def plans_by_owner(self) -> list[PlanTraits]:
         """Those that the owner approved in person."""
+        plan = reviews.c.proposal
         query = sa.select(
-            each_in_proposal("$.prompts[*] ? (@.spare == false).author").label("authors"),
-            each_in_proposal('$.lessons[*] ? (@.use == "on_trial").rule_id').label(
-                "rules_on_trial"
-            ),
+            each_in(plan, "$.prompts[*] ? (@.spare == false).author").label("authors"),
+            each_in(plan, '$.lessons[*] ? (@.use == "on_trial").rule_id').label("rules_on_trial"),
             recalls.c.template_id,
             reviews.c.proposal["estimate"]["least_usd"].astext.label("least_usd"),
         ).outerjoin_from(reviews, recalls, recalls.c.account == reviews.c.pack_id)

@@ -45,6 +45,10 @@ class LinkChecks(Repository):
         rows = await self._connection.execute(sa.select(link_checks))
         return {row["pack_id"]: LinkCheck.model_validate(row) for row in rows.mappings()}
 
+    async def forget_unless(self, pack_id: str, link: str) -> None:
+        of_another = link_checks.c.pack_id == pack_id, link_checks.c.link != link
+        await self._connection.execute(sa.delete(link_checks).where(*of_another))
+
     async def save(self, check: LinkCheck) -> None:
         values = check.model_dump()
         await self._connection.execute(

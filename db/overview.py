@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 from decimal import Decimal
-from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 
 from db.ledger import UNDER_WAY
 from db.pack_rows import ROWS, SHOWN_STATE, row_of
-from db.repository import Repository
+from db.repository import Repository, each_in
 from db.tables import ledger, packs, reviews
 from db.tables_batches import batch_packs, corrections
 from db.tables_etsy import link_checks, listings
@@ -113,10 +111,10 @@ class Overview(Repository):
         )
         query = sa.select(
             packs.c.id,
-            _all(packs.c.brief, "$.originals[*].file"),
-            _all(latest.c.proposal, '$.files[*] ? (@.name starts with "photos/01").file'),
-            _all(latest.c.proposal, "$.artworks[*] ? (@.kept == true).number"),
-            _all(latest.c.proposal, "$.pictures[*]"),
+            each_in(packs.c.brief, "$.originals[*].file"),
+            each_in(latest.c.proposal, '$.files[*] ? (@.name starts with "photos/01").file'),
+            each_in(latest.c.proposal, "$.artworks[*] ? (@.kept == true).number"),
+            each_in(latest.c.proposal, "$.pictures[*]"),
         )
         rows = await self._connection.execute(
             query.outerjoin(latest, sa.true()).where(packs.c.id.in_(ids))
@@ -158,7 +156,3 @@ def _matching(words: str, batch: str) -> list[sa.ColumnElement[bool]]:
     conditions = [known_as.icontains(word, autoescape=True) for word in words.split()]
     members = sa.select(batch_packs.c.pack_id).where(batch_packs.c.batch_id == batch)
     return [*conditions, packs.c.id.in_(members)] if batch else conditions
-
-
-def _all(document: sa.ColumnElement[object], path: str) -> sa.ColumnElement[Any]:
-    return sa.func.jsonb_path_query_array(document, sa.cast(path, JSONPATH), type_=JSONB)

@@ -5,6 +5,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from db.repository import NOW, Repository
 from db.tables_pins import pin_sets, pins
+from shopforge.errors import UnusableInputError
 from shopforge.messages.pins import PickedPin, PinSet, PinState
 
 
@@ -23,8 +24,9 @@ class Pins(Repository):
         return PinSet.model_validate(row) if row else None
 
     async def get_set(self, pack_id: str) -> PinSet:
-        query = sa.select(pin_sets).where(pin_sets.c.pack_id == pack_id)
-        return PinSet.model_validate((await self._connection.execute(query)).mappings().one())
+        if (pin_set := await self.find_set(pack_id)) is None:
+            raise UnusableInputError(f"Pack {pack_id} has no pins yet.")
+        return pin_set
 
     async def all_sets(self) -> list[PinSet]:
         rows = await self._connection.execute(sa.select(pin_sets).order_by(pin_sets.c.created_at))

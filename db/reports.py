@@ -5,8 +5,7 @@ from collections import defaultdict
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from db.proposals import each_in_proposal
-from db.repository import Repository
+from db.repository import Repository, each_in
 from db.tables import episodes, packs, reviews, takes
 from db.tables_evolution import reports
 from shopforge.messages.episodes import SCORES, EpisodeType, Valence
@@ -58,8 +57,8 @@ class Reports(Repository):
         )
         query = sa.select(
             reviews.c.pack_id,
-            each_in_proposal("$.artworks[*] ? (@.kept == true).number").label("kept"),
-            each_in_proposal("$.kit.opinions[*]").label("opinions"),
+            each_in(reviews.c.proposal, "$.artworks[*] ? (@.kept == true).number").label("kept"),
+            each_in(reviews.c.proposal, "$.kit.opinions[*]").label("opinions"),
         ).where(sa.tuple_(reviews.c.pack_id, reviews.c.sequence).in_(latest))
         rows = (await self._connection.execute(query)).mappings()
         return {row["pack_id"]: Shown.model_validate(row) for row in rows}

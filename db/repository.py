@@ -2,12 +2,19 @@
 
 import zlib
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import JSONB, JSONPATH
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 # Not `now()`, which stands still from before a transaction waits for a lock.
 NOW = sa.func.clock_timestamp(type_=sa.DateTime(timezone=True))
+
+
+def each_in(document: sa.ColumnElement[Any], path: str) -> sa.ColumnElement[Any]:
+    """Reads a little of a large JSON document, for queries over every pack."""
+    return sa.func.jsonb_path_query_array(document, sa.cast(path, JSONPATH), type_=JSONB)
 
 
 class Repository:

@@ -94,8 +94,7 @@ class PackService:
                 except RefusedError as refusal:
                     ruling = Ruling(outcome=None, detail=str(refusal))
                 else:
-                    # Giving up a correction is no verdict on the pack.
-                    if not (isinstance(decision, Rejection) and ruling.outcome is Outcome.LIFTED):
+                    if _is_verdict(decision, ruling, shown):
                         await record_decision(transaction, pack, signal.id, decision, ruling)
                         await autonomy.note_decision(transaction, pack, shown, decision)
                 await transaction.decisions.add(signal, ticket, ruling)
@@ -177,6 +176,16 @@ class PackService:
         return not all(self._store.has(entry.file) for entry in review.proposal.files)
 
 
+def _is_verdict(
+    decision: Approval | Edit | Rejection, ruling: Ruling, shown: Review | None
+) -> bool:
+    """A correction that is given up, or an approval that was not taken, judges nothing."""
+    if isinstance(decision, Rejection):
+        return ruling.outcome is not Outcome.LIFTED
+    is_plain_approval = not (asks_for_changes(decision) or (shown and shown.proposal.hold))
+    return not (is_plain_approval and ruling.outcome is Outcome.CHANGED)
+
+
 def _has_stale_estimate(pack: Pack, shown: Proposal) -> bool:
     """A decision brings the pack's prices up to date, and the owner agreed to the old ones."""
     return shown.estimate is not None and shown.estimate != estimate_cost(pack, shown.prompts)
@@ -226,6 +235,8 @@ async def _approve_listing(
     await transaction.reviews.add_clearance(pack.id, review, clearance)
     if clearance.verdict is not Verdict.PASS:
         raise RefusedError(clearance.detail)
+    kit = review.proposal.kit
+    await transaction.link_checks.forget_unless(pack.id, kit.link if kit else "")
     return Ruling(outcome=Outcome.APPROVED, detail=f"Approved revision {review.revision}.")
 
 

@@ -136,12 +136,10 @@ class PinPostService:
         async with self._database.transaction() as transaction:
             await transaction.pins.lock()
             now, picked = await transaction.pins.now(), claim.picked
-            released = picked.changed(holder=None, leased_until=None)
+            released = picked.but(holder=None, leased_until=None)
             if isinstance(outcome, str):
-                posted = released.changed(state=PinState.POSTED, pinterest_id=outcome, detail="")
-                await transaction.pins.save(
-                    posted if claim.is_in_doubt else posted.changed(slot=now)
-                )
+                posted = released.but(state=PinState.POSTED, pinterest_id=outcome, detail="")
+                await transaction.pins.save(posted if claim.is_in_doubt else posted.but(slot=now))
             # Otherwise this attempt outlived its lease, and another has taken the pin over.
             elif picked in await transaction.pins.of_pack(picked.pack_id):
                 await _fail(transaction, Claim(released, claim.is_in_doubt), outcome, settings)
@@ -159,7 +157,7 @@ async def _claim(transaction: Transaction, pack_id: str, settings: Settings) -> 
     now, settling = await transaction.pins.now(), timedelta(minutes=settings.pins.settle_minutes)
     for each in await transaction.pins.on_calendar(timedelta(0)):
         if each.holder and holders.is_known_dead(each.holder):
-            await transaction.pins.save(each.changed(holder=None, leased_until=now + settling))
+            await transaction.pins.save(each.but(holder=None, leased_until=now + settling))
     standing = await standing_of(transaction, pack_id)
     if standing.stage is not PinsStage.POSTING or standing.seconds > 0:
         return None
@@ -172,7 +170,7 @@ async def _claim(transaction: Transaction, pack_id: str, settings: Settings) -> 
     if picked is None or (picked.slot > now and not is_in_doubt):
         return None
     lease = timedelta(seconds=holders.lease_seconds(settings.vendors.timeout_seconds)) + settling
-    claimed = picked.changed(
+    claimed = picked.but(
         state=PinState.SENDING, holder=holders.this_process(), leased_until=now + lease
     )
     await transaction.pins.save(claimed)
@@ -190,34 +188,34 @@ async def _fail(
 ) -> None:
     now, picked = await transaction.pins.now(), claim.picked
     retry = timedelta(minutes=settings.retry_minutes)
-    counted = picked.changed(failures=picked.failures + 1)
+    counted = picked.but(failures=picked.failures + 1)
     is_last = counted.failures >= MOST_FAILURES
     # A search that failed has settled nothing.
-    after = picked if claim.is_in_doubt else picked.changed(state=PinState.QUEUED)
+    after = picked if claim.is_in_doubt else picked.but(state=PinState.QUEUED)
     match error:
         case None if is_last:
-            after = counted.changed(state=PinState.UNKNOWN, detail=IN_DOUBT)
+            after = counted.but(state=PinState.UNKNOWN, detail=IN_DOUBT)
         case None:
-            after = counted.changed(state=PinState.QUEUED, detail="")
+            after = counted.but(state=PinState.QUEUED, detail="")
         case ReplyLostError():
             settled = now + timedelta(minutes=settings.settle_minutes)
-            after = picked.changed(leased_until=settled, detail=f"{error} It will be looked for.")
+            after = picked.but(leased_until=settled, detail=f"{error} It will be looked for.")
             if not claim.is_in_doubt:
-                after = after.changed(slot=now)
+                after = after.but(slot=now)
         case ListTooLongError() | PinRefusedError() | NotNowError() | TrialAppError() if (
             claim.is_in_doubt
         ):
-            after = picked.changed(state=PinState.UNKNOWN, detail=IN_DOUBT)
+            after = picked.but(state=PinState.UNKNOWN, detail=IN_DOUBT)
         case NotNowError() if not is_last:
-            after = counted.changed(state=PinState.QUEUED, slot=now + retry, detail=str(error))
+            after = counted.but(state=PinState.QUEUED, slot=now + retry, detail=str(error))
         case ListTooLongError() | PinRefusedError() | NotNowError():
-            after = picked.changed(state=PinState.REFUSED, detail=str(error))
+            after = picked.but(state=PinState.REFUSED, detail=str(error))
         case TrialAppError():
-            after = picked.changed(state=PinState.REFUSED, detail=str(error))
+            after = picked.but(state=PinState.REFUSED, detail=str(error))
             rest = await transaction.pins.of_pack(picked.pack_id)
             queued = (each for each in rest if each.state is PinState.QUEUED)
             await transaction.pins.save(
-                *(p.changed(state=after.state, detail=after.detail) for p in queued)
+                *(p.but(state=after.state, detail=after.detail) for p in queued)
             )
         case SetupError():
             hold = Hold(reason=str(error), remedy=error.remedy, vendor=Vendor.PINTEREST)

@@ -40,7 +40,7 @@ async def slotted(
     start, end = max(earliest, pins[0].not_before or earliest), pins[0].not_after
     for wanted in (spread(start, end, len(pins)), [start] * len(pins)):
         calendar = Calendar(taken, settings)
-        placed = [p.changed(slot=calendar.take(at)) for p, at in zip(pins, wanted, strict=True)]
+        placed = [p.but(slot=calendar.take(at)) for p, at in zip(pins, wanted, strict=True)]
         if not any(each.is_too_late for each in placed):
             break
     return placed
@@ -60,9 +60,9 @@ async def respace(
     slot = now + timedelta(seconds=pause.seconds if pause else 0)
     moved = []
     for each in sorted(queued, key=lambda each: each != first):
-        due = each.changed(slot=calendar.first_free(max(slot, each.slot)))
+        due = each.but(slot=calendar.first_free(max(slot, each.slot)))
         if due.is_too_late:
-            moved.append(each.changed(state=PinState.CANCELLED, detail=WINDOW_CLOSED))
+            moved.append(each.but(state=PinState.CANCELLED, detail=WINDOW_CLOSED))
             continue
         slot = calendar.take(due.slot)
         if slot != each.slot:

@@ -145,9 +145,7 @@ class PinService:
     ) -> Ruling:
         settings = self._settings().pins
         leaving = (PinState.QUEUED, PinState.REFUSED, PinState.EXPORTED)
-        exported = [
-            p.changed(state=PinState.EXPORTED, detail="") for p in pins if p.state in leaving
-        ]
+        exported = [p.but(state=PinState.EXPORTED, detail="") for p in pins if p.state in leaving]
         if not exported:
             raise RefusedError(
                 f"Pick the pins to export: `pins {pin_set.pack_id} --pick N,N --export`."
@@ -170,7 +168,7 @@ class PinService:
         unknown = [each for each in pins if each.state is PinState.UNKNOWN]
         if not (refused or unknown or pin_set.hold):
             raise RefusedError("No pin is held or refused, so there is nothing to try again.")
-        queued = [each.changed(state=PinState.QUEUED, failures=0, detail="") for each in refused]
+        queued = [each.but(state=PinState.QUEUED, failures=0, detail="") for each in refused]
         queued = await slotted(transaction, queued, timedelta(0), settings)
         if not (unknown or pin_set.hold):
             _require_one_in_time(queued)
@@ -178,7 +176,7 @@ class PinService:
         await transaction.pins.save_set(pin_set.model_copy(update={"hold": None}))
         # As pins that are being sent, they are looked for before they are sent again.
         await transaction.pins.save(
-            *(each.changed(state=PinState.SENDING, failures=0, detail="") for each in unknown)
+            *(each.but(state=PinState.SENDING, failures=0, detail="") for each in unknown)
         )
         await respace(transaction, await transaction.pins.now(), settings)
         return Ruling(outcome=Outcome.CHANGED, detail=f"Trying again.{_too_late(late)}")
@@ -198,7 +196,7 @@ def _require_one_in_time(pins: list[PickedPin]) -> None:
 async def _save_or_cancel(transaction: Transaction, pins: list[PickedPin]) -> list[int]:
     """Returns the numbers of those that it cancelled, for missing their window."""
     cancelled = {"state": PinState.CANCELLED, "detail": WINDOW_CLOSED}
-    await transaction.pins.save(*(p.changed(**cancelled) if p.is_too_late else p for p in pins))
+    await transaction.pins.save(*(p.but(**cancelled) if p.is_too_late else p for p in pins))
     return sorted(each.pin.number for each in pins if each.is_too_late)
 
 
@@ -215,10 +213,11 @@ async def _redo(
             f"Some pins are still to go out. Wait, or run `pins {pin_set.pack_id} --cancel` first."
         )
     address = listing_address(redo.listing) if redo.listing else pin_set.listing_url
-    await _link(transaction, pin_set.pack_id, address)
+    if redo.listing:
+        await _link(transaction, pin_set.pack_id, address)
     # No later decision reaches this set, so nothing of it may go on asking for the owner.
     unsettled = (each for each in pins if each.state in (PinState.REFUSED, PinState.UNKNOWN))
-    await transaction.pins.save(*(each.changed(state=PinState.CANCELLED) for each in unsettled))
+    await transaction.pins.save(*(each.but(state=PinState.CANCELLED) for each in unsettled))
     fresh = PinSet(pack_id=pin_set.pack_id, listing_url=address, take=pin_set.take + 1)
     await transaction.pins.save_set(fresh)
     return Ruling(outcome=Outcome.CHANGED, detail="Drawing another set.")
@@ -244,7 +243,7 @@ async def _reject(transaction: Transaction, pin_set: PinSet, pins: list[PickedPi
     ]
     if not left:
         raise RefusedError("No pin is left to cancel.")
-    await transaction.pins.save(*(p.changed(state=PinState.CANCELLED, detail="") for p in left))
+    await transaction.pins.save(*(p.but(state=PinState.CANCELLED, detail="") for p in left))
     await _give_up_on_doubts(transaction, pins)
     await _decide(transaction, pin_set)
     detail = f"Cancelled {counted(len(left), 'pin')}. What is already on Pinterest stays there."
@@ -266,5 +265,5 @@ async def _decide(transaction: Transaction, pin_set: PinSet) -> None:
 async def _give_up_on_doubts(transaction: Transaction, pins: list[PickedPin]) -> None:
     doubtful = (each for each in pins if each.state is PinState.SENDING)
     await transaction.pins.save(
-        *(each.changed(state=PinState.UNKNOWN, detail=IN_DOUBT) for each in doubtful)
+        *(each.but(state=PinState.UNKNOWN, detail=IN_DOUBT) for each in doubtful)
     )

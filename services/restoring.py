@@ -23,7 +23,7 @@ async def note_restore(transaction: Transaction, backed_up_at: datetime) -> None
     # As pins that are being sent, they are looked for at once, and take no new slot if found.
     now, pins = await transaction.pins.now(), await transaction.pins.on_calendar(MEMORY)
     due = (each for each in pins if each.state is PinState.QUEUED and each.slot <= now)
-    await transaction.pins.save(*(each.changed(state=PinState.SENDING) for each in due))
+    await transaction.pins.save(*(each.but(state=PinState.SENDING) for each in due))
 
 
 async def find_earlier_listing(

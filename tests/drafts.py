@@ -109,7 +109,7 @@ class Seller:
         await self._patiently(self.drafts.check_draft, self.order)
         assert (await self.packs.finish(self.order)).stage is Stage.DONE
 
-    async def correct(self, contents=None, promise=PROMISE, *, edit=None, **fields):
+    async def correct(self, contents=None, promise=PROMISE, *, edit=None, link=None, **fields):
         """Takes a done pack to the review of a correction. A path with None leaves the kit."""
         typed = (
             edit or {name: fields[name] for name in fields if name != "photos"} or {"theme": "X"}
@@ -118,7 +118,7 @@ class Seller:
             pack = await transaction.packs.get(self.id, lock=True)
             approved = await transaction.reviews.approved(self.id)
             await corrections.begin(transaction, pack, Edit(revision=approved.revision, **typed))
-        kit = approved.proposal.kit
+        kit = approved.proposal.kit if link is None else approved.proposal.kit.but(link=link)
         files = {entry.name: entry.file for entry in approved.proposal.files} | {
             path: text and self.store.put(text.encode()) for path, text in (contents or {}).items()
         }

@@ -146,5 +146,5 @@ class PinShop:
                 lease = each.leased_until and each.leased_until - gone
                 closes = each.not_after and each.not_after - gone
                 await transaction.pins.save(
-                    each.changed(slot=each.slot - gone, leased_until=lease, not_after=closes)
+                    each.but(slot=each.slot - gone, leased_until=lease, not_after=closes)
                 )

@@ -18,6 +18,7 @@ from apps.stack.external import external_endpoints, load_environment
 from apps.stack.install import TEMPORAL_CLI_VERSION, ensure_servers
 from apps.stack.postgres import running_alone
 from apps.stack.temporal import DATABASE_FILE
+from apps.stack.temporal_client import connect
 from db.database import Database
 from services.restoring import note_restore
 from shopforge import backup_file
@@ -34,6 +35,10 @@ WHEREABOUTS = ("TEMPORAL_", "DATABASE_URL", "SHOPFORGE_FILES_URL", "SHOPFORGE_DA
 async def restore(path: Path, say: Say) -> Manifest:
     home = Home.locate()
     home.create()
+    environment = load_environment(home)
+    if external := external_endpoints(home, environment):
+        # Once the database is filled, the restore cannot be run again.
+        await connect(external, environment)
     with backup_file.reading(path) as (archive, manifest), _new_database(home, say) as url:
         async with (
             Database.open(url, migrate=False) as database,

@@ -16,6 +16,7 @@ from shopforge.messages.drafts import DraftState
 from shopforge.messages.holds import Vendor
 from shopforge.messages.pack import PackState
 from shopforge.vendors.errors import SetupError
+from shopforge.vendors.etsy.client import LISTED_STATES, Etsy
 
 
 async def send(shop: Shop, pack_id: str, say: Say, *, anew: bool) -> None:
@@ -59,19 +60,16 @@ async def take_over(shop: Shop, pack_id: str) -> None:
 
 
 async def _start_afresh(shop: Shop, connections: Connections, status: PackStatus) -> None:
-    # The owner may have tied the pack to another listing than its draft.
-    known = {status.listing_id, status.draft.listing_id if status.draft else None}
-    for listing_id in filter(None, known):
-        try:
-            async with connections.etsy() as etsy:
-                listing = await etsy.listing(listing_id)
-        except SetupError as error:
-            raise ShopForgeError(f"{error} {error.remedy}") from None
-        if listing:
-            raise UnusableInputError(
-                f"Etsy still has listing {listing_id}, and a pack has only one. "
-                "Delete it in Shop Manager first."
-            )
+    try:
+        async with connections.etsy() as etsy:
+            listing_id = await _still_listed(etsy, status)
+    except SetupError as error:
+        raise ShopForgeError(f"{error} {error.remedy}") from None
+    if listing_id:
+        raise UnusableInputError(
+            f"Etsy still has listing {listing_id}, and a pack has only one. "
+            "Delete it in Shop Manager first."
+        )
     async with shop.database.transaction() as transaction:
         pack = await transaction.packs.get(status.pack.id, lock=True)
         # Otherwise another `send` has got there first.
@@ -79,6 +77,21 @@ async def _start_afresh(shop: Shop, connections: Connections, status: PackStatus
             await transaction.listings.unlink(pack.id)
             if status.draft:
                 await forget_listing(transaction, status.draft)
+
+
+async def _still_listed(etsy: Etsy, status: PackStatus) -> int | None:
+    drafted, tied = status.draft.listing_id if status.draft else None, status.listing_id
+    if drafted and await etsy.listing(drafted):
+        return drafted
+    if tied in (None, drafted):
+        return None
+    # The owner typed this one, so it may be another shop's, and is looked for in their own lists.
+    scans = [await etsy.listings(state) for state in LISTED_STATES]
+    if any(each.listing_id == tied for scan in scans for each in scan.items):
+        return tied
+    if not all(scan.is_whole for scan in scans):
+        raise ShopForgeError("Etsy's list of your listings has gaps. Try again in a while.")
+    return None
 
 
 async def _is_as_seen(transaction: Transaction, status: PackStatus) -> bool:

@@ -141,9 +141,6 @@ class PickedPin(Message):
     def is_too_late(self) -> bool:
         return self.not_after is not None and self.slot > self.not_after
 
-    def changed(self, **changes: object) -> "PickedPin":
-        return self.model_copy(update=changes)
-
 
 class PinPick(Decision):
     """Picks the pins in `pick`, or else every pin that is not in `drop`."""

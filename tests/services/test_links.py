@@ -60,3 +60,16 @@ async def test_a_link_dies_at_once_or_after_repeated_trouble_and_can_recover(dat
     statuses = [200, 404, 503, 200, *[503] * FAILURES_BEFORE_DEAD, 200]
     assert [await dead_after(status) for status in statuses] == [0, 1, 1, 0, 0, 0, 1, 0]
     assert {request.path for request in host.requests} == {"/set"}
+
+
+@pytest.mark.parametrize(("path", "is_dead"), [("/set", True), ("/new", False), ("", False)])
+async def test_a_dead_link_is_forgotten_once_another_is_approved(
+    database, home, host, path, is_dead
+):
+    seller, host.pages["/set"] = Seller(database, home, {}), Response(404)
+    await seller.approve(link=f"{host.url}/set")
+    assert await LinkService(database, Environment()).check_links() == 1
+    await seller.correct(link=path and host.url + path)
+    await seller.decide("approve")
+    async with database.snapshot() as reading:
+        assert bool(await reading.link_checks.find(seller.id)) == is_dead

@@ -91,6 +91,8 @@ async def test_a_plan_is_approved_only_at_the_prices_that_it_showed(service, ste
     async with database.transaction() as transaction:
         await transaction.packs.set_snapshot("pack", snapshot)
     assert await images_ordered_by(cheap) == 0
+    async with database.snapshot() as reading:
+        assert await reading.episodes.of_pack("pack") == []
     assert await images_ordered_by(await shown_plan()) == 3
 
 

@@ -58,7 +58,7 @@ async def test_a_pin_that_sleeps_through_its_window_is_never_posted(shop, pinter
 
 
 async def refuse_all(shop):
-    refused = [each.changed(state=PinState.REFUSED) for each in await shop.picked()]
+    refused = [each.but(state=PinState.REFUSED) for each in await shop.picked()]
     async with shop.database.transaction() as transaction:
         await transaction.pins.save(*refused)
 

@@ -100,6 +100,17 @@ async def test_pins_begin_once_and_only_for_a_pack_that_is_done(shop, database):
         assert await reading.listings.by_pack() == {"ferns": 41}
 
 
+async def test_another_set_leaves_the_owners_tie_alone(shop, database):
+    await shop.at_review()
+    async with database.transaction() as transaction:
+        await transaction.listings.link("pack", 77)
+    assert (await shop.signal("redo", ANY)).outcome == "changed"
+    async with database.snapshot() as reading:
+        assert await reading.listings.of("pack") == 77
+        with pytest.raises(UnusableInputError, match="no pins yet"):
+            await reading.pins.get_set("other")
+
+
 @pytest.mark.slow
 async def test_an_export_puts_its_images_in_the_public_bucket(shop, home, store, s3):
     shop.use_keys(s3.public_bucket())

@@ -6,6 +6,7 @@ from dotenv import dotenv_values
 
 from apps.stack.control import stop
 from shopforge.home import Home
+from tests.bucket import free_ports
 from tests.owner import Owner, art_folder, hashes_in
 from tests.test_crashes import new_shop
 
@@ -81,3 +82,14 @@ def test_what_is_no_backup_is_refused_and_leaves_the_home_free(tmp_path, newcome
         refused = newcomer.run("restore", tmp_path / name)
         assert (refused.status, cause in refused.err) == (2, True)
     assert not newcomer.home.stack.exists()
+
+
+@pytest.mark.slow
+def test_a_restore_that_cannot_reach_temporal_leaves_the_database_empty(
+    owner, home, database_url, tmp_path
+):
+    owner.json("backup", backup := tmp_path / "shop.zip")
+    (closed,) = free_ports(1)
+    server = Owner(home, TEMPORAL_ADDRESS=f"127.0.0.1:{closed}", DATABASE_URL=database_url)
+    assert "Temporal" in server.json("restore", backup, status=1)["error"]
+    assert server.sql("SELECT * FROM pg_tables WHERE schemaname = 'public'") == []

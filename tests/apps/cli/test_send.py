@@ -144,6 +144,14 @@ def test_two_terminals_make_one_draft_and_a_deleted_one_is_made_anew(keyed, etsy
     keyed.json("sync", "--pack", pack_id, "--listing", 424242)
     assert "still has listing" in keyed.json("send", pack_id, "--anew", status=2)["error"]
 
+    etsy.listings.clear()
+    own = etsy.add_listing()
+    keyed.json("sync", "--pack", pack_id, "--listing", own.listing_id)
+    assert "still has listing" in keyed.json("send", pack_id, "--anew", status=2)["error"]
+    keyed.json("sync", "--pack", pack_id, "--listing", 424242)
+    assert keyed.json("send", pack_id, "--anew")["state"] == "done"
+    assert not any("424242" in request.path for request in etsy.requests)
+
 
 @pytest.mark.slow
 def test_a_held_draft_can_be_taken_over_by_hand(keyed, etsy):
