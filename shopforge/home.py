@@ -17,7 +17,7 @@ class Home:
     @classmethod
     def locate(cls) -> Self:
         chosen = os.environ.get("SHOPFORGE_HOME")
-        return cls(Path(chosen).expanduser().resolve() if chosen else user_data_path("shopforge"))
+        return cls(_expanded(chosen).resolve() if chosen else user_data_path("shopforge"))
 
     def create(self) -> None:
         try:
@@ -31,7 +31,7 @@ class Home:
 
     def resolve(self, setting: str) -> Path:
         """A path in `shop.toml`, which is relative to that file."""
-        return self.root / Path(setting).expanduser()
+        return self.root / _expanded(setting)
 
     @property
     def settings_file(self) -> Path:
@@ -87,3 +87,10 @@ class Home:
         """The folders that ShopForge fills. Whatever else is in the home is the owner's."""
         copies = self.thumbnails, self.scene_guesses, self.scene_library, self.shirts
         return self.files, self.kits, self.kit_records, self.logs, self.stack, *copies
+
+
+def _expanded(path: str) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError as error:
+        raise UnusableInputError(f"{path} is in no user's home. Begin it with ~/.") from error

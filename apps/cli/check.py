@@ -60,7 +60,7 @@ def _image_paths(named: Sequence[Path]) -> list[Path]:
     paths: dict[Path, Path] = {}
     for found in [find_images(path) for path in named]:
         for note in found.skipped:
-            say(f"Skipped {note}")
+            say(f"Passed over {note}")
         for path in found.images:
             paths.setdefault(path.parent.resolve() / path.name, path)
     return list(paths.values())

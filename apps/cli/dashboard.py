@@ -4,9 +4,14 @@ from typing import Annotated
 import typer
 
 from apps.cli.output import JsonFlag, say, show, show_json
-from shopforge.errors import ShopForgeError
+from shopforge.errors import ShopForgeError, UnusableInputError
 
 USUAL_PORT = 8420
+# With no address of its own, the dashboard answers only to these names.
+LOOPBACK_OF = {
+    **dict.fromkeys(("127.0.0.1", "localhost", "0.0.0.0"), "127.0.0.1"),
+    **dict.fromkeys(("::1", "::"), "[::1]"),
+}
 
 
 def dashboard(
@@ -36,8 +41,12 @@ def dashboard(
     from apps.dashboard.app import open_app
     from apps.serving import listen_on, serve
 
+    if link is None and host not in LOOPBACK_OF:
+        raise UnusableInputError(
+            f"To serve on {host}, set SHOPFORGE_DASHBOARD_ADDRESS to the address you will open."
+        )
     with listen_on(host, port) as listener:
-        _offer(link or login_link(home, f"http://127.0.0.1:{port}"), as_json)
+        _offer(link or login_link(home, f"http://{LOOPBACK_OF[host]}:{port}"), as_json)
         serve("dashboard", open_app, listener)
 
 

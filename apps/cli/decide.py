@@ -41,9 +41,7 @@ def approve(
     revision: Revision = None,
     drop: Drop = None,
     redo: Redo = None,
-    waive: Annotated[
-        list[str] | None, text_option("GATE", "Overrule a block. Needs --note.")
-    ] = None,
+    waive: Annotated[list[str] | None, text_option("GATE", "Waive a block. Needs --note.")] = None,
     note: Note = None,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
@@ -106,7 +104,7 @@ def edit(
     ] = None,
     hero: Annotated[str | None, text_option("SCENE", "The scene of the first photo.")] = None,
     lead: Annotated[
-        list[str] | None, text_option("N,N", "The artworks in the first photo.")
+        list[str] | None, text_option("N,N", "The artworks that the first photo takes first.")
     ] = None,
     photo_order: Annotated[
         str | None, text_option("A,B", "The photos after the first, such as room-2,detail-1.")

@@ -121,6 +121,7 @@ def _report(experiment: "Experiment", as_json: bool) -> None:
         show("  That is not profit. Weigh the sales above, and set your price in shop.toml.")
     elif experiment.state == "won":
         show(f"  New listings use it, until `shopforge experiments stop {experiment.id}`.")
+        show(f"  A later experiment on the {experiment.factor} that is running or won goes first.")
 
 
 def _show_standings(finding: "Finding") -> None:

@@ -10,11 +10,17 @@ from shopforge.messages.pack import PackState
 
 def headline(pack: PackRow) -> str:
     if pack.review:
-        of = " of a correction" if pack.is_correcting else ""
-        return f"waiting at the {pack.review} review{of}, revision {pack.revision}"
-    if pack.has_dead_link:
-        return f"{pack.state}, but its buyers' link is dead"
-    return pack.state
+        return waiting_at(pack.review, pack.revision, is_correcting=pack.is_correcting)
+    return state_in_words(pack.state, has_dead_link=pack.has_dead_link)
+
+
+def waiting_at(review: str, revision: str | None, *, is_correcting: bool) -> str:
+    of = " of a correction" if is_correcting else ""
+    return f"waiting at the {review} review{of}, revision {revision}"
+
+
+def state_in_words(state: PackState, *, has_dead_link: bool) -> str:
+    return f"{state}, but its buyers' link is dead" if has_dead_link else state
 
 
 def show_packs(packs: Sequence[PackRow]) -> None:

@@ -10,6 +10,7 @@ from apps.cli.correction_report import correction_json, show_correction
 from apps.cli.draft_report import etsy_json, link_json, show_draft, show_link
 from apps.cli.invocation import command_name
 from apps.cli.output import describe_progress, gate_json, show, show_gate, show_json
+from apps.cli.pack_list import state_in_words, waiting_at
 from apps.operations.shop import Shop
 from apps.operations.status import PackStatus, follow, status_of
 from shopforge.gates.panel import mean_score
@@ -82,10 +83,8 @@ def pack_json(status: PackStatus) -> dict[str, object]:
 
 def _headline(status: PackStatus) -> str:
     if review := status.open_review:
-        return f"waiting at the {review.kind} review, revision {review.revision}"
-    if status.has_dead_link:
-        return f"{status.pack.state}, but its buyers' link is dead"
-    return status.pack.state
+        return waiting_at(review.kind, review.revision, is_correcting=status.is_correcting)
+    return state_in_words(status.pack.state, has_dead_link=status.has_dead_link)
 
 
 def _trouble(status: PackStatus) -> str | None:
@@ -211,8 +210,7 @@ def _next_commands(status: PackStatus) -> Iterator[str]:
     elif pack.state in (PackState.FAILED, PackState.REJECTED):
         yield command("retry")
     elif review and (hold := review.proposal.hold):
-        is_own_budget = hold.answer is not None and hold.answer.subject == "pack"
-        ways = [command("edit", "--budget USD") if is_own_budget else command("retry")]
+        ways = [command("edit", "--budget USD") if hold.is_own_budget else command("retry")]
         if hold.command:
             ways.insert(0, f"{command_name()} {hold.command}")
         if status.is_being_sent:

@@ -65,6 +65,7 @@ def prints(
     from shopforge.folders import find_images
     from shopforge.home import Home
     from shopforge.imaging.sizes import STANDARD_RATIOS, chosen_ratios
+    from shopforge.listing.wording import counted
     from shopforge.messages.prints import Fit, Framing
     from shopforge.print_folder import PrintFolder
     from shopforge.settings import load_settings
@@ -101,7 +102,7 @@ def prints(
     for found in [find_images(path) for path in images or []]:
         sources |= {image.resolve(): image for image in found.images}
         for skipped in found.skipped:
-            say(f"Skipped {skipped}")
+            say(f"Passed over {skipped}")
 
     folder = PrintFolder(out, ratios, framing, settings, model)
     results = []
@@ -115,7 +116,7 @@ def prints(
     if as_json:
         show_json([_json(printed) for printed in results])
     elif written:
-        show(f"Wrote {written} print file{'s' * (written > 1)} to {out}")
+        show(f"Wrote {counted(written, 'print file')} to {out}")
     if any(printed.error for printed in results):
         raise typer.Exit(1 if written else 2)
 
@@ -126,9 +127,7 @@ def _parse_focus(text: str) -> tuple[float, float]:
     except ValueError:
         x = y = -1
     if not (0 <= x <= 1 and 0 <= y <= 1):
-        raise typer.BadParameter(
-            f"{text} is not two numbers from 0 to 1, such as 0.5,0.3.", param_hint="--focus"
-        )
+        raise UnusableInputError(f"--focus {text} is not two numbers from 0 to 1, like 0.5,0.3.")
     return x, y
 
 
@@ -139,9 +138,7 @@ def _parse_ratios(texts: list[str]) -> tuple["Ratio", ...]:
     names = [name.strip().lower() for text in texts for name in text.split(",")]
     for name in names:
         if name not in known:
-            raise typer.BadParameter(
-                f"{name!r} is none of {', '.join(Ratio)}.", param_hint="--ratio"
-            )
+            raise UnusableInputError(f"--ratio {name!r} is none of {', '.join(Ratio)}.")
     return tuple(dict.fromkeys(known[name] for name in names))
 
 

@@ -14,7 +14,8 @@ from shopforge.messages.runs import Progress
 @contextmanager
 def showing_progress() -> Iterator[Callable[[Progress], None]]:
     console = Console(stderr=True)
-    columns = (SpinnerColumn(), TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
+    words = TextColumn("{task.description}", markup=False)
+    columns = (SpinnerColumn(), words, BarColumn(), MofNCompleteColumn())
     with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
         bar = bars.add_task("Starting", total=1)
         step = "Starting"

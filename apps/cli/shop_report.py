@@ -49,7 +49,7 @@ def show_report(report: ShopReport) -> None:
     _part("Autonomy", report.autonomy, _autonomy)
     _part("The judge against you", report.judge, _judge)
     _part("Personas against sales", report.personas, _personas)
-    _part("A model's reading", report.narrative, _narrative)
+    _part("Claude's narrative", report.narrative, _narrative)
 
 
 def _section(heading: str, lines: Iterable[str]) -> None:

@@ -41,8 +41,10 @@ def up(
             "Started nothing: TEMPORAL_ADDRESS and DATABASE_URL name your own servers, and both "
             f"answer. `{command_name()} worker` runs a worker for them."
         )
-    elif worker_trouble(home):
-        # Starting the stack has already said why.
+    elif trouble := worker_trouble(home):
+        # Starting the stack has already said why, on standard error.
+        if as_json:
+            show_json({"error": trouble})
         raise typer.Exit(1)
     else:
         asyncio.run(wait_for_local_worker(home, endpoints))

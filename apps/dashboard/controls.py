@@ -38,13 +38,16 @@ CONTROLS = {
     "skills add": "“Add the line” on the skill's page",
     "sync": "“Read Etsy now”",
     "merch drain": "“Check now” under Orders",
+    r"merch retry \d+": "“Try again”",
+    r"merch redo \d+": "“Draw it again”",
+    r"merch price \d+ AMOUNT": "“Change the price”",
 }
 
 # Where a name cannot simply stand in for the command.
 _READING = "Under “If you are asked how to read it”, set"
 PHRASES = {
     r"then run `shopforge edit ID --link URL` again": "then use “Check the link again”",
-    r"put the kit's share/ folder behind": "put the full set behind",
+    r"([Pp]ut) the kit's share/ folder behind": r"\1 the full set behind",
     r"Add what it lacks from the kit's folder": "Add what it lacks from the kit",
     r"earlier/ holds the takes": "An artwork's viewer has the takes",
     r"The kit's review/ folder shows": "An artwork's viewer shows",
@@ -62,7 +65,8 @@ PHRASES = {
     r"set `enabled = false` under `\[autonomy\]` in shop.toml": "turn it off under Learning, "
     "Autonomy",
     r"--encoding ": "the encoding ",
-    r"run `sync --pack \S+ --listing URL`": "tie the two together under Learning, Costs and profit",
+    r"(?:run )?`sync --pack \S+ --listing URL`": "tie the two together under Learning, Costs and "
+    "profit",
     r"Split the folder, or take the first ones with --count": "Send fewer at a time",
     r"Use --upscale or the upscaler in shop.toml, not both": "Your shop has an upscaler of its "
     "own, so untick Upscale",

@@ -41,7 +41,10 @@ def explain_errors_of(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def broken(request: Request, _: Exception) -> Response:
-        reason = "ShopForge met a fault of its own. `logs/dashboard.log` in its home has the cause."
+        reason = (
+            "ShopForge met a fault of its own. The dashboard's log has the cause. On the local "
+            "stack, that is `logs/dashboard.log` in the shop's home."
+        )
         return refusal(request, reason, 500)
 
 

@@ -15,7 +15,8 @@ Entries = Iterable[tuple[str, bytes]]
 def kit_files(store: FileStore, status: PackStatus, folder: str = "") -> Entries:
     """Each is read when its turn comes, because a large pack's kit runs to gigabytes."""
     files = [each for each in status.proposal.files if each.name.startswith(folder)]
-    if not files:
+    # `clean` takes a rejected pack's files, and a download cannot be refused once it has begun.
+    if not (files and all(store.has(each.file) for each in files)):
         raise UnusableInputError(f"Pack {status.pack.id} has no such files at present.")
     return ((each.name.removeprefix(folder), store.get(each.file)) for each in files)
 

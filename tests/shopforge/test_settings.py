@@ -54,3 +54,8 @@ def test_a_vendors_address_is_checked_before_any_call(home, monkeypatch, address
     monkeypatch.setenv("SHOPFORGE_GEMINI_URL", address)
     with pytest.raises(UnusableInputError, match="shopforge_gemini_url"):
         load_environment(home)
+
+
+def test_a_path_with_no_slash_after_its_tilde_is_named(home):
+    with pytest.raises(UnusableInputError, match=r"~fonts/a\.ttf is in no user's home"):
+        home.resolve("~fonts/a.ttf")

@@ -61,4 +61,4 @@ async def stop(request: Request, shop: CurrentShop, experiment_id: RowId) -> Res
     from apps.operations.experiments import stop_experiment
 
     await stop_experiment(shop, experiment_id)
-    return done(request, HERE, "Stopped. New listings are left alone.")
+    return done(request, HERE, "Stopped. New listings no longer use it.")

@@ -21,11 +21,11 @@ async def show_progress(request: Request, shop: CurrentShop) -> Response:
     return page(request, "learning/progress.html", report=await read_report(shop), can_ask=can_ask)
 
 
-@router.post("/briefing")
-async def ask_for_briefing(request: Request, shop: CurrentShop) -> Response:
+@router.post("/narrative")
+async def ask_for_narrative(request: Request, shop: CurrentShop) -> Response:
     if awaited := (await deliver_report(shop, narrate=True)).narrative.awaits:
-        raise ShopForgeError(f"A briefing awaits {awaited}.")
-    return done(request, "/learning#briefing")
+        raise ShopForgeError(f"A narrative awaits {awaited}.")
+    return done(request, "/learning#narrative")
 
 
 @router.get("/autonomy")

@@ -37,7 +37,8 @@ def zip_download(name: str, entries: Entries) -> Response:
 @router.get("/{part}.zip")
 async def download(shop: CurrentShop, pack_id: str, part: Literal["kit", "share"]) -> Response:
     status = await state_of(shop, pack_id)
-    files = kit_files(shop.store, status, "" if part == "kit" else f"{part}/")
+    folder = "" if part == "kit" else f"{part}/"
+    files = await asyncio.to_thread(kit_files, shop.store, status, folder)
     return zip_download(f"{status.pack.id}-{part}", files)
 
 

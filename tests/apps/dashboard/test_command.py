@@ -20,6 +20,12 @@ def test_the_command_prints_a_link_that_logs_in(owner):
         assert client.get(link).status_code == 200
 
 
+def test_a_host_that_no_link_would_reach_is_refused(home, owner, database_url):
+    servers = {"TEMPORAL_ADDRESS": owner.endpoints.temporal_address, "DATABASE_URL": database_url}
+    refused = Owner(home, **servers).run("dashboard", "--host", PUBLIC)
+    assert (refused.status, "SHOPFORGE_DASHBOARD_ADDRESS" in refused.err) == (2, True)
+
+
 def test_with_own_servers_it_serves_behind_a_proxy_until_told_to_stop(
     home, owner, database_url, web
 ):

@@ -13,7 +13,7 @@ from tests.shelf import shelve
 @pytest.mark.parametrize(
     ("path", "said"),
     [
-        ("briefing", "ANTHROPIC_API_KEY"),
+        ("narrative", "ANTHROPIC_API_KEY"),
         ("experiments/design", "ANTHROPIC_API_KEY"),
         ("money/sync", "Connect Etsy in Settings first"),
     ],
@@ -29,7 +29,7 @@ def test_claude_briefs_designs_and_consolidates_only_when_asked(studio, claude):
     with Dashboard.of(studio).client() as web:
         web.get("/learning")
         assert not claude.asked_of("reflect")
-        assert "Make another pack." in text_of(web.post("/learning/briefing"))
+        assert "Make another pack." in text_of(web.post("/learning/narrative"))
 
         design = {"factor": "price", "variants": ["100%", "140%"], "hypothesis": "Dear sells."}
         claude.scripted["design-experiment"].append(design)

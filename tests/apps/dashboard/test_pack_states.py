@@ -1,12 +1,17 @@
 """The pack's page in the states that take Etsy, memory or a very large pack to reach."""
 
 from decimal import Decimal
+from types import SimpleNamespace
+
+import pytest
 
 from apps.dashboard.rendering import render
 from apps.operations.contact_sheet import Card
+from apps.operations.kit_files import kit_files
 from apps.operations.listing_preview import ListingPreview
 from apps.operations.sharing import sharing_guide
 from apps.operations.status import PackStatus
+from shopforge.errors import UnusableInputError
 from shopforge.messages.base import NamedFile
 from shopforge.messages.corrections import Change, Correction, Part
 from shopforge.messages.drafts import Draft, DraftState
@@ -127,3 +132,9 @@ def test_rules_and_experiments_are_disclosed():
     assert lesson.detail in shown(plan)
     variants = (Variant(experiment_id=4, factor="price", value="9"),)
     assert "The price is part of experiment 4" in shown(a_listing(variants=variants))
+
+
+def test_a_kit_whose_files_were_cleaned_away_is_refused_before_its_download_begins(store):
+    status = SimpleNamespace(pack=a_pack(), proposal=a_listing())
+    with pytest.raises(UnusableInputError, match="no such files"):
+        kit_files(store, status)
