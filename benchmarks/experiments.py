@@ -63,7 +63,7 @@ def winners(effect: float, seed: int, rarity: float = 1) -> tuple[str | None, ..
     history = list(looks(experiment, effect, seed, rarity))
     for listings in history:
         finding = look_at(experiment, listings)
-        experiment = experiment.model_copy(update={"finding": finding})
+        experiment = experiment.but(finding=finding)
         if is_over(finding):
             break
     return (

@@ -65,7 +65,7 @@ async def _copy(pack_id: str, count: int) -> None:
             pack = await transaction.packs.get(pack_id)
             review = await transaction.reviews.latest(pack_id)
             assert review is not None
-            copies = [pack.model_copy(update={"id": f"copy-{n + 1}"}) for n in range(count)]
+            copies = [pack.but(id=f"copy-{n + 1}") for n in range(count)]
             for copy in copies:
                 await transaction.packs.add(copy)
                 await transaction.reviews.add(copy.id, review)

@@ -111,14 +111,14 @@ def _stored(crops: Mapping[str, Pixels], store: FileStore) -> tuple[NamedFile, .
 def _select(inputs: Shortlist, _: FileStore) -> Selection:
     selection = select(inputs.artworks, inputs.dropped, inputs.waivers)
     if scores := inputs.earlier_scores:
-        scored = (a.model_copy(update={"score": scores[a.number]}) for a in selection.artworks)
-        selection = selection.model_copy(update={"artworks": tuple(scored)})
+        scored = (a.but(score=scores[a.number]) for a in selection.artworks)
+        selection = selection.but(artworks=tuple(scored))
     if inputs.wanted is None:
         return selection
     judged = len(inputs.artworks) - len(inputs.dropped)
     wanted = min(inputs.wanted, judged)
     rate = check_pass_rate(len(selection.kept), judged, wanted, inputs.settings)
-    return selection.model_copy(update={"answers": (*selection.answers, rate)})
+    return selection.but(answers=(*selection.answers, rate))
 
 
 DRAW = Step("draw pattern", 2, NamedFile, _draw)
@@ -156,9 +156,7 @@ class ArtService:
         artworks = await self._steps.results(Artwork, [*order.artworks.values()])
         inputs = Shortlist(
             artworks={
-                number: artwork.model_copy(
-                    update={"title": chosen_title(pack, number, artwork.title)}
-                )
+                number: artwork.but(title=chosen_title(pack, number, artwork.title))
                 for number, artwork in sorted(zip(order.artworks, artworks, strict=True))
             },
             dropped=choices.dropped,

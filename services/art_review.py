@@ -28,7 +28,7 @@ def propose_art(selection: Selection, takes: Sequence[Take], budget: GateAnswer)
         files=(*_manifest(selection), *earlier),
         notes=(WHERE_TO_LOOK, EARLIER_TAKES) if earlier else (WHERE_TO_LOOK,),
     )
-    return proposal.model_copy(update={"to_look_at": artworks_to_look_at(proposal)})
+    return proposal.but(to_look_at=artworks_to_look_at(proposal))
 
 
 def propose_hold(pack: Pack, takes: Sequence[Take], hold: Hold) -> Proposal:

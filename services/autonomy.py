@@ -49,7 +49,7 @@ async def annotated(transaction: Transaction, pack: Pack, proposal: Proposal) ->
             notes.append(_recommendation(proposal, trust.streak))
         if trust.rung == AUTO_APPROVED - 1 and trust.to_next == 1:
             notes.append(LAST_BY_HAND)
-    return proposal.model_copy(update={"notes": (*proposal.notes, *notes)})
+    return proposal.but(notes=(*proposal.notes, *notes))
 
 
 async def approves_alone(

@@ -136,7 +136,7 @@ class Connections:
         """Tries a refresh token that is new in the environment, and then the stored one."""
         app = App.of(before.vendor, self._environment)
         stored = before.tokens.refresh_token.get_secret_value() if before.tokens else ""
-        after = before.model_copy(update={"tokens": None, "used_seeds": self._seeds_after(before)})
+        after = before.but(tokens=None, used_seeds=self._seeds_after(before))
         unclear = None
         # A new seed may be for another account.
         for refresh_token, account in ((self._new_seed(before), None), (stored, before.account)):
@@ -148,7 +148,7 @@ class Connections:
                     continue
                 except ConsentError:
                     continue
-                return after.model_copy(update={"tokens": tokens, "account": account})
+                return after.but(tokens=tokens, account=account)
         if unclear:
             # Nothing is forgotten: the token may work again once the keys are right.
             raise unclear
@@ -191,5 +191,5 @@ class Connections:
         async with self._database.transaction() as transaction:
             await transaction.connections.lock(Vendor.ETSY)
             if current := await transaction.connections.find(Vendor.ETSY):
-                await transaction.connections.save(current.model_copy(update={"account": account}))
+                await transaction.connections.save(current.but(account=account))
         return account

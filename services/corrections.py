@@ -62,13 +62,13 @@ async def note_changes(transaction: Transaction, pack: Pack, shown: Proposal) ->
         before, now = correction.choices_before, pack.choices
         typed = [part for part in WORDS if getattr(before, part, None) != getattr(now, part, None)]
         changes = changes_between(approved.proposal, shown, typed)
-        await transaction.corrections.save(correction.model_copy(update={"changes": changes}))
+        await transaction.corrections.save(correction.but(changes=changes))
 
 
 async def note_delivery(transaction: Transaction, pack_id: str, delivery: Receipt) -> None:
     await transaction.packs.get(pack_id, lock=True)
     if (correction := await under_way(transaction, pack_id)) and correction.is_open:
-        await transaction.corrections.save(correction.model_copy(update={"delivery": delivery}))
+        await transaction.corrections.save(correction.but(delivery=delivery))
 
 
 async def approve(transaction: Transaction, correction: Correction) -> None:
@@ -78,7 +78,7 @@ async def approve(transaction: Transaction, correction: Correction) -> None:
     left = last.by_hand if last and by_hand_key(last.pack_id, last.base) not in dismissed else ()
     earlier = tuple(still_due(left, correction.changes))
     await transaction.corrections.save(
-        correction.model_copy(update={"state": CorrectionState.SENDING, "earlier": earlier})
+        correction.but(state=CorrectionState.SENDING, earlier=earlier)
     )
 
 

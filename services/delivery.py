@@ -222,4 +222,4 @@ class DeliveryService:
         # Outside the step, as the answer changes when the owner mends the sharing.
         answer = check_link(await find_fault(pack.choices.link, with_archives=False))
         answers = (*delivery.answers, answer)
-        return await self._steps.keep(delivery.model_copy(update={"answers": answers}))
+        return await self._steps.keep(delivery.but(answers=answers))

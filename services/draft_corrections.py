@@ -107,7 +107,7 @@ class DraftCorrectionService:
             await self._save(pack_id, change, is_made=True)
 
     async def _save(self, pack_id: str, change: Change, **fields: object) -> Change:
-        changed = change.model_copy(update=fields)
+        changed = change.but(**fields)
 
         def update(correction: Correction) -> dict[str, object]:
             changes = correction.changes
@@ -129,7 +129,7 @@ class DraftCorrectionService:
             await transaction.packs.get(pack_id, lock=True)
             correction = await transaction.corrections.latest(pack_id)
             if correction and not correction.is_open:
-                await transaction.corrections.save(correction.model_copy(update=update(correction)))
+                await transaction.corrections.save(correction.but(**update(correction)))
 
 
 async def _why_closed(job: CorrectionJob) -> str:

@@ -108,7 +108,7 @@ class DraftJob:
             await self._note(f"The price is {money(listing.price.value, currency)}.")
         if writes[CREATION].losses:
             await self._note_twins()
-        await self._update(lambda draft: draft.model_copy(update={"state": DraftState.SENT}))
+        await self._update(lambda draft: draft.but(state=DraftState.SENT))
 
     async def _create(self) -> int:
         await self._require_unlisted()
@@ -127,7 +127,7 @@ class DraftJob:
         async with self.database.transaction() as transaction:
             await transaction.packs.get(self.pack.id, lock=True)
             draft = await transaction.drafts.find(self.pack.id) or self.draft
-            await transaction.drafts.save(draft.model_copy(update={"listing_id": listing_id}))
+            await transaction.drafts.save(draft.but(listing_id=listing_id))
             await transaction.listings.link(self.pack.id, listing_id)
         return listing_id
 
@@ -245,7 +245,7 @@ class DraftJob:
 
     async def _note(self, note: str) -> None:
         def noted(draft: Draft) -> Draft:
-            return draft.model_copy(update={"notes": tuple(dict.fromkeys((*draft.notes, note)))})
+            return draft.but(notes=tuple(dict.fromkeys((*draft.notes, note))))
 
         await self._update(noted)
 

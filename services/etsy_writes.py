@@ -140,7 +140,7 @@ class EtsyWriter:
             if (stored.state, stored.tries) != (write.state, write.tries):
                 return None
             until = await writes.now() + timedelta(seconds=seconds)
-            moved = write.model_copy(update={"state": state, "until": until, **changes})
+            moved = write.but(state=state, until=until, **changes)
             await writes.save(moved)
         return moved
 

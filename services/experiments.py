@@ -158,7 +158,7 @@ async def _has_its_variant(reading: Transaction, pack_id: str, experiment: Exper
 async def _changed(
     transaction: Transaction, experiment: Experiment, changes: dict[str, object]
 ) -> Experiment:
-    changed = experiment.model_copy(update=changes)
+    changed = experiment.but(**changes)
     await transaction.experiments.save(changed)
     return changed
 

@@ -59,7 +59,7 @@ class GenerationService:
         generated = await self._painter.paint(
             Payer.of(pack), "generate", purpose, pack.settings.models.image, commission
         )
-        generated = generated.model_copy(update={"rules": deal.rules if deal else ()})
+        generated = generated.but(rules=deal.rules if deal else ())
         async with self._database.transaction() as transaction:
             await transaction.takes.set_generated(pack.id, take, generated)
             if generated.refusal:
@@ -114,9 +114,7 @@ class GenerationService:
         scores = {artwork.number: artwork.score for artwork in selection.artworks}
         return [
             Take(
-                prompt=latest[revised.number].prompt.model_copy(
-                    update={"text": revised.prompt, "author": Author.MODEL}
-                ),
+                prompt=latest[revised.number].prompt.but(text=revised.prompt, author=Author.MODEL),
                 take=latest[revised.number].take + 1,
                 cause=Cause.REFLEXION,
                 round=rules.rounds_of(takes) + 1,

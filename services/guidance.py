@@ -16,7 +16,7 @@ async def deal_in_force(reading: Transaction, pack: Pack) -> Deal | None:
     if deal is None or not deal.rules or (deal.is_settled and not pack.state.is_live):
         return deal
     live = {rule.id for rule in await reading.rules.live(topic_of(pack))}
-    return deal.model_copy(update={"rules": tuple(r for r in deal.rules if r.rule_id in live)})
+    return deal.but(rules=tuple(r for r in deal.rules if r.rule_id in live))
 
 
 async def memory_used(

@@ -58,7 +58,7 @@ class JudgingService:
             crops = tuple(picture.corners[crop.number - 1] for crop in marked)
             marks = [(crop.name, seen.seen) for crop, seen in zip(crops, marked, strict=True)]
             answers[Gate.CORNER_SIGNATURE] = marked_corners(UNNAMED, marks, failing)
-            picture = picture.model_copy(update={"crops": crops})
+            picture = picture.but(crops=crops)
         judged = Artwork(
             name=artwork.name,
             title=artwork.title,

@@ -66,7 +66,7 @@ class KitService:
             takes = await reading.takes.all(pack.id)
         if latest and latest.is_final_approval:
             # The approved kit stays in view, and in its folder.
-            held = latest.proposal.model_copy(update={"hold": hold, "answers": latest.answers})
+            held = latest.proposal.but(hold=hold, answers=latest.answers)
             return await self._steps.keep(held)
         return await self._steps.keep(propose_hold(pack, takes, hold))
 

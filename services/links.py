@@ -59,8 +59,6 @@ class LinkService:
                     before = await checks.find(pack_id) or check
                     failures = before.failures + 1
                     is_dead = before.is_dead or fault.is_certain or failures >= FAILURES_BEFORE_DEAD
-                    check = check.model_copy(
-                        update={"problem": fault.reason, "failures": failures, "is_dead": is_dead}
-                    )
+                    check = check.but(problem=fault.reason, failures=failures, is_dead=is_dead)
                 await checks.save(check)
         return check

@@ -34,7 +34,5 @@ class NamingService:
                 namings = await batches.namings(batch_id)
                 others = (each for pack_id, each in namings.items() if pack_id != pack.id)
                 naming = named_apart(reply.title, pack.brief, others)
-            naming = naming.model_copy(update={"is_provisional": False})
-            await transaction.packs.set_choices(
-                pack.id, choices.model_copy(update={"naming": naming})
-            )
+            naming = naming.but(is_provisional=False)
+            await transaction.packs.set_choices(pack.id, choices.but(naming=naming))

@@ -212,9 +212,7 @@ async def _leave_hold_on_draft(
         return Ruling(outcome=Outcome.LIFTED, detail="Going on. Your approval stands.")
     await require_unsent(transaction, draft)
     # As at the listing review, which opens again and needs a new approval.
-    listing = review.model_copy(
-        update={"proposal": review.proposal.model_copy(update={"hold": None})}
-    )
+    listing = review.but(proposal=review.proposal.but(hold=None))
     ruling = await _amend(transaction, pack, listing, decision)
     await transaction.drafts.remove(pack.id)
     return ruling

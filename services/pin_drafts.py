@@ -141,7 +141,7 @@ class PinDraftService:
                 words = tuple(pin.over(shot, copywriter) for pin, shot in pairs)
             else:
                 notes = notes or (f"{FROM_TEMPLATES}: Claude gave none that could be used.",)
-        return await self._steps.keep(plan.model_copy(update={"words": words, "notes": notes}))
+        return await self._steps.keep(plan.but(words=words, notes=notes))
 
     async def draw_pin(self, order: ItemOrder) -> Receipt:
         pack = await self._steps.pack(order.pack_id)
@@ -182,7 +182,7 @@ class PinDraftService:
                 for number, shot in enumerate(plan.shots, start=1)
             )
             proposal = PinProposal(pins=pins, overview=overview, answers=answers, notes=plan.notes)
-            await transaction.pins.save_set(pin_set.model_copy(update={"proposal": proposal}))
+            await transaction.pins.save_set(pin_set.but(proposal=proposal))
 
 
 def _findings(
@@ -193,7 +193,7 @@ def _findings(
     for number, (said, image) in enumerate(zip(words, drawn, strict=True), start=1):
         flagged = {"subject": f"pin {number}", "verdict": Verdict.FLAG}
         if image.answer.verdict is not Verdict.PASS:
-            findings.append(image.answer.model_copy(update=flagged | {"remedy": "Leave it out."}))
+            findings.append(image.answer.but(**flagged, remedy="Leave it out."))
         text = ";\n".join((said.headline, said.title, said.description, said.alt_text))
         if barred := dict.fromkeys(map(quoted, copywriter.barred_words(text))):
             reason = f"It says {series(barred)}, which a listing may say only with a waiver."

@@ -240,7 +240,7 @@ async def _fail(
 
 async def _hold(transaction: Transaction, pack_id: str, hold: Hold) -> None:
     pin_set = await transaction.pins.get_set(pack_id)
-    await transaction.pins.save_set(pin_set.model_copy(update={"hold": hold}))
+    await transaction.pins.save_set(pin_set.but(hold=hold))
 
 
 async def _pause(transaction: Transaction, length: timedelta, reason: str) -> None:

@@ -79,10 +79,10 @@ class PinService:
                 else:
                     episode = episodes.of_decision(pack, signal.id, decision, ruling)
                     named = {"category": f"{decision.signal} pins"}
-                    await transaction.episodes.add(episode.model_copy(update=named))
+                    await transaction.episodes.add(episode.but(**named))
                     await transaction.episodes.add(*of_pin_review(pack, before, decision))
                     await autonomy.note_pins(transaction, pack, before, decision)
-                recorded = signal.model_copy(update={"name": f"{signal.name} pins"})
+                recorded = signal.but(name=f"{signal.name} pins")
                 await transaction.decisions.add(recorded, ticket, ruling)
             return await standing_of(transaction, pack.id)
 
@@ -92,7 +92,7 @@ class PinService:
             await transaction.pins.lock()
             pin_set = await transaction.pins.get_set(failure.pack_id)
             hold = Hold(reason=failure.cause, remedy=remedy)
-            await transaction.pins.save_set(pin_set.model_copy(update={"hold": hold}))
+            await transaction.pins.save_set(pin_set.but(hold=hold))
             return await standing_of(transaction, failure.pack_id)
 
     async def _apply(self, transaction: Transaction, pack_id: str, decision: PinDecision) -> Ruling:
@@ -173,7 +173,7 @@ class PinService:
         if not (unknown or pin_set.hold):
             _require_one_in_time(queued)
         late = await _save_or_cancel(transaction, queued)
-        await transaction.pins.save_set(pin_set.model_copy(update={"hold": None}))
+        await transaction.pins.save_set(pin_set.but(hold=None))
         # As pins that are being sent, they are looked for before they are sent again.
         await transaction.pins.save(
             *(each.but(state=PinState.SENDING, failures=0, detail="") for each in unknown)
@@ -259,7 +259,7 @@ async def _link(transaction: Transaction, pack_id: str, address: str) -> None:
 
 
 async def _decide(transaction: Transaction, pin_set: PinSet) -> None:
-    await transaction.pins.save_set(pin_set.model_copy(update={"is_decided": True, "hold": None}))
+    await transaction.pins.save_set(pin_set.but(is_decided=True, hold=None))
 
 
 async def _give_up_on_doubts(transaction: Transaction, pins: list[PickedPin]) -> None:

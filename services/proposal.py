@@ -88,21 +88,19 @@ def propose(inputs: Proposing, store: FileStore) -> Proposal:
     printed = parts.delivery.planned.artworks if parts else ()
     layouts = {each.art.number: tuple(p.layout for p in each.prints.prints) for each in printed}
     sources = {each.art.number: each.prints.source for each in printed}
-    return proposal.model_copy(
-        update={
-            "pictures": selection.pictures(layouts, sources),
-            "answers": (*proposal.answers, check_before_approval(proposal)),
-            "to_look_at": artworks_to_look_at(proposal),
-        }
+    return proposal.but(
+        pictures=selection.pictures(layouts, sources),
+        answers=(*proposal.answers, check_before_approval(proposal)),
+        to_look_at=artworks_to_look_at(proposal),
     )
 
 
 def _reordered(parts: Parts, order: tuple[str, ...]) -> tuple[Parts, tuple[str, ...]]:
     keys = photo_keys(plan.kind for plan in parts.shoot.photos)
     places = in_owners_order(keys, order)
-    shoot = parts.shoot.model_copy(update={"photos": tuple(parts.shoot.photos[n] for n in places)})
+    shoot = parts.shoot.but(photos=tuple(parts.shoot.photos[n] for n in places))
     photos = tuple(parts.photos[n] for n in places)
-    reordered = parts.model_copy(update={"shoot": shoot, "photos": photos})
+    reordered = parts.but(shoot=shoot, photos=photos)
     return reordered, tuple(keys[n] for n in places)
 
 
@@ -140,12 +138,12 @@ def _answers(inputs: Proposing, listing: Listing, parts: Parts) -> Iterator[Gate
     subjects = {artwork.number: artwork.subject for artwork in inputs.selection.artworks}
     for printed in delivery.planned.artworks:
         named = {"subject": subjects[printed.art.number]}
-        yield from (answer.model_copy(update=named) for answer in printed.prints.answers)
+        yield from (answer.but(**named) for answer in printed.prints.answers)
     yield from delivery.answers
     yield from parts.shoot.answers
     texts = texts_of(listing)
     for listed, photo in zip(listing.photos, parts.photos, strict=True):
-        yield from (answer.model_copy(update={"subject": listed.file}) for answer in photo.answers)
+        yield from (answer.but(subject=listed.file) for answer in photo.answers)
         texts[listed.file] = "\n".join((*photo.texts, listed.alt_text))
     yield check_size_claims(texts, delivery.promise, delivery.measured, pack.settings.shop.name)
     yield from check_compliance(listing, pack.settings.denylists)

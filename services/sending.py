@@ -29,7 +29,7 @@ async def begin_draft(transaction: Transaction, pack: Pack) -> None:
     draft = await transaction.drafts.find(pack.id) or Draft(
         pack_id=pack.id, marker=f"ShopForge draft {secrets.token_hex(8)}"
     )
-    await transaction.drafts.save(draft.model_copy(update={"state": DraftState.SENDING}))
+    await transaction.drafts.save(draft.but(state=DraftState.SENDING))
     # The draft is made from the kit as corrected, so nothing is left to apply.
     await transaction.corrections.forget(pack.id)
 
@@ -37,9 +37,9 @@ async def begin_draft(transaction: Transaction, pack: Pack) -> None:
 async def forget_listing(transaction: Transaction, draft: Draft) -> None:
     """The marker stays, so a draft that turns up after all is still taken and not made twice."""
     for write in (await transaction.etsy_writes.of(draft.pack_id)).values():
-        undone = write.model_copy(update={"state": WriteState.UNDONE, "etsy_id": None})
+        undone = write.but(state=WriteState.UNDONE, etsy_id=None)
         await transaction.etsy_writes.save(undone)
-    await transaction.drafts.save(draft.model_copy(update={"listing_id": None, "notes": ()}))
+    await transaction.drafts.save(draft.but(listing_id=None, notes=()))
     await transaction.listings.unlink(draft.pack_id)
     await transaction.restored_packs.settle_draft(draft.pack_id)
 

@@ -56,7 +56,7 @@ async def put_forward(
     obstacle = _obstacle(await current_skill(transaction, edit.skill), edit)
     if settings.enabled and trust.acts_alone and not obstacle:
         await _note(transaction, edit, Mark.AUTOMATIC, "Automatically applied")
-        alone = edit.model_copy(update={"is_automatic": True})
+        alone = edit.but(is_automatic=True)
         return await _apply(transaction, alone, "Applied automatically, as a low-risk addition.")
     is_recommended = settings.enabled and trust.rung >= RECOMMENDING
     advice = "Recommended: you have been approving edits like it." if is_recommended else ""
@@ -76,7 +76,7 @@ async def approve(transaction: Transaction, edit_id: int, text: str | None = Non
         await _note(transaction, edit, Mark.CLEAN, "You approved")
     else:
         await _note(transaction, edit, Mark.OVERRIDE, "You reworded")
-    approved = edit.model_copy(update={"text": text or edit.text, "is_automatic": False})
+    approved = edit.but(text=text or edit.text, is_automatic=False)
     return await _apply(transaction, approved, "You approved it.")
 
 
@@ -138,7 +138,7 @@ async def _apply(transaction: Transaction, edit: SkillEdit, reason: str) -> Skil
     skill = await current_skill(transaction, edit.skill)
     if obstacle := _obstacle(skill, edit):
         raise UnusableInputError(obstacle)
-    diffed = edit.model_copy(update={"diff": diff_between(skill, skill.adding([edit.text]))})
+    diffed = edit.but(diff=diff_between(skill, skill.adding([edit.text])))
     return await transaction.skill_edits.save(diffed.now(EditState.APPLIED, reason))
 
 

@@ -50,7 +50,7 @@ def template_copy(pack: Pack, selection: Selection, delivery: Delivery) -> Copy:
 
 def with_owners_edits(copy: Copy, pack: Pack) -> Copy:
     edits = pack.choices.model_dump(include={"title", "description", "tags"})
-    return copy.model_copy(update={field: text for field, text in edits.items() if text})
+    return copy.but(**{field: text for field, text in edits.items() if text})
 
 
 class WordingService:
@@ -67,7 +67,7 @@ class WordingService:
         drafted = await self._draft(pack, selection, delivery, template)
         words = with_owners_edits(drafted or template, pack)
         if title := result_of(Factor.TITLE, await variants_for(self._database, pack, selection)):
-            words = words.model_copy(update={"title": title})
+            words = words.but(title=title)
         # Costs nothing more unless the owner or an experiment has changed the words.
         objections = await self._objections(pack, words)
         return await self._steps.keep(

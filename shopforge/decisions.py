@@ -102,8 +102,8 @@ def approved(pack: Pack, proposal: Proposal, now: datetime) -> Choices:
     if blocks := proposal.open_blocks:
         raise RefusedError(f"It is still blocked by {blocks[0].name}: {blocks[0].detail}")
     if proposal.stage is ReviewKind.PLAN:
-        return pack.choices.model_copy(update={"plan": proposal.prompts, "dropped": ()})
-    return pack.choices.model_copy(update={"art_approved_at": now, "is_curating": True})
+        return pack.choices.but(plan=proposal.prompts, dropped=())
+    return pack.choices.but(art_approved_at=now, is_curating=True)
 
 
 def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit, now: datetime) -> Choices:
@@ -126,8 +126,8 @@ def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit, now: date
         "names": {n: t for n, t in choices.names.items() if n not in edit.prompts} | edit.names,
         "framings": choices.framings
         | {
-            number: choices.framings.get(number, framing).model_copy(
-                update=framing.model_dump(exclude_unset=True)
+            number: choices.framings.get(number, framing).but(
+                **framing.model_dump(exclude_unset=True)
             )
             for number, framing in edit.framings.items()
         },
@@ -144,7 +144,7 @@ def amended(pack: Pack, proposal: Proposal, decision: Approval | Edit, now: date
         changes["picks"] = (*choices.picks, *_picks(decision, edit.keep, remade, now))
         # Art has to be seen before anything is made from it.
         changes["art_approved_at"] = None if remade or edit.keep else choices.art_approved_at
-    return choices.model_copy(update=changes)
+    return choices.but(**changes)
 
 
 def _picks(

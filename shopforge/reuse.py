@@ -37,7 +37,7 @@ def answers_on(artwork: ListedArtwork, proposal: Proposal) -> tuple[GateAnswer, 
     answers: dict[Gate, GateAnswer] = {}
     for answer in proposal.answers:
         if answer.subject == artwork.subject:
-            answers.setdefault(answer.name, answer.model_copy(update={"subject": UNNAMED}))
+            answers.setdefault(answer.name, answer.but(subject=UNNAMED))
     return tuple(answers.values())
 
 
@@ -52,7 +52,7 @@ def with_earlier_answers(artwork: Artwork, reused: Reused) -> Artwork:
         is_same_block = before and fresh.verdict is Verdict.BLOCK and before.reason == fresh.reason
         return before if before and is_same_block else fresh
 
-    return artwork.model_copy(update={"answers": tuple(map(standing, artwork.answers))})
+    return artwork.but(answers=tuple(map(standing, artwork.answers)))
 
 
 def authorship_of(pack: Pack, takes: Sequence[Take], artwork: ListedArtwork) -> bytes:

@@ -36,7 +36,7 @@ def select(
     candidates = [(entry, artworks[entry.number]) for entry in listed if entry.kept]
     answers = with_waivers(
         (
-            answer.model_copy(update={"subject": entry.subject})
+            answer.but(subject=entry.subject)
             for entry, artwork in candidates
             for answer in artwork.answers
         ),
@@ -54,10 +54,7 @@ def select(
     answers += with_waivers(check_variety(compared), waivers) if compared else [NOTHING_LEFT]
 
     blocked = _blocked(answers)
-    listed = [
-        entry.model_copy(update={"kept": entry.kept and entry.subject not in blocked})
-        for entry in listed
-    ]
+    listed = [entry.but(kept=entry.kept and entry.subject not in blocked) for entry in listed]
     kept = {entry.number for entry in listed if entry.kept}
     pictured = list(_pictured(artworks))
     return Selection(

@@ -82,11 +82,11 @@ class Seller:
         self.order = PackOrder(pack_id=f"p{uuid.uuid4().hex[:8]}")
         pack = a_pack(self.id, source, PackState.WORKING)
         merged = {name: QUICK.get(name, {}) | settings.get(name, {}) for name in QUICK | settings}
-        snapshot = pack.snapshot.model_copy(update={"settings": Settings(**merged)})
+        snapshot = pack.snapshot.but(settings=Settings(**merged))
         async with self.database.transaction() as transaction:
-            await transaction.packs.add(pack.model_copy(update={"snapshot": snapshot}))
+            await transaction.packs.add(pack.but(snapshot=snapshot))
         files = tuple(NamedFile(name=path, file=self.store.put(path.encode())) for path in PATHS)
-        kit = a_kit().model_copy(update={"listing": listing, "promise": PROMISE, "link": link})
+        kit = a_kit().but(listing=listing, promise=PROMISE, link=link)
         return await self._open(await self.steps.keep(a_proposal(kit=kit, files=files)))
 
     async def approve(self, **options):
@@ -122,9 +122,9 @@ class Seller:
         files = {entry.name: entry.file for entry in approved.proposal.files} | {
             path: text and self.store.put(text.encode()) for path, text in (contents or {}).items()
         }
-        listing = kit.listing.model_copy(update=fields)
+        listing = kit.listing.but(**fields)
         proposal = a_proposal(
-            kit=kit.model_copy(update={"listing": listing, "promise": promise}),
+            kit=kit.but(listing=listing, promise=promise),
             files=tuple(NamedFile(name=path, file=file) for path, file in files.items() if file),
         )
         return await self._open(await self.steps.keep(proposal))

@@ -76,7 +76,7 @@ class PinShop:
 
     def set(self, **changes):
         pins = PinSettings(**dict(self.settings.pins) | changes)
-        self.settings = self.settings.model_copy(update={"pins": pins})
+        self.settings = self.settings.but(pins=pins)
 
     def use_keys(self, keys):
         self.environment = Environment(**{name.lower(): key for name, key in keys.items()})
@@ -98,9 +98,7 @@ class PinShop:
         )
         async with self.database.transaction() as transaction:
             pin_set = await transaction.pins.get_set(pack_id)
-            shown = pin_set.model_copy(
-                update={"proposal": PinProposal(pins=pins, overview=SOME_FILE)}
-            )
+            shown = pin_set.but(proposal=PinProposal(pins=pins, overview=SOME_FILE))
             await transaction.pins.save_set(shown)
         return shown.revision
 

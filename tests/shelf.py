@@ -23,14 +23,12 @@ async def shelf_shop(home, database_url, **keys):
 
 async def shelve(shop, pack_id, theme=None, state=PackState.WAITING, proposal=None, batch=None):
     pack = a_pack(pack_id, state=state, error="It broke." if state is PackState.FAILED else None)
-    brief = pack.brief.model_copy(update={"theme": theme or pack_id})
+    brief = pack.brief.but(theme=theme or pack_id)
     review = a_review(proposal)
     async with shop.database.transaction() as transaction:
-        await transaction.packs.add(pack.model_copy(update={"brief": brief}))
+        await transaction.packs.add(pack.but(brief=brief))
         if state is not PackState.WORKING:
-            await transaction.reviews.add(
-                pack_id, review.model_copy(update={"kind": review.proposal.kind})
-            )
+            await transaction.reviews.add(pack_id, review.but(kind=review.proposal.kind))
         if batch:
             if await transaction.batches.find(batch) is None:
                 await transaction.batches.add(Batch(id=batch, theme=batch.title()))

@@ -52,15 +52,15 @@ class KitWorkflow(CallsVendors):
             return await self._propose(proposing)
         if not self._advised:
             parts = await self._shoot(await self._make_files())
-            return await self._propose(proposing.model_copy(update={"parts": parts}))
+            return await self._propose(proposing.but(parts=parts))
         direction, shooting = await self._step_beside(
             "Choosing the lead artworks and rooms", self._direct(), self._make_files()
         )
-        directed = shooting.model_copy(update={"direction": direction})
+        directed = shooting.but(direction=direction)
         wording, parts = await self._step_beside(
             "Writing the listing", self._write(shooting), self._shoot(directed)
         )
-        return await self._advise(proposing.model_copy(update={"parts": parts, "wording": wording}))
+        return await self._advise(proposing.but(parts=parts, wording=wording))
 
     async def _make_files(self) -> ShootOrder:
         prints = await self._step_each("Making print files", map(self._print, self._kept))
@@ -132,7 +132,7 @@ class KitWorkflow(CallsVendors):
         draft = self._order(await self._propose(order))
         advising = self._call_claude(AdviceActivities.advise, draft, "Photos and buyer panel")
         advice = await self._step("Asking the buyer panel", advising)
-        return await self._propose(order.model_copy(update={"advice": advice}))
+        return await self._propose(order.but(advice=advice))
 
     async def _propose(self, order: ProposalOrder) -> Receipt:
         proposing = call(KitActivities.propose_listing, order, "Copy, compliance and claims")

@@ -72,7 +72,7 @@ class _GoesOn:
         if set(self._failures) - set(report.failures):
             await call(LearningActivities.record_learning_failures, self._order(), "Note failures")
         failures = tuple(dict.fromkeys([*report.failures, *self._failures]))
-        return report.model_copy(update={"failures": failures, **more})
+        return report.but(failures=failures, **more)
 
 
 @workflow.defn(name=LEARNING_WORKFLOW)

@@ -55,4 +55,4 @@ class ReportsProgress:
         return made
 
     def _report(self, **changes: object) -> None:
-        self._progress = self._progress.model_copy(update=changes)
+        self._progress = self._progress.but(**changes)

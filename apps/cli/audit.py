@@ -43,7 +43,7 @@ def audit(
     denylists = load_settings(Home.locate()).denylists
     if names_a_kit(file):
         listing = read_listing(file)
-        listing = listing.model_copy(update={"ai_used": all_ai or listing.ai_used})
+        listing = listing.but(ai_used=all_ai or listing.ai_used)
         report_gates(check_compliance(listing, denylists), as_json)
         return
     audited = audit_listings(read_listings(file, encoding), denylists, all_ai)

@@ -171,13 +171,13 @@ def _send(
         is_done = before.pack.state is PackState.DONE
         if is_done and decision.signal == "edit":
             if takes_open_review and before.latest_review:
-                addressed = decision.model_copy(update={"revision": before.latest_review.revision})
+                addressed = decision.but(revision=before.latest_review.revision)
         elif is_done and (pins := await at_pins_review(shop, pack_id, decision, takes_open_review)):
             return pins
         elif takes_open_review:
             review = await open_review_of(shop, pack_id)
             say(f"The open review is {review.kind}, revision {review.revision}.")
-            addressed = decision.model_copy(update={"revision": review.revision})
+            addressed = decision.but(revision=review.revision)
         say((await decide(shop, pack_id, addressed)).detail)
         after = await watch(shop, pack_id, wait=wait)
         batch = await batch_of(shop, pack_id) if after.batch and not after.open_review else None

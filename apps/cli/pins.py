@@ -180,7 +180,7 @@ async def _decide(
     if takes_open_review and pin_set.is_in_review:
         say(f"The open review is pins, revision {pin_set.revision}.")
     if takes_open_review and pin_set.revision:
-        decision = decision.model_copy(update={"revision": pin_set.revision})
+        decision = decision.but(revision=pin_set.revision)
     exports = isinstance(decision, PinExport) or (isinstance(decision, PinPick) and decision.export)
     connections = Connections(shop.database, shop.environment)
     falls_back = (
@@ -189,7 +189,7 @@ async def _decide(
         and not await connections.is_connected(Vendor.PINTEREST)
     )
     if falls_back:
-        decision = decision.model_copy(update={"export": True})
+        decision = decision.but(export=True)
     say((await decide_pins(shop, pin_set, decision)).detail)
     if falls_back:
         say("Pinterest is not connected, so they are exported for you to upload.")

@@ -92,11 +92,9 @@ def prints(
         return
     if out is None:
         raise UnusableInputError("Say where the print files go, with --out DIR.")
-    settings = settings.model_copy(
-        update={
-            "extra_ratios": tuple(one.value for one in ratios if one not in STANDARD_RATIOS),
-            "upscaler": str(upscaler or ""),
-        }
+    settings = settings.but(
+        extra_ratios=tuple(one.value for one in ratios if one not in STANDARD_RATIOS),
+        upscaler=str(upscaler or ""),
     )
     sources: dict[Path, Path] = {}
     for found in [find_images(path) for path in images or []]:

@@ -114,11 +114,9 @@ async def _add_named(transaction: Transaction, batch_id: str, asked: Pack) -> Pa
     brief, others = asked.brief, await transaction.batches.namings(batch_id)
     naming = named_apart(title_of_original(brief, 1), brief, others.values())
     is_provisional = brief.advised and not (brief.reused and naming.title)
-    naming = naming.model_copy(update={"is_provisional": is_provisional})
-    named = asked.model_copy(
-        update={"choices": asked.choices.model_copy(update={"naming": naming})}
-    )
+    naming = naming.but(is_provisional=is_provisional)
+    named = asked.but(choices=asked.choices.but(naming=naming))
     ids = _ids_from(f"{batch_id[:MAX_STEM]}-{len(others) + 1:02}")
-    while not await transaction.packs.add(pack := named.model_copy(update={"id": next(ids)})):
+    while not await transaction.packs.add(pack := named.but(id=next(ids))):
         pass
     return pack

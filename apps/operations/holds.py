@@ -22,12 +22,10 @@ async def refresh_settings(shop: Shop, pack_id: str) -> None:
     current = load_settings(shop.home)
     async with shop.database.transaction() as transaction:
         snapshot = (await transaction.packs.get(pack_id, lock=True)).snapshot
-        settings = snapshot.settings.model_copy(
-            update={name: getattr(current, name) for name in REFRESHED_SETTINGS}
+        settings = snapshot.settings.but(
+            **{name: getattr(current, name) for name in REFRESHED_SETTINGS}
         )
-        await transaction.packs.set_snapshot(
-            pack_id, snapshot.model_copy(update={"settings": settings})
-        )
+        await transaction.packs.set_snapshot(pack_id, snapshot.but(settings=settings))
 
 
 async def resume_for_new_keys(shop: Shop) -> None:

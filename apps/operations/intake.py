@@ -70,11 +70,8 @@ class Intake:
             advised=self.personas is not None,
             upscaled=request.upscale,
             started_on=datetime.now().astimezone().date(),
-            direction=request.direction.model_copy(
-                update={
-                    "prompts": self.prompts,
-                    "references": tuple(map(store.put_original, self.references)),
-                }
+            direction=request.direction.but(
+                prompts=self.prompts, references=tuple(map(store.put_original, self.references))
             ),
             originals=tuple(store_original(path, store) for path in self.art),
             scenes=tuple(

@@ -31,7 +31,7 @@ async def print_for_buyer(
         )
     picture = pictures[number]
     own = choices.framings.get(number, Framing())
-    chosen = own.model_copy(update=framing.model_dump(exclude_none=True)) if framing else own
+    chosen = own.but(**framing.model_dump(exclude_none=True)) if framing else own
 
     source = picture.printed_from or picture.master
 

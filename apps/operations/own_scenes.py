@@ -67,7 +67,7 @@ async def set_corners(shop: Shop, name: str, corners: Sequence[Quad]) -> Library
         reading = await asyncio.to_thread(lambda: read_scene(shop.store.get(scene.file), corners))
     except UnusableSceneError as error:
         raise UnusableInputError(f"Not saved: {error}") from error
-    scene = scene.model_copy(update=dict(reading))
+    scene = scene.but(**dict(reading))
     async with shop.database.transaction() as transaction:
         await transaction.scenes.replace(scene)
     return scene

@@ -24,7 +24,7 @@ async def batch_named(shop: Shop, batch_id: str) -> Batch:
         batch = await reading.batches.find(batch_id)
     if batch is None:
         raise UnusableInputError(f"There is no batch {batch_id!r}. `status` lists the packs.")
-    return batch.model_copy(update={"packs": tuple(await list_packs(shop, batch_id))})
+    return batch.but(packs=tuple(await list_packs(shop, batch_id)))
 
 
 async def batch_of(shop: Shop, pack_id: str) -> Batch | None:

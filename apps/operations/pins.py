@@ -50,7 +50,7 @@ async def decide_pins(shop: Shop, pin_set: PinSet, decision: PinDecision) -> Rul
     """Raises `RefusedError` if the decision changed nothing."""
     # A signal gets no answer, so the ruling is looked up by this.
     ticket = str(uuid.uuid4())
-    await _run(shop, pin_set, decision.model_copy(update={"ticket": ticket}))
+    await _run(shop, pin_set, decision.but(ticket=ticket))
 
     async def recorded() -> Ruling | None:
         async with shop.database.snapshot() as reading:

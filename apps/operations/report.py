@@ -30,7 +30,7 @@ async def deliver_report(shop: Shop, *, narrate: bool) -> ShopReport:
         await _narrate(shop, figures) if narrate else NOT_ASKED
     )
     if not narrative.awaits:
-        narrative = narrative.model_copy(update={"written_at": bookmark.at})
+        narrative = narrative.but(written_at=bookmark.at)
     async with shop.database.transaction() as transaction:
         await transaction.reports.save(bookmark, None if narrative.awaits else narrative)
     return ShopReport(**dict(figures), narrative=narrative)

@@ -62,5 +62,5 @@ async def _drop(shop: Shop, status: PackStatus, drop: tuple[int, ...]) -> None:
             raise UnusableInputError(f"There is no artwork {min(unknown)}.")
         if numbers <= dropped:
             raise UnusableInputError("That would drop every artwork.")
-        choices = pack.choices.model_copy(update={"dropped": tuple(sorted(dropped))})
+        choices = pack.choices.but(dropped=tuple(sorted(dropped)))
         await transaction.packs.set_choices(pack.id, choices)

@@ -46,19 +46,17 @@ def filled(pack: Pack, pieces: Sequence[Piece]) -> Pack:
         )
     reused = tuple(piece.reused for piece in pieces if piece.reused)
     is_trial = any(piece.is_pattern for piece in pieces)
-    brief = pack.brief.model_copy(
-        update={
-            "count": len(pieces),
-            "originals": tuple(piece.original for piece in pieces),
-            "reused": reused,
-            "ai_used": pack.brief.ai_used or any(each.ai_used for each in reused),
-            "source": ArtSource.PATTERNS if is_trial else pack.brief.source,
-            "advised": pack.brief.advised and not is_trial,
-        }
+    brief = pack.brief.but(
+        count=len(pieces),
+        originals=tuple(piece.original for piece in pieces),
+        reused=reused,
+        ai_used=pack.brief.ai_used or any(each.ai_used for each in reused),
+        source=ArtSource.PATTERNS if is_trial else pack.brief.source,
+        advised=pack.brief.advised and not is_trial,
     )
     framings = {n: piece.framing for n, piece in enumerate(pieces, start=1) if piece.framing}
-    choices = pack.choices.model_copy(update={"framings": framings})
-    return pack.model_copy(update={"brief": brief, "choices": choices})
+    choices = pack.choices.but(framings=framings)
+    return pack.but(brief=brief, choices=choices)
 
 
 async def _pieces_of(shop: Shop, origin: Origin) -> AsyncIterator[Piece]:
@@ -67,7 +65,7 @@ async def _pieces_of(shop: Shop, origin: Origin) -> AsyncIterator[Piece]:
         review = await reading.reviews.approved(pack.id) or await reading.reviews.latest(pack.id)
         takes = await reading.takes.all(pack.id)
         if (correction := await reading.corrections.latest(pack.id)) and correction.is_open:
-            pack = pack.model_copy(update={"choices": correction.choices_before})
+            pack = pack.but(choices=correction.choices_before)
     masters = kept_masters(pack, review)
     assert review, "it has masters"
     listed = {artwork.number: artwork for artwork in review.proposal.artworks}

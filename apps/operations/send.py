@@ -55,7 +55,7 @@ async def take_over(shop: Shop, pack_id: str) -> None:
         draft = await transaction.drafts.find(pack_id)
         if draft is None or pack.state is not PackState.WAITING or status.is_correcting:
             raise UnusableInputError("--by-hand is for a pack that is held on its way to Etsy.")
-        await transaction.drafts.save(draft.model_copy(update={"state": DraftState.BY_HAND}))
+        await transaction.drafts.save(draft.but(state=DraftState.BY_HAND))
     await _go_on(shop, pack_id)
 
 

@@ -57,10 +57,10 @@ async def _add(shop: Shop, pack: Pack) -> bool:
 
 async def _add_under_free_id(shop: Shop, unnamed: Pack) -> Pack:
     stem = slug(unnamed.brief.theme) or "pack"
-    pack = unnamed.model_copy(update={"id": stem})
+    pack = unnamed.but(id=stem)
     numbers = itertools.count(2)
     while not await _add(shop, pack):
-        pack = unnamed.model_copy(update={"id": f"{stem}-{next(numbers)}"})
+        pack = unnamed.but(id=f"{stem}-{next(numbers)}")
     return pack
 
 

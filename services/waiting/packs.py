@@ -43,7 +43,7 @@ async def waiting(reading: Transaction) -> list[Waiting]:
     return [
         *await _batches(reading, batched),
         *(
-            each.model_copy(update={"pictures": covers.get(pack.id, Cover()).pictures[:PICTURES]})
+            each.but(pictures=covers.get(pack.id, Cover()).pictures[:PICTURES])
             for pack, each in singles
         ),
     ]

@@ -27,12 +27,10 @@ class WrittenPin(Message):
     def over(self, shot: Shot, copywriter: Copywriter) -> PinWords:
         """Counts, a tip's advice, alt text and the AI notice stay the code's own."""
         template = copywriter.write(shot)
-        return template.model_copy(
-            update={
-                "headline": template.headline if template.steps else self.headline,
-                "title": self.title,
-                "description": copywriter.with_notices(self.description, shot),
-            }
+        return template.but(
+            headline=template.headline if template.steps else self.headline,
+            title=self.title,
+            description=copywriter.with_notices(self.description, shot),
         )
 
 

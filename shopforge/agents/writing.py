@@ -28,9 +28,7 @@ class Draft(Message):
         """The sizes, notices and disclosure stay the code's own, whatever a model writes."""
         facts = template.description.partition("\n\n")[2]
         description = f"{self.opening}\n\n{facts}"
-        return template.model_copy(
-            update={"title": self.title, "description": description, "tags": self.tags}
-        )
+        return template.but(title=self.title, description=description, tags=self.tags)
 
 
 class Objection(Message):

@@ -10,11 +10,8 @@ def with_readings(report: Report, readings: Iterable[Reading]) -> Report:
     read: dict[int | None, list[Reading]] = defaultdict(list)
     for reading in readings:
         read[reading.listing_id].append(reading)
-    packs = (
-        line.model_copy(update={"days": tuple(_days(line, read[line.listing_id]))})
-        for line in report.packs
-    )
-    return report.model_copy(update={"packs": tuple(packs)})
+    packs = (line.but(days=tuple(_days(line, read[line.listing_id]))) for line in report.packs)
+    return report.but(packs=tuple(packs))
 
 
 def _days(line: Line, readings: Iterable[Reading]) -> Iterator[Day]:
@@ -31,5 +28,5 @@ def _days(line: Line, readings: Iterable[Reading]) -> Iterator[Day]:
         liked = None if reading.favourites is None else reading.favourites - favourites
         if day in with_money or gained or liked or reading.state != state:
             news = {"state": reading.state, "views": gained, "favourites": liked}
-            yield (with_money.get(day) or Day(day=day)).model_copy(update=news)
+            yield (with_money.get(day) or Day(day=day)).but(**news)
         state, views, favourites = reading.state, views + (gained or 0), favourites + (liked or 0)

@@ -21,7 +21,7 @@ _VERDICTS = {
 
 def of_figures(pack: Pack, line: Line, counts: Figures) -> list[Episode]:
     """One for each day with a sale that stands, and one of the totals, with the pack's cost."""
-    totals = counts.model_copy(update={"money": line.money})
+    totals = counts.but(money=line.money)
     days = [_of_day(pack, day) for day in line.days if _has_sold(day)]
     return [*days, _of_totals(pack, totals)] if line.days else []
 

@@ -37,9 +37,7 @@ def order_of(receipt: EtsyReceipt) -> SoldOrder:
         is_void=status in ("canceled", "cancelled") or not (receipt.is_paid or "refund" in status),
         items=items,
     )
-    return (
-        order.model_copy(update={"refunded": order.paid}) if status == "fully refunded" else order
-    )
+    return order.but(refunded=order.paid) if status == "fully refunded" else order
 
 
 def mixes_currencies(receipt: EtsyReceipt) -> bool:
@@ -68,9 +66,9 @@ def merged(known: SoldOrder | None, new: SoldOrder) -> SoldOrder:
     for item in new.items:
         # Etsy forgets the listing of a sale once the listing is deleted.
         listing_id = item.listing_id or items.get(item.id, item).listing_id
-        items[item.id] = item.model_copy(update={"listing_id": listing_id})
-    return new.model_copy(update={**changes, "items": tuple(items[n] for n in sorted(items))})
+        items[item.id] = item.but(listing_id=listing_id)
+    return new.but(**changes, items=tuple(items[n] for n in sorted(items)))
 
 
 def is_changed(known: SoldOrder, now: SoldOrder) -> bool:
-    return now.model_copy(update={"source": known.source}) != known
+    return now.but(source=known.source) != known

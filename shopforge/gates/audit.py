@@ -40,13 +40,11 @@ class Audited:
     def answers(self) -> list[GateAnswer]:
         """The listing is their subject, so each reason begins with the part that it is about."""
         return [
-            found.model_copy(
-                update={
-                    "subject": self.name,
-                    "reason": f"{found.subject.title()}: {found.reason}",
-                    # Only a pack's findings can be waived.
-                    "remedy": found.remedy.replace("waive this", "ignore this"),
-                }
+            found.but(
+                subject=self.name,
+                reason=f"{found.subject.title()}: {found.reason}",
+                # Only a pack's findings can be waived.
+                remedy=found.remedy.replace("waive this", "ignore this"),
             )
             for _, found in self.findings
         ] or [Gate.ETSY_COMPLIANCE.answer(self.name, Verdict.PASS, "The text passes every check.")]
@@ -102,7 +100,7 @@ def _missing_notice(listing: ExportedListing) -> list[GateAnswer]:
         "reason": "The listing does not say whether the buyer gets a file or a parcel.",
         "remedy": f"Say how it ships. Or is it a download? {missing[0].remedy}",
     }
-    return [missing[0].model_copy(update=doubt)]
+    return [missing[0].but(**doubt)]
 
 
 def _rank(audited: Audited) -> tuple[int, ...]:

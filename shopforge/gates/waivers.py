@@ -10,9 +10,7 @@ def with_waivers(answers: Iterable[GateAnswer], waivers: Sequence[Waiver]) -> li
     """A waived block becomes a flag, so that the next review still shows it."""
     reasons = {waiver.finding: waiver.reason for waiver in waivers if waiver.finding.waivable}
     return [
-        answer.model_copy(
-            update={"verdict": Verdict.FLAG, "remedy": f"You waived this: {reasons[answer]}"}
-        )
+        answer.but(verdict=Verdict.FLAG, remedy=f"You waived this: {reasons[answer]}")
         if answer in reasons
         else answer
         for answer in answers

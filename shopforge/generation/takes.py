@@ -77,7 +77,7 @@ def redone_takes(brief: Brief, takes: Sequence[Take], decision: Approval | Edit)
         if not (earlier and earlier.generated and earlier.generated.image):
             raise RefusedError(f"Artwork {number} has no take {wanted} with an image.")
         restored = following(number, earlier.prompt, Cause.RESTORED)
-        redone.append(restored.model_copy(update={"generated": earlier.generated}))
+        redone.append(restored.but(generated=earlier.generated))
     return redone
 
 
@@ -86,7 +86,7 @@ def _with_note(prompt: Prompt, note: str) -> Prompt:
         return prompt
     author = Author.OWNER if prompt.author is Author.OWNER else Author.AMENDED
     text = " ".join(f"{prompt.text} {note}".split())
-    return prompt.model_copy(update={"text": text, "author": author})
+    return prompt.but(text=text, author=author)
 
 
 def new_faults(pack: Pack, takes: Sequence[Take], redone: Sequence[Take]) -> Iterator[str]:

@@ -76,7 +76,7 @@ def plan_layouts(
     for ratio in sizes.chosen_ratios(settings):
         layout = _layout(cues, width, height, sizes.LADDERS[ratio][-1], framing, settings)
         if size := sizes.largest_size(width, height, ratio, settings, layout.fit, layout.mat):
-            layouts.append(layout.model_copy(update={"size": size}))
+            layouts.append(layout.but(size=size))
     return tuple(layouts)
 
 

@@ -50,7 +50,7 @@ def with_earlier(cluster: Cluster, unexplained: Iterable[Episode]) -> Cluster:
         if (each.product, each.scope, each.category) == kind
         and key_of(each.style) == key_of(cluster.style)
     ]
-    return cluster.model_copy(update={"earlier_ids": tuple(alike[:MOST_EARLIER])})
+    return cluster.but(earlier_ids=tuple(alike[:MOST_EARLIER]))
 
 
 def _evenly(group: Sequence[Episode]) -> Iterator[Sequence[Episode]]:

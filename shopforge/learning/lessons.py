@@ -63,7 +63,7 @@ def placed(lesson: Lesson, seen_in: Topic, rules: Iterable[Rule]) -> Rule | Less
         return covering[0]
     if not any(covers(lesson, twin) for twin in twins):
         return lesson
-    narrowed = lesson.model_copy(update={"style": seen_in.style, "theme": seen_in.theme})
+    narrowed = lesson.but(style=seen_in.style, theme=seen_in.theme)
     return next((twin for twin in twins if covers(narrowed, twin)), narrowed)
 
 

@@ -90,9 +90,9 @@ def preset(pack: Pack, template: Template, *, is_counted: bool) -> Pack:
     palette = brief.direction.palette or proven.get("palette", "")
     filled = {
         "count": brief.count if is_counted else proven.get("count", brief.count),
-        "direction": brief.direction.model_copy(update={"palette": palette}),
+        "direction": brief.direction.but(palette=palette),
     }
-    return pack.model_copy(update={"brief": brief.model_copy(update=filled)})
+    return pack.but(brief=brief.but(**filled))
 
 
 def scores_in(episodes: Iterable[Episode]) -> list[float]:

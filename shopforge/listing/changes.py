@@ -43,12 +43,12 @@ def still_due(earlier: Iterable[Change], later: Sequence[Change]) -> Iterator[Ch
             if change.old_file not in ("", change.new_file):
                 name = f"the file {base_name(change.old_file)}"
                 removal = _upload(Part.FILE, name, name, change.old_file, "")
-                yield removal.model_copy(update={"obstacle": FROM_EARLIER})
+                yield removal.but(obstacle=FROM_EARLIER)
             continue
         is_removal = change.old_file and not change.new_file
         # A change of attributes names only those that differ.
         if is_removal or change.part is Part.ATTRIBUTES or change.name not in names:
-            yield change.model_copy(update={"obstacle": FROM_EARLIER})
+            yield change.but(obstacle=FROM_EARLIER)
 
 
 def _of_fields(old: Listing, new: Listing, typed: Collection[str]) -> Iterator[Change]:
@@ -97,7 +97,7 @@ def _of_photos(before: Listing, after: Listing, old: Files, new: Files) -> Itera
         change = _upload(Part.PHOTO, name, name, was.file if was else "", now.file if now else "")
         if now:
             step = f"{change.step} Its alt text:"
-            yield change.model_copy(update={"step": step, "text": now.alt_text})
+            yield change.but(step=step, text=now.alt_text)
         else:
             removals.append(change)
     # From the last, so that each still has its number when its turn comes.

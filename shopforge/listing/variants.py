@@ -56,7 +56,7 @@ class Candidate:
     def with_result(self, variant: Variant) -> Variant:
         result = self.result(variant.factor, variant.value)
         is_applied = bool(result) and self.owners_choice(variant.factor) in ("", result)
-        return variant.model_copy(update={"result": result, "is_applied": is_applied})
+        return variant.but(result=result, is_applied=is_applied)
 
     def _title(self, pattern: str) -> str:
         brief = self.pack.brief
@@ -93,7 +93,7 @@ def giving_way(rotation: GateAnswer) -> GateAnswer:
     if rotation.verdict is not Verdict.BLOCK:
         return rotation
     remedy = "An experiment dealt it. `edit --hero SCENE` takes this listing out of it."
-    return rotation.model_copy(update={"verdict": Verdict.FLAG, "remedy": remedy})
+    return rotation.but(verdict=Verdict.FLAG, remedy=remedy)
 
 
 def design_faults(design: Design, scenes: Collection[str], settings: Settings) -> Iterator[str]:

@@ -92,10 +92,10 @@ class Correction(Message):
     def dismissed(self) -> "Correction":
         """With nothing left to the owner."""
         made = tuple(each for each in self.changes if each.is_made)
-        return self.model_copy(update={"earlier": (), "changes": made})
+        return self.but(earlier=(), changes=made)
 
     def closed(self, obstacle: str = "") -> "Correction":
-        return self.model_copy(update={"state": CorrectionState.CLOSED, "obstacle": obstacle})
+        return self.but(state=CorrectionState.CLOSED, obstacle=obstacle)
 
 
 def by_hand_key(pack_id: str, base: int) -> str:

@@ -63,7 +63,7 @@ class SkillEdit(Addition):
     decided_at: datetime | None = None
 
     def now(self, state: EditState, reason: str) -> Self:
-        return self.model_copy(update={"state": state, "reason": reason})
+        return self.but(state=state, reason=reason)
 
 
 class OwnersWords(Message):

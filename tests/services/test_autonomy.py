@@ -34,7 +34,7 @@ PROMPTS = tuple(
 
 
 def written_by(author):
-    return tuple(prompt.model_copy(update={"author": author}) for prompt in PROMPTS)
+    return tuple(prompt.but(author=author) for prompt in PROMPTS)
 
 
 def costing(usd):
@@ -51,13 +51,11 @@ class Desk:
 
     async def start(self, source=ArtSource.GEMINI, advised=False, **autonomy):
         pack = a_pack(uuid.uuid4().hex, source, PackState.WORKING)
-        brief = pack.brief.model_copy(update={"advised": advised})
+        brief = pack.brief.but(advised=advised)
         settings = Settings(autonomy=AutonomySettings(**autonomy))
-        snapshot = pack.snapshot.model_copy(update={"settings": settings})
+        snapshot = pack.snapshot.but(settings=settings)
         async with self.database.transaction() as transaction:
-            await transaction.packs.add(
-                pack.model_copy(update={"snapshot": snapshot, "brief": brief})
-            )
+            await transaction.packs.add(pack.but(snapshot=snapshot, brief=brief))
         return pack.id
 
     async def show(self, pack_id, *answers, stage=ReviewKind.PLAN, **fields):
@@ -202,7 +200,7 @@ async def test_a_line_that_applied_by_itself_steers_no_plan_that_passes_by_itsel
     async with desk.database.transaction() as transaction:
         addition = Addition(skill="plan-pack", text="Add a cat.")
         edit = await transaction.skill_edits.add(addition, Risk.LOW, "")
-        alone = edit.model_copy(update={"is_automatic": True, "state": EditState.APPLIED})
+        alone = edit.but(is_automatic=True, state=EditState.APPLIED)
         await transaction.skill_edits.save(alone)
     assert [await desk.plan_a_pack() for _ in range(2)] == [True, False]
 

@@ -89,7 +89,7 @@ async def test_photos_that_the_owner_moved_added_or_replaced_stay(seller, draft)
 
 
 async def test_a_smaller_pack_loses_its_spare_uploads_and_gets_new_attributes(seller, draft):
-    smaller = PROMISE.model_copy(update={"artworks": 2})
+    smaller = PROMISE.but(artworks=2)
     gone = {ZIP: None, PDF: None, SECOND: None, "files/fern.jpg": "one print"}
     await seller.correct(gone, smaller, photos=LISTING.photos[:1])
     assert by_hand(await seller.send_correction()) == []

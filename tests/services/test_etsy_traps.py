@@ -58,7 +58,7 @@ async def test_622_a_list_of_faults_is_read_and_not_retried(seller, etsy):
 
 async def test_472_no_empty_list_is_sent_and_a_shop_that_is_not_open_is_told_so(seller, etsy):
     etsy.is_open = False
-    await seller.approve(listing=LISTING.model_copy(update={"materials": ()}))
+    await seller.approve(listing=LISTING.but(materials=()))
     assert "finish opening" in (await seller.held()).remedy
     (form,) = sent(etsy, "POST", "/listings")
     assert "" not in form.values()

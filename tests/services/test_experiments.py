@@ -119,7 +119,7 @@ async def test_a_listing_that_was_overruled_does_not_count(database):
     await start(database, "price", ("5", "8"))
     await sell(database, 4, {"5": 20, "8": 4})
     variants = await dealt(database, "p1", choices=Choices(price=9))
-    review = a_review(a_proposal(kit=a_kit().model_copy(update={"variants": variants})))
+    review = a_review(a_proposal(kit=a_kit().but(variants=variants)))
     async with database.transaction() as transaction:
         await transaction.reviews.add("p1", review)
     running = await look(database)

@@ -45,7 +45,7 @@ async def tools(database, store, claude):
 @pytest.fixture
 async def pack(database):
     pack = a_pack(source=ArtSource.GEMINI)
-    pack = pack.model_copy(update={"brief": pack.brief.model_copy(update={"advised": True})})
+    pack = pack.but(brief=pack.brief.but(advised=True))
     async with database.transaction() as transaction:
         await transaction.packs.add(pack)
     return pack
@@ -153,7 +153,7 @@ async def test_rules_that_are_borne_out_shrink_the_buyer_panel(database):
     axiom = await add_rule(database, "copy", "Open with the subject.")
 
     def panel(**counts):
-        rules = (axiom, axiom.model_copy(update=counts))
+        rules = (axiom, axiom.but(**counts))
         return panel_size(listing_confidence(Recalled(rules=rules)))
 
     assert panel() == 3

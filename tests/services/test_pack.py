@@ -87,7 +87,7 @@ async def test_a_plan_is_approved_only_at_the_prices_that_it_showed(service, ste
 
     cheap = await shown_plan()
     dearer = Settings(models={"image": {"id": "dearer", "size": "4K", "image_usd": 1}})
-    snapshot = a_pack().snapshot.model_copy(update={"settings": dearer})
+    snapshot = a_pack().snapshot.but(settings=dearer)
     async with database.transaction() as transaction:
         await transaction.packs.set_snapshot("pack", snapshot)
     assert await images_ordered_by(cheap) == 0

@@ -29,7 +29,7 @@ async def test_packs_that_run_at_once_take_different_heroes_and_keep_them(databa
 async def test_the_owners_choice_of_a_recent_hero_is_blocked(database, packs):
     first, _ = await take_hero_scene(database, packs[0], SCENES)
     await take_hero_scene(database, packs[1], SCENES)
-    insisting = packs[1].model_copy(update={"choices": Choices(hero=first)})
+    insisting = packs[1].but(choices=Choices(hero=first))
     scene, answer = await take_hero_scene(database, insisting, SCENES)
     assert (scene, answer.verdict, answer.waivable) == (first, Verdict.BLOCK, True)
 
@@ -40,11 +40,9 @@ async def test_a_pass_that_was_shown_outlasts_another_packs_change_of_hero(datab
         for pack in packs:
             await transaction.packs.add(pack)
     *_, (scene, answer) = [await take_hero_scene(database, pack, SCENES[:5]) for pack in packs]
-    kit = a_kit().model_copy(update={"hero_scene": scene})
+    kit = a_kit().but(hero_scene=scene)
     async with database.transaction() as transaction:
         await transaction.reviews.add("p5", a_review(a_proposal(answer, kit=kit)))
-    await take_hero_scene(
-        database, packs[1].model_copy(update={"choices": Choices(hero="f")}), SCENES
-    )
+    await take_hero_scene(database, packs[1].but(choices=Choices(hero="f")), SCENES)
     assert await take_hero_scene(database, packs[5], SCENES) == (scene, answer)
     assert answer.verdict is Verdict.PASS

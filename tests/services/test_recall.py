@@ -20,7 +20,7 @@ async def test_episodes_are_recalled_by_topic_until_archived_and_stay_evidence(d
     assert {(rule.origin, rule.confidence) for rule in fresh.rules} == {("shipped", 0.5)}
     async with database.transaction() as transaction:
         drop = an_episode("drop", "Watercolours")
-        await transaction.episodes.add(drop, drop.model_copy(update={"summary": "Second."}))
+        await transaction.episodes.add(drop, drop.but(summary="Second."))
         await transaction.episodes.add(
             drop,
             an_episode("other", "oil"),
@@ -48,7 +48,7 @@ async def test_episodes_are_recalled_by_topic_until_archived_and_stay_evidence(d
 
 async def test_a_pack_keeps_what_it_recalled_and_that_is_no_evidence(database):
     pack = a_pack(source=ArtSource.GEMINI)
-    pack = pack.model_copy(update={"brief": pack.brief.model_copy(update={"advised": True})})
+    pack = pack.but(brief=pack.brief.but(advised=True))
     async with database.transaction() as transaction:
         rule = await transaction.rules.add(a_lesson(), Origin.OWNER)
         untried = await transaction.rules.add(a_lesson(scope="prompting", words="W."), Origin.OWNER)

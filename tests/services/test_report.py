@@ -35,12 +35,12 @@ async def make_pack(database, name, *histories, usd=1, style="Ink", dropped=(), 
     left_out -= set(fields.get("overruled", ()))
     choices = Choices(art_approved_at=NOW, dropped=dropped)
     pack = a_pack(name, ArtSource.GEMINI, fields.get("state", PackState.DONE), choices=choices)
-    pack = pack.model_copy(update={"brief": pack.brief.model_copy(update={"style": style})})
+    pack = pack.but(brief=pack.brief.but(style=style))
     artworks = [
         ListedArtwork(number=n, name=str(n), kept=n not in left_out)
         for n in range(1, len(histories) + 1)
     ]
-    kit = a_kit().model_copy(update={"opinions": fields.get("opinions", ())})
+    kit = a_kit().but(opinions=fields.get("opinions", ()))
     proposal = Proposal(artworks=artworks, kit=kit)
     call = Call(purpose=name, account=name, step="s", vendor=Vendor.GEMINI, model="m", usd=usd)
     async with database.transaction() as transaction:

@@ -153,9 +153,7 @@ async def test_authorship_has_memorys_words_and_gives_no_half_away(bench, databa
     tried, proven = await bench.rule(), await bench.rule(pale)
     async with database.transaction() as transaction:
         await transaction.rules.set_state(proven, RuleState.PROVEN, "It helps.")
-    await bench.plan(
-        "pack", [take.model_copy(update={"generated": None}) for take in first_takes(3)]
-    )
+    await bench.plan("pack", [take.but(generated=None) for take in first_takes(3)])
     gemini.paint = lambda seed, *_: painting(seed, 100, 150)
     clients = Clients(Environment(gemini_api_key=KEY, shopforge_gemini_url=gemini.url))
     painter = Painter(store, Purchases(database), clients)

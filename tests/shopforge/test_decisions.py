@@ -127,7 +127,7 @@ def test_an_impossible_edit_names_its_cause(fields, cause):
 def test_a_waiver_covers_the_finding_that_was_shown_and_no_later_one():
     approval = Approval(revision=REVISION, waive=(Gate.ETSY_COMPLIANCE,), note="Licensed")
     waivers = amended(a_pack(), a_proposal(BRAND), approval).waivers
-    later = BRAND.model_copy(update={"reason": "It names another brand."})
+    later = BRAND.but(reason="It names another brand.")
     waived, still_blocked = with_waivers([BRAND, later], waivers)
     assert (waived.verdict, waived.remedy) == (Verdict.FLAG, "You waived this: Licensed")
     assert still_blocked == later

@@ -44,7 +44,7 @@ PREVIEW = ListingPreview(
 
 
 def a_listing(*answers, files=(HERO,), variants=(), **fields):
-    kit = a_kit().model_copy(update={"photo_keys": ("hero-1",), "variants": variants})
+    kit = a_kit().but(photo_keys=("hero-1",), variants=variants)
     return a_proposal(*answers, kit=kit, files=files, pictures=(PICTURE,), **fields)
 
 

@@ -46,8 +46,8 @@ def changes(photos=KEYS, **typed):
     fields = UNTOUCHED | {name.replace("_", "-"): value for name, value in typed.items()}
     form = FormData([*fields.items(), *(("photo", key) for key in photos)])
     words = {"description": "E\u0301te\u0301.\n\nAnother.", "tags": ("ink", "wall art")}
-    listing = a_kit().listing.model_copy(update=words)
-    kit = a_kit().model_copy(update={"listing": listing, "hero_scene": "hall", "photo_keys": KEYS})
+    listing = a_kit().listing.but(**words)
+    kit = a_kit().but(listing=listing, hero_scene="hall", photo_keys=KEYS)
     edit = changes_in(read_review(form), a_pack(choices=FRAMED), a_proposal(kept=(1, 2), kit=kit))
     return edit and edit.model_dump(exclude_defaults=True, exclude={"revision"})
 

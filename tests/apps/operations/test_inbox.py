@@ -95,7 +95,7 @@ async def test_a_finished_pack_comes_back_for_its_link_its_pins_or_a_correction(
             ("settled", 1, False),
             ("settled", 2, True),
         ):
-            changes = [title.model_copy(update={"is_made": is_made})]
+            changes = [title.but(is_made=is_made)]
             correction = Correction(pack_id=pack_id, base=base, choices_before={}, changes=changes)
             await transaction.corrections.save(correction.closed())
 

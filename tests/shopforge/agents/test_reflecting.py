@@ -34,14 +34,14 @@ def test_a_dormant_part_shows_the_model_no_zeros_and_news_buys_no_second_reflect
     task = reflect(FIGURES)
     assert set(task.data["figures"]) == {"cost", "judge"}
     news = {"changes": ("A sale.",), "waiting": (Todo(what="A review.", command="status"),)}
-    assert reflect(FIGURES.model_copy(update=news)).text({}) == task.text({})
+    assert reflect(FIGURES.but(**news)).text({}) == task.text({})
 
 
 def test_the_briefing_is_told_no_sales_and_nothing_that_a_vendor_said():
     before = Bookmark(at="2026-01-01T00:00Z", states={}, automatic={}, units=0, spent_usd=0)
-    changes = tuple(changes_between(before, before.model_copy(update={"units": 7, "spent_usd": 2})))
+    changes = tuple(changes_between(before, before.but(units=7, spent_usd=2)))
     order = Todo(what="Shirt order: Order 4.", detail="No such road: 9 Elm Row.", command="")
-    figures = FIGURES.model_copy(update={"changes": changes, "waiting": (order,)})
+    figures = FIGURES.but(changes=changes, waiting=(order,))
     told = brief_owner(figures, Reflection(observations=(), actions=())).data
     assert len(changes) == 2
     assert (told["changes"], told["waiting"]) == (["Models cost $2.00."], [order.what])

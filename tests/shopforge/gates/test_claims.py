@@ -96,20 +96,18 @@ def test_the_guide_is_read_too():
 def test_the_promise_must_match_the_measured_files(change, cause):
     delivered = kept(PROMISE)
     first, *rest = delivered.hosted
-    altered = delivered.model_copy(update={"hosted": (first.model_copy(update=change), *rest)})
+    altered = delivered.but(hosted=(first.but(**change), *rest))
     answer = check_size_claims({}, PROMISE, altered)
     assert answer.verdict == "block" and cause in answer.reason
 
 
 def test_a_link_is_held_to_the_full_set():
-    linked = PROMISE.model_copy(update={"by_link": True})
+    linked = PROMISE.but(by_link=True)
     assert check_size_claims({}, linked, kept(linked)).verdict == "pass"
     assert check_size_claims({}, linked, kept(PROMISE)).verdict == "block"
 
 
 def test_a_damaged_file_cannot_be_waived():
-    answer = check_size_claims(
-        {}, PROMISE, kept(PROMISE).model_copy(update={"damaged": ("a.zip",)})
-    )
+    answer = check_size_claims({}, PROMISE, kept(PROMISE).but(damaged=("a.zip",)))
     assert (answer.verdict, answer.waivable) == ("block", False)
     assert "a.zip does not open" in answer.reason

@@ -13,7 +13,7 @@ from tests.packs import a_pack
 def planned(count, advised=True):
     brief = Brief(theme="Ferns", source=ArtSource.GEMINI, count=count, advised=advised)
     plan = tuple(template_prompt(brief, number) for number in open_numbers(brief))
-    return a_pack(choices=Choices(plan=plan)).model_copy(update={"brief": brief})
+    return a_pack(choices=Choices(plan=plan)).but(brief=brief)
 
 
 def keeping(numbers):

@@ -34,7 +34,7 @@ def drawn(brand, shapes, mix, theme="Quiet circles", scenes=()):
         for n, shape in enumerate(shapes)
     ]
     pack = a_pack()
-    pack = pack.model_copy(update={"choices": pack.choices.model_copy(update={"theme": theme})})
+    pack = pack.but(choices=pack.choices.but(theme=theme))
     writer, jpegs = Copywriter(pack, len(arts)), []
     for shot in plan_shots(arts, mix, 1, scenes, 0.15):
         jpeg, answer = render_pin(shot, writer.write(shot), read, brand, GateSettings())

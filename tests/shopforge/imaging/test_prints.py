@@ -64,7 +64,7 @@ def test_optimising_a_photo_changes_its_weight_alone(canvas):
 @pytest.mark.parametrize("fit", Fit)
 @pytest.mark.parametrize("short", [496, 497])
 def test_odd_sides_are_exact_and_clean_to_the_last_pixel(short, fit):
-    size = SMALLEST[Ratio.ISO].model_copy(update={"short_px": short, "long_px": 701})
+    size = SMALLEST[Ratio.ISO].but(short_px=short, long_px=701)
     layout = PrintLayout(size=size, fit=fit, landscape=False)
     sheet = load(PrintMaster(flat((200, 200, 200), 300, 450)).render(layout, size, 90))
     assert sheet.shape == (701, short, 3)

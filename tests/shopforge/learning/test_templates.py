@@ -9,7 +9,7 @@ from tests.packs import a_kit, a_pack
 def generated(name="pack", count=3, **direction):
     pack = a_pack(name, ArtSource.GEMINI)
     said = {"style": "ink", "advised": True, "count": count, "direction": Direction(**direction)}
-    return pack.model_copy(update={"brief": pack.brief.model_copy(update=said)})
+    return pack.but(brief=pack.brief.but(**said))
 
 
 def proven(name, prompt="A fern.", **brief):

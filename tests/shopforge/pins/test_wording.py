@@ -41,8 +41,8 @@ def arts(count, title=""):
 
 def copywriter(theme="Ferns", ai_used=True, count=3):
     pack = a_pack()
-    brief = pack.brief.model_copy(update={"theme": theme, "ai_used": ai_used})
-    return Copywriter(pack.model_copy(update={"brief": brief}), count)
+    brief = pack.brief.but(theme=theme, ai_used=ai_used)
+    return Copywriter(pack.but(brief=brief), count)
 
 
 @settings(max_examples=20)
@@ -84,7 +84,7 @@ def test_a_files_name_brings_no_artist_into_a_pin():
 
 
 def test_the_owners_scenes_come_first_and_one_made_by_ai_is_labelled():
-    fitting = own_scene("hall", (900, 600, 600, 900)).model_copy(update={"ai_made": True})
+    fitting = own_scene("hall", (900, 600, 600, 900)).but(ai_made=True)
     too_wide = own_scene("row", (50, 600, 600, 900), (1750, 600, 600, 900))
     wrong_shape = own_scene("wide", (700, 900, 900, 600))
     shots = plan_shots(arts(3), PinMix(), 1, (too_wide, wrong_shape, fitting), 0.15)

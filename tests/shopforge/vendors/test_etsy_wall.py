@@ -149,7 +149,7 @@ def test_no_models_words_and_no_setting_reach_past_a_draft(shop, words, tags, ta
         chosen = EtsySettings.model_validate(table)
     except ValidationError:
         chosen = EtsySettings()
-    listing = LISTING.model_copy(update={"title": words, "description": words, "tags": tags})
+    listing = LISTING.but(title=words, description=words, tags=tags)
     plan = DraftPlan(listing, PROMISE, (), chosen)
     shop.when_made, *_ = plan.periods(2030)
     fields = plan.fields("marker", None, shop.when_made)

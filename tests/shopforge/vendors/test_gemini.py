@@ -84,7 +84,7 @@ async def test_a_bad_key_and_an_unknown_model_are_for_the_owner(gemini):
         await draw(gemini.url, key="hunter2")
     assert "hunter2" not in str(refused.value)
     with pytest.raises(SetupError, match="does not know the model retired"):
-        await draw(gemini.url, model=MODEL.model_copy(update={"id": "retired"}))
+        await draw(gemini.url, model=MODEL.but(id="retired"))
 
 
 async def test_silence_may_have_cost_money_but_no_connection_cannot(gemini):

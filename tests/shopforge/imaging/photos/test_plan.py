@@ -197,7 +197,7 @@ def test_renaming_artworks_moves_none_to_another_photo():
         return [[art.master for art in plan.artworks] for plan in planned(arts)]
 
     arts = pack(12)
-    assert shown([art.model_copy(update={"name": f"{art.name}!"}) for art in arts]) == shown(arts)
+    assert shown([art.but(name=f"{art.name}!") for art in arts]) == shown(arts)
 
 
 def test_a_scene_suits_a_lead_if_any_frame_has_its_shape():
