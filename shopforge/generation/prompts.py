@@ -85,8 +85,8 @@ def numbered(brief: Brief, number: int, title: str, text: str, author: Author) -
 
 def rewritten(brief: Brief, prompt: Prompt, text: str) -> Prompt:
     """The old title goes too: it may name a subject that is no longer there."""
-    changes = {"title": _title(brief, prompt.number), "author": Author.OWNER}
-    return prompt.but(**changes, text=text, replaces=prompt.text)
+    title = _title(brief, prompt.number)
+    return prompt.but(title=title, author=Author.OWNER, text=text, replaces=prompt.text)
 
 
 def as_sent(prompt: Prompt, brief: Brief, from_memory: Sequence[str]) -> str:
