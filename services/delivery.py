@@ -155,15 +155,15 @@ def _bundle(inputs: Bundling, store: FileStore) -> Delivery:
 
 def _to_share(inputs: Bundling) -> tuple[NamedFile, ...]:
     planned = inputs.planned
-    lacks_sizes = not planned.plan.sizes or leaves_out_wall_sizes(planned.weighed, planned.plan)
-    if inputs.in_bucket or not (inputs.link or lacks_sizes):
+    everything = full_set(planned.weighed)
+    if inputs.in_bucket or not (inputs.link or set(everything) - set(planned.plan.sizes)):
         return ()
-    return tuple(plan_folder(planned.full_prints, full_set(planned.weighed), inputs.theme))
+    return tuple(plan_folder(planned.full_prints, everything, inputs.theme))
 
 
 PLAN = Step("plan delivery", 1, Planned, _plan, holds_images=False)
 HOST = Step("host prints", 1, Hosted, _host)
-BUNDLE = Step("bundle files", 4, Delivery, _bundle)
+BUNDLE = Step("bundle files", 3, Delivery, _bundle)
 
 
 class DeliveryService:

@@ -33,7 +33,7 @@ def share(pack_id: PackId, as_json: JsonFlag = False) -> None:
         show_json(asdict(guide) | {"folder": str(kit / guide.folder)} if guide else None)
         return
     if guide is None:
-        show(f"There is nothing to upload: buyers of {pack_id} already get every wall size.")
+        show(f"There is nothing to upload: buyers of {pack_id} already get the full set.")
         return
     show(f"Upload this folder of {guide.files} prints ({guide.megabytes} MB):")
     show(f"  {kit / guide.folder}", bold=True)

@@ -71,8 +71,10 @@ def test_a_whole_pack_by_clicks_alone(owner, page):
     assert not [url for url in fetched if "/pixels/" in url or "/files/" in url]
     page.keyboard.press("z")
     expect(page.locator(".stage img")).to_have_js_property("naturalWidth", 1200)
-    second = hashlib.sha256((owner.art / "study-2.jpg").read_bytes()).hexdigest()
-    assert {second in url for url in fetched if "/pixels/" in url} == {True}
+    # The next is fetched ahead.
+    masters = hashes_in(owner.art)
+    wanted = {name for name in masters for url in fetched if f"/pixels/{masters[name]}" in url}
+    assert wanted == {"study-2.jpg", "study-3.jpg"}
     page.keyboard.press("c")
     expect(page.locator(".stage img")).to_have_count(4)
     page.keyboard.press("Escape")
