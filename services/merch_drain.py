@@ -148,7 +148,9 @@ class DrainService:
             unread = await reading.merch_orders.unsettled(unread_since=began - 2 * rest)
         limits = Limits.of(self._settings().storefront)
         waiting = [o for o in unsettled if o.troubles or has_work(o) or o.limits != limits]
-        return [*unhandled, *(order.session_id for order in (*waiting, *unread))]
+        # Stripe's list shows a delayed payment that has failed just as one that is on its way.
+        paying = [order for order in unsettled if order.stage is Stage.PAYING]
+        return [*unhandled, *(order.session_id for order in (*waiting, *paying, *unread))]
 
     async def _record(
         self, began: datetime, failures: list[ShopForgeError], is_whole: bool

@@ -28,7 +28,7 @@ async def test_it_wakes_just_the_orders_whose_news_was_lost(counter, monkeypatch
     for session in (*known, delayed):
         await counter.go_round(session)
     await counter.check_out()
-    assert await counter.woken() == []
+    assert await counter.woken() == [delayed["id"]]
 
     unheard = await counter.buy()
     prints.advance(prints.all[1])
@@ -46,6 +46,15 @@ async def test_it_wakes_just_the_orders_whose_news_was_lost(counter, monkeypatch
 
     account.conclude(refund, "failed")
     assert await counter.woken() == [refunded["id"]]
+
+
+async def test_it_finds_a_delayed_payment_that_failed_unannounced(counter):
+    session = await counter.buy(delayed=True)
+    assert (await counter.go_round(session)).stage is Stage.PAYING
+    counter.stripe.account.settle(session, succeeds=False)
+    assert await counter.woken() == [session["id"]]
+    assert (await counter.go_round(session)).stage is Stage.DECLINED
+    assert await counter.woken() == []
 
 
 async def test_it_wakes_an_order_whose_workflow_is_gone(counter):
