@@ -42,10 +42,7 @@ export function enableReview(form) {
       event.preventDefault();
       showRefusal(other, UNSAVED);
     });
-  if (approve) {
-    approve.disabled = true;
-    setTimeout(() => (approve.disabled = false), APPROVE_AFTER_MILLISECONDS);
-  }
+  if (approve) setTimeout(() => (approve.disabled = false), APPROVE_AFTER_MILLISECONDS);
   update();
 }
 
