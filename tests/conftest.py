@@ -5,8 +5,10 @@ from hypothesis import settings
 
 from apps.cli.main import main
 from shopforge.brand import Brand, read_font
+from shopforge.environment import Environment
 from shopforge.home import Home
 from shopforge.messages.settings import Settings, ShopSettings
+from shopforge.store import FileStore
 from tests.commands import Result
 
 pytest_plugins = [
@@ -84,3 +86,8 @@ def shopforge(capsys):
         return Result(stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def store(home):
+    return FileStore.open(home, Environment())

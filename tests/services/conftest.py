@@ -4,8 +4,6 @@ import uuid
 import pytest
 
 from db.database import Database
-from shopforge.environment import Environment
-from shopforge.store import FileStore
 from tests.owner import Owner
 
 
@@ -37,8 +35,3 @@ def database_url(stack, _migrated):
 async def database(database_url):
     async with Database.open(database_url) as opened:
         yield opened
-
-
-@pytest.fixture
-def store(home):
-    return FileStore.open(home, Environment())

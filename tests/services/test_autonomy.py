@@ -12,6 +12,7 @@ from services.pack import PackService
 from services.steps import Steps
 from shopforge.environment import Environment
 from shopforge.errors import UnusableInputError
+from shopforge.generation.forecast import estimate_cost
 from shopforge.learning.autonomy import REVIEWS
 from shopforge.messages.autonomy import Entry, Mark
 from shopforge.messages.autonomy_settings import AutonomySettings
@@ -19,7 +20,7 @@ from shopforge.messages.gates import Gate, Verdict
 from shopforge.messages.memory import Recalled, Recipe
 from shopforge.messages.pack import ArtSource, PackState
 from shopforge.messages.pin_runs import PinsStage
-from shopforge.messages.plan import Author, Estimate, Prompt, Use, UsedRule
+from shopforge.messages.plan import Author, Prompt, Use, UsedRule
 from shopforge.messages.reviews import ReviewKind
 from shopforge.messages.runs import Order, Signal, Stage
 from shopforge.messages.settings import BudgetSettings, Settings
@@ -37,8 +38,9 @@ def written_by(author):
     return tuple(prompt.but(author=author) for prompt in PROMPTS)
 
 
-def costing(usd):
-    return Estimate(least_usd=Decimal(usd), most_usd=2 * Decimal(usd))
+def plan_of(count):
+    prompts = tuple(PROMPTS[0].but(number=number + 1) for number in range(count))
+    return {"prompts": prompts, "estimate": estimate_cost(a_pack(source=ArtSource.GEMINI), prompts)}
 
 
 class Desk:
@@ -165,7 +167,7 @@ async def test_a_new_trial_is_disclosed_to_the_owner_before_any_plan_passes_alon
         ({"prompts": written_by(Author.OWNER)}, {}, "prompts that a model wrote"),
         ({"prompts": written_by(Author.TEMPLATE)}, {}, "prompts that a model wrote"),
         ({}, {"prompts": written_by(Author.TEMPLATE)}, "with no model"),
-        ({"estimate": costing("1.20")}, {"estimate": costing("9.60")}, "costs more than any"),
+        (plan_of(3), plan_of(24), "costs more than any"),
     ],
 )
 async def test_a_plan_unlike_any_that_the_owner_approved_is_shown_once(desk, approved, new, why):

@@ -5,11 +5,6 @@ from shopforge.errors import UnusableInputError
 from shopforge.store import FileStore, LostFileError
 
 
-@pytest.fixture
-def store(home):
-    return FileStore.open(home, Environment())
-
-
 def stored_path(home):
     (path,) = (path for path in home.files.rglob("*") if path.is_file())
     return path

@@ -23,8 +23,8 @@ def room(path, side=2000, *, green=True):
 
 
 def in_library(owner):
-    rows = owner.sql("SELECT name, scene -> 'sure' AS sure FROM scenes")
-    return {row["name"].rpartition("-")[0]: row["sure"] == "true" for row in rows}
+    rows = owner.sql("SELECT name, scene ->> 'doubt' AS doubt FROM scenes")
+    return {row["name"].rpartition("-")[0]: not row["doubt"] for row in rows}
 
 
 @pytest.fixture

@@ -105,7 +105,7 @@ def test_tags_cover_the_subject_the_style_the_colours_and_the_goods():
             "Black and white Paris photography",
             "paris photography, black and white art, paris poster",
         ),
-        ("Black and white botanicals", "botanicals print"),
+        ("Black and white botanicals", "botanicals wall art, black and white art"),
         ("Mid century modern shapes", "modern shapes print, mid century modern"),
         ("Pomegranates and persimmons", "pomegranates print, persimmons print"),
         ("Christmas", "christmas wall art, christmas print, christmas poster"),

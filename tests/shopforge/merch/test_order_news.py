@@ -36,6 +36,7 @@ BASKET = Basket(
 refunds = st.builds(
     Refund,
     id=st.just("re_1"),
+    payment_intent=st.none(),
     amount=st.sampled_from([Decimal(5), Decimal(30)]),
     status=st.sampled_from(["succeeded", "failed"]),
     made_at=st.just(NOW),
@@ -52,6 +53,7 @@ payments = st.builds(
 readings = st.builds(
     PrintReading,
     id=st.just(1),
+    external_id=st.none(),
     status=st.sampled_from(PrintStatus),
     cost=st.sampled_from([None, Decimal(18), Decimal(26)]),
     currency=st.just("USD"),
