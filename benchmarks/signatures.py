@@ -1,6 +1,6 @@
 """Measures CORNER_SIGNATURE on a folder of paintings, clean and with faint signatures added.
 
-python benchmarks/signatures.py FOLDER [--seed N] [--font FAMILY]...
+python -m benchmarks.signatures FOLDER [--seed N] [--font FAMILY]...
 """
 
 import argparse
