@@ -17,6 +17,12 @@ def contract_of(vendor):
     return Contract(json.loads(path.read_bytes()) if path.exists() else None)
 
 
+def _innermost(errors):
+    """An error under `oneOf` blames the whole object, and only its causes name the field."""
+    for error in errors:
+        yield from _innermost(error.context) if error.context else [error]
+
+
 class Contract:
     def __init__(self, spec):
         # A stand-in may add to it what the vendor is known to do beyond it.
@@ -88,7 +94,8 @@ class Contract:
         from openapi_schema_validator import OAS30Validator
 
         validator = OAS30Validator({**schema, "components": self.spec["components"]})
-        return [f"{e.json_path}: {e.message[:200]}" for e in validator.iter_errors(value)]
+        errors = _innermost(validator.iter_errors(value))
+        return [f"{error.json_path}: {error.message[:200]}" for error in errors]
 
     def _typed(self, schema, text):
         """A form holds only text, and a list as one value with commas."""
