@@ -19,7 +19,7 @@ STEADY_AFTER_SECONDS = 30
 LONGEST_PAUSE_SECONDS = 30
 CRASHES_THAT_MEAN_TROUBLE = 3
 # A kill from outside says less about the process, until it goes on, as when memory is short.
-KILLS_THAT_MEAN_TROUBLE = 10
+DEATHS_THAT_MEAN_TROUBLE = 10
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +48,8 @@ class Child(ABC):
         self.mark = mark_of(home, self.name)
         self.ready = False
         self._process: subprocess.Popen[bytes] | None = None
-        # In a row, each soon after a start.
-        self._deaths = 0
-        self._was_killed = False
+        # In a row, each soon after a start. A crash is any death but a kill from outside.
+        self._deaths = self._crashes = 0
         self._started_at = 0.0
         self._start_at = 0.0
         self._kill_at: float | None = None
@@ -65,11 +64,16 @@ class Child(ABC):
 
     @property
     def state(self) -> ChildState:
-        limit = KILLS_THAT_MEAN_TROUBLE if self._was_killed else CRASHES_THAT_MEAN_TROUBLE
+        keeps_dying = (
+            self._crashes >= CRASHES_THAT_MEAN_TROUBLE or self._deaths >= DEATHS_THAT_MEAN_TROUBLE
+        )
         pid = self._process.pid if self._process else None
-        return ChildState(pid, self.ready, self._deaths >= limit, self.is_wanted)
+        return ChildState(pid, self.ready, keeps_dying, self.is_wanted)
 
     def tend(self, may_start: bool) -> None:
+        if not may_start:
+            # A server that it needs is away, so dying now says nothing of the child itself.
+            self.try_afresh()
         now = time.monotonic()
         if self._process is None:
             if may_start and self.is_wanted and now >= self._start_at:
@@ -82,10 +86,10 @@ class Child(ABC):
         elif not self.ready:
             self.ready = self.answers(self._process.pid)
         elif now - self._started_at > STEADY_AFTER_SECONDS:
-            self._deaths = 0
+            self.try_afresh()
 
     def try_afresh(self) -> None:
-        self._deaths = 0
+        self._deaths = self._crashes = 0
         self._start_at = 0
 
     def retire(self) -> None:
@@ -144,8 +148,9 @@ class Child(ABC):
         end_marked(self.mark, signal.SIGKILL, patience=0)
 
     def _count_death(self, exit_status: int | None) -> None:
+        was_killed = exit_status == -signal.SIGKILL
         self._deaths += 1
-        self._was_killed = exit_status == -signal.SIGKILL
-        pause = pause_after(self._deaths, self._was_killed)
+        self._crashes += not was_killed
+        pause = pause_after(self._deaths, was_killed)
         self._start_at = time.monotonic() + pause
         log.warning("%s ended with status %s. Next try in %g s.", self.name, exit_status, pause)

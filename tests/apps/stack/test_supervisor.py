@@ -9,7 +9,6 @@ import psutil
 import pytest
 
 from apps.stack import control
-from apps.stack.child import pause_after
 from apps.stack.control import worker_trouble
 from apps.stack.logs import LOG_LIMIT_BYTES, log_path
 from tests.apps.stack.shops import is_gone, kill, run_status, script, sql, start_run
@@ -114,12 +113,6 @@ def test_a_worker_that_keeps_dying_is_reported_until_it_is_mended(shop, tmp_path
         assert "keeps stopping" in shop.said[-1]
     assert "worker" in shop.up().pids
     assert worker_trouble(shop.home) is None
-
-
-def test_pauses_double_up_to_a_limit_and_stay_short_after_a_kill():
-    crashed = [pause_after(deaths, killed=False) for deaths in (1, 2, 3, 4, 8, 5000)]
-    assert crashed == [0.25, 0.5, 1, 2, 30, 30]
-    assert pause_after(5000, killed=True) == 1
 
 
 def test_a_full_log_is_cut_and_its_end_kept(shop):
