@@ -132,7 +132,7 @@ class Database:
         engine = create_async_engine(
             "postgresql+asyncpg://",
             # asyncpg reads the address itself, so libpq options such as sslmode work.
-            async_creator=partial(_connect, url),
+            async_creator=partial(connect_to_postgres, url),
             pool_pre_ping=True,
             hide_parameters=True,
         )
@@ -173,11 +173,12 @@ class Database:
             raise OutageError("The connection to Postgres was lost.") from error
 
 
-async def _connect(url: str) -> asyncpg.Connection:
+async def connect_to_postgres(url: str) -> asyncpg.Connection:
     try:
         return await asyncpg.connect(url, timeout=CONNECT_TIMEOUT_SECONDS)
     except ValueError:
         # The error would quote the address, password and all.
         raise OutageError("DATABASE_URL is not a postgresql:// address.") from None
     except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        raise OutageError(f"Cannot reach Postgres: {error or 'no answer'}.") from error
+        cause = str(error).rstrip(".") or "no answer"
+        raise OutageError(f"Cannot reach Postgres: {cause}.") from error

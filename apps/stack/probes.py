@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
-import asyncpg
 from temporalio.api.enums.v1 import TaskQueueType
 from temporalio.api.taskqueue.v1 import TaskQueue
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest, DescribeTaskQueueRequest
@@ -18,6 +17,7 @@ from apps.stack.endpoints import Endpoints
 from apps.stack.external import load_environment
 from apps.stack.logs import last_words
 from apps.stack.temporal_client import connect
+from db.database import connect_to_postgres
 from shopforge.errors import OutageError, ShopForgeError
 from shopforge.home import Home
 from workflows.names import MAIN_QUEUE
@@ -29,13 +29,7 @@ POLL_LIFETIME = timedelta(seconds=90)
 
 
 async def postgres_version(endpoints: Endpoints) -> int:
-    try:
-        connection = await asyncpg.connect(endpoints.database_url, timeout=ANSWER_PATIENCE_SECONDS)
-    except ValueError:
-        # The error could quote the password.
-        raise OutageError("DATABASE_URL cannot be read as an address.") from None
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        raise OutageError(f"Cannot reach Postgres: {str(error) or 'no answer'}.") from error
+    connection = await connect_to_postgres(endpoints.database_url)
     version: int = connection.get_server_version().major
     await connection.close()
     return version

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 from importlib import import_module
 from pathlib import Path
 
@@ -47,3 +48,11 @@ async def test_an_unusable_address_does_not_give_its_password_away():
     with pytest.raises(OutageError) as refused:
         await migrate("postgresql://shop:hunter2/x@127.0.0.1/shop")
     assert "hunter2" not in str(refused.value)
+
+
+async def test_a_server_that_stays_silent_is_said_to_give_no_answer(monkeypatch):
+    monkeypatch.setattr("db.database.CONNECT_TIMEOUT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"postgresql://shop@127.0.0.1:{silent.getsockname()[1]}/shop"
+        with pytest.raises(OutageError, match=r"Cannot reach Postgres: no answer\.$"):
+            await migrate(url)
