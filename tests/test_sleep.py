@@ -72,13 +72,21 @@ def test_a_schedule_that_missed_many_runs_makes_up_one(owner):
 
         return asyncio.run(connected(owner.endpoints))
 
+    def info():
+        return on_temporal(lambda client: client.get_schedule_handle(recurring.id).describe()).info
+
     def due_times():
-        info = on_temporal(lambda client: client.get_schedule_handle(recurring.id).describe()).info
-        return [action.scheduled_at.timestamp() for action in info.recent_actions]
+        return [action.scheduled_at.timestamp() for action in info().recent_actions]
+
+    def is_between_runs():
+        now = info()
+        seconds_left = now.next_action_times[0].timestamp() - time.time()
+        return now.recent_actions and not now.running_actions and 1 < seconds_left < 4
 
     on_temporal(lambda client: ensure_schedule(client, recurring, paused=False))
     try:
-        eventually(due_times)
+        # A run that is itself caught by the sleep goes on afterwards, and none is added to it.
+        eventually(is_between_runs)
         with asleep(owner):
             slept_at = time.time()
             # Wakes just after a run was due, with three before it missed too.
