@@ -163,8 +163,13 @@ class OrderService:
         if OrderMove.CONFIRM in moves_due(order) and (reading := order.prints[-1].reading):
             async with self._printful() as printful:
                 confirmed = await printful.confirm(reading.id)
-            await self._change(order, lambda order, _: order.with_print(retries=False))
-            await self._record(order, confirmed)
+            external_id = order.prints[-1].external_id
+
+            # One write: with only its retry used up, the order would read as failed again.
+            def accepted(order: Order, now: datetime) -> Order:
+                return after_print(order.with_print(retries=False), external_id, confirmed, now)
+
+            await self._change(order, accepted)
 
     @asynccontextmanager
     async def _printful(self) -> AsyncIterator[PrintfulOrders]:

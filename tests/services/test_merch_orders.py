@@ -8,6 +8,7 @@ from decimal import Decimal
 import pytest
 
 from apps.operations.merch_orders import reorder
+from db.merch_orders import MerchOrders
 from shopforge.errors import ShopForgeError
 from shopforge.merch.order_acts import with_ending, with_refund, with_reorder
 from shopforge.merch.order_alarms import alarm_of
@@ -168,6 +169,23 @@ async def test_an_order_that_fails_after_acceptance_waits_for_the_owner(counter)
     await counter.go_round(session)
     assert (counter.printful.orders.all, made["status"]) == ([made], "pending")
     assert await counter.alarms() == []
+
+
+async def test_a_mended_order_raises_no_alarm_on_its_way_back_to_print(counter, monkeypatch):
+    session, made = await counter.accepted()
+    made["status"] = "failed"
+    await counter.go_round(session)
+    await counter.change(session, with_reorder)
+    alarms, save = [], MerchOrders.save
+
+    async def watched_save(orders, order):
+        alarms.append(alarm_of(order, await orders.now()))
+        await save(orders, order)
+
+    monkeypatch.setattr(MerchOrders, "save", watched_save)
+    await counter.go_round(session)
+    assert made["status"] == "pending"
+    assert alarms and not any(alarms)
 
 
 @pytest.mark.parametrize("is_forgotten", [False, True])
