@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 import asyncpg
+from pydantic_core import from_json
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -246,6 +247,8 @@ class Database:
             async_creator=partial(connect_to_postgres, url),
             pool_pre_ping=True,
             hide_parameters=True,
+            # Three times as quick as the standard library's, on a large pack's results.
+            json_deserializer=from_json,
         )
         try:
             database = cls(engine)

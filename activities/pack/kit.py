@@ -12,6 +12,7 @@ from services.files.kit_folder import KitFolder
 from services.pack import corrections
 from shopforge.files.store import FileStore, LostFileError
 from shopforge.gates.budget import within_budget
+from shopforge.gates.pictures import check_pictures, pairs_to_compare
 from shopforge.gates.publish import artworks_to_look_at
 from shopforge.home import Home
 from shopforge.learning.agreement import spot_check_of
@@ -36,15 +37,8 @@ from shopforge.messages.settings import Settings
 from shopforge.pack.decisions import next_review
 from shopforge.pack.generation.retakes import notes_on_rounds, with_retakes
 from shopforge.pack.steps.delivery import Delivery
-from shopforge.pack.steps.photos import Photo, Shoot
-from shopforge.pack.steps.proposal import (
-    CHECK_PICTURES,
-    PROPOSE,
-    ListingWording,
-    Parts,
-    PicturesJob,
-    ProposalJob,
-)
+from shopforge.pack.steps.photos import COMPARE, Photo, Shoot
+from shopforge.pack.steps.proposal import PROPOSE, ListingWording, Parts, ProposalJob
 from shopforge.remedies import Remedy
 
 SPOT_CHECK = "To test the judge, take " + Remedy.SPOT_CHECK() + " before you look at the art."
@@ -152,8 +146,7 @@ class KitActivities:
             spent=spent,
         )
         if inputs.parts and inputs.parts.delivery.received:
-            _, pictures = await self._steps.run(CHECK_PICTURES, PicturesJob.of(inputs.parts))
-            inputs = inputs.but(pictures=pictures)
+            inputs = inputs.but(pictures=await self._check_pictures(inputs.parts))
         # No pack is named, so that after an upgrade the listing must pass the new gates.
         ref, _ = await self._steps.run(PROPOSE, inputs)
         if input.parts:
@@ -199,6 +192,13 @@ class KitActivities:
                 # The review opens all the same, and mends or names the file when it is shown.
                 with suppress(LostFileError):
                     await asyncio.to_thread(folder.write, files, self._store)
+
+    async def _check_pictures(self, parts: Parts) -> GateAnswer:
+        shown = parts.shown
+        pairs = pairs_to_compare(shown, parts.delivery.received)
+        compared = await self._steps.run_each(COMPARE, [*pairs.values()])
+        alike = {each for each, (_, found) in zip(pairs, compared, strict=True) if found.is_alike}
+        return check_pictures(shown, alike)
 
     async def _parts(self, refs: KitParts) -> Parts:
         return Parts(

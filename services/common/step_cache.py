@@ -10,8 +10,9 @@ that it has used, so its approved files stay as they are and no model is paid to
 import asyncio
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -55,16 +56,21 @@ class StepCache:
         self, step: Step[Inputs, Result], jobs: Sequence[Inputs], pack_id: str | None = None
     ) -> list[tuple[ResultRef, Result]]:
         """Like `run`, for several inputs. Those with no result yet are worked on together."""
-        found = await self.find_each(step, jobs, pack_id)
-        due = [inputs for inputs, outcome in zip(jobs, found, strict=True) if outcome is None]
-        made = iter(await self._make(step, due, pack_id) if due else ())
-        return [outcome or next(made) for outcome in found]
+        digests = [inputs.digest() for inputs in jobs]
+        found = dict(zip(digests, await self._find(step, digests, pack_id), strict=True))
+        due = {key: job for key, job in zip(digests, jobs, strict=True) if found[key] is None}
+        made = dict(zip(due, await self._make(step, due, pack_id), strict=True)) if due else {}
+        return [found[digest] or made[digest] for digest in digests]
 
     async def find_each(
         self, step: Step[Inputs, Result], jobs: Sequence[Inputs], pack_id: str | None = None
     ) -> list[tuple[ResultRef, Result] | None]:
         """Looks up the step's result for each of the inputs. One that lacks a file is None too."""
-        digests = [inputs.digest() for inputs in jobs]
+        return await self._find(step, [inputs.digest() for inputs in jobs], pack_id)
+
+    async def _find(
+        self, step: Step[Inputs, Result], digests: Sequence[str], pack_id: str | None
+    ) -> list[tuple[ResultRef, Result] | None]:
         async with self._database.transaction() as transaction:
             kept = await self._keys_kept_by(transaction, pack_id, step) if pack_id else {}
             keys = [(*kept.get(each, ()), self._key(step.name, each)) for each in digests]
@@ -102,18 +108,23 @@ class StepCache:
         return {key: each for key, each in read.items() if not (lost and lost & {*files_in(each)})}
 
     async def _make(
-        self, step: Step[Inputs, Result], jobs: Sequence[Inputs], pack_id: str | None
+        self, step: Step[Inputs, Result], jobs: Mapping[str, Inputs], pack_id: str | None
     ) -> list[tuple[ResultRef, Result]]:
-        threads = self._image_threads if step.holds_images else None
-        loop = asyncio.get_running_loop()
-        results = await loop.run_in_executor(threads, step.work_on, jobs, self._store)
-        keys = [self._key(step.name, inputs.digest()) for inputs in jobs]
+        results = await self._work_on(step, [*jobs.values()])
+        keys = [self._key(step.name, digest) for digest in jobs]
         async with self._database.transaction() as transaction:
-            for key, inputs, result in zip(keys, jobs, results, strict=True):
+            for key, inputs, result in zip(keys, jobs.values(), results, strict=True):
                 await transaction.steps.save(key, step.name, result, inputs, self._code)
             if pack_id:
                 await transaction.steps.note_use(pack_id, *keys)
         return [(ResultRef(key=key), result) for key, result in zip(keys, results, strict=True)]
+
+    async def _work_on(self, step: Step[Inputs, Result], jobs: Sequence[Inputs]) -> list[Result]:
+        threads = self._image_threads if step.holds_images else None
+        run = partial(asyncio.get_running_loop().run_in_executor, threads)
+        if step.work_together:
+            return await run(step.work_together, jobs, self._store)
+        return await asyncio.gather(*(run(step.work, inputs, self._store) for inputs in jobs))
 
     def _key(self, name: str, digest: str) -> str:
         return hashlib.sha256(f"{name}/{self._code}/{digest}".encode()).hexdigest()

@@ -1,15 +1,14 @@
 """SIZE_CLAIMS for pictures: checks that each one shows a print that the buyer gets."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
-from shopforge.imaging.cores import in_parallel
 from shopforge.imaging.loading import load
-from shopforge.imaging.pixels import Pixels, aspect_of
+from shopforge.imaging.pixels import aspect_of, averaged
 from shopforge.imaging.staging import frame_mismatch
 from shopforge.listing.size_names import border_note
 from shopforge.listing.wording import counted, series
@@ -35,20 +34,37 @@ class Shown(Message):
     art: ShownArt
 
 
-def check_pictures(
-    shown: Sequence[Shown], received: Sequence[ReceivedPrint], read: Callable[[FileRef], bytes]
-) -> GateAnswer:
-    """Compares what each picture was drawn from with the buyer's file, by shape and by pixels."""
+class Pair(Message):
+    """What a picture was drawn from, and the buyer's file that it stands for."""
+
+    drawn_from: FileRef
+    received: FileRef
+
+
+def pairs_to_compare(
+    shown: Sequence[Shown], received: Sequence[ReceivedPrint]
+) -> dict[Shown, Pair]:
+    """Leaves out art that is shown in a ratio which the buyer does not get."""
     files = {(each.number, each.ratio): each.file for each in received}
+    return {
+        each: Pair(drawn_from=each.art.preview, received=file)
+        for each in shown
+        if each.art.layout and (file := files.get((each.art.number, each.art.layout.ratio)))
+    }
 
-    def is_received(art: ShownArt) -> bool:
-        file = files.get((art.number, art.layout.ratio)) if art.layout else None
-        return file is not None and _are_alike(look_of(art.preview), look_of(file))
 
-    look_of = cache(lambda file: load(read(file), 12 * _GRID))
-    arts = list({each.art for each in shown})
-    is_sound = dict(zip(arts, in_parallel(is_received, arts), strict=True))
-    if faults := [f"artwork {s.art.number} in {s.place}" for s in shown if not is_sound[s.art]]:
+def are_alike(pair: Pair, read: Callable[[FileRef], bytes]) -> bool:
+    """Compares the two by shape and by pixels."""
+    one, other = (load(read(file), 12 * _GRID) for file in (pair.drawn_from, pair.received))
+    if frame_mismatch(aspect_of(one), aspect_of(other)) > _SHAPE_TOLERANCE:
+        return False
+    first, second = (averaged(each, _GRID, _GRID) for each in (one, other))
+    return bool(np.quantile(cv2.absdiff(first, second), 0.99) <= _LEVELS_TOLERANCE)
+
+
+def check_pictures(shown: Sequence[Shown], alike: Container[Shown]) -> GateAnswer:
+    """`alike` holds those that look like the buyer's file."""
+    if faults := [f"artwork {s.art.number} in {s.place}" for s in shown if s not in alike]:
         return _answer(
             Verdict.BLOCK,
             f"The buyer gets no print like {series(dict.fromkeys(faults), _NAMED_FAULTS)}.",
@@ -67,12 +83,3 @@ def check_borders_told(description: str, promise: Promise) -> Iterator[GateAnswe
             "It does not say that prints have a border.",
             f"Add this: {border_note(promise)}",
         )
-
-
-def _are_alike(one: Pixels, other: Pixels) -> bool:
-    if frame_mismatch(aspect_of(one), aspect_of(other)) > _SHAPE_TOLERANCE:
-        return False
-    first, second = (
-        cv2.resize(each, (_GRID, _GRID), interpolation=cv2.INTER_AREA) for each in (one, other)
-    )
-    return bool(np.quantile(cv2.absdiff(first, second), 0.99) <= _LEVELS_TOLERANCE)

@@ -91,7 +91,8 @@ def colour_names(pixels: Pixels) -> tuple[str, ...]:
     step = max(1, max(pixels.shape[:2]) // 120)
     sample = pixels[::step, ::step]
     names, shades = _shades()
-    distances = np.square(_lab(sample)[:, np.newaxis] - shades).sum(axis=2)
+    # Each squared distance, less the part that is the same for every shade.
+    distances = np.square(shades).sum(axis=1) - 2 * _lab(sample) @ shades.T
     counts = np.bincount(names[distances.argmin(axis=1)], minlength=len(SHADES))
     shares = dict(zip(SHADES, counts / counts.sum(), strict=True))
     present = [name for name, share in shares.items() if share >= MIN_SHARE]

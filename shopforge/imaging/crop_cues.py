@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.crop_lettering import find_lettering
-from shopforge.imaging.pixels import Pixels, rim_of, sampled_to, shrunk_to, size_of
+from shopforge.imaging.pixels import Pixels, rim_of, shrunk_to, size_of
 from shopforge.imaging.print_sheet import GROUND_DEPTH
 from shopforge.imaging.rgb import to_hex
 from shopforge.imaging.scan_edges import find_scan_edge
@@ -74,7 +74,7 @@ class CropCues(Message):
 
         `size` is the file's width and height, if `pixels` is a smaller copy.
         """
-        whole = sampled_to(pixels, _LETTERING_SIDE)
+        whole = shrunk_to(pixels, _LETTERING_SIDE)
         grey = np.asarray(cv2.cvtColor(whole, cv2.COLOR_RGB2GRAY), dtype=np.uint8)
         lettering = [*read, *find_lettering(grey)]
         trim = _trim(whole, asked, lettering)

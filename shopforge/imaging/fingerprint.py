@@ -19,7 +19,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, averaged, halved
 from shopforge.imaging.rgb import to_lab
 from shopforge.messages.pack.art import Fingerprint
 
@@ -27,6 +27,7 @@ Grid = NDArray[np.float32]
 
 # Every picture is squeezed to a square, at these two sizes.
 FINE_SIDE, SIDE = 600, 240
+_REDUCED_SIDE = 2 * FINE_SIDE
 COLOUR_CELLS = 4
 EDGE_CELLS, EDGE_LEVELS = 20, 15
 REGIONS = 11
@@ -78,18 +79,21 @@ class _Grids:
 
 def fingerprint(pixels: Pixels) -> Fingerprint:
     height, width = pixels.shape[:2]
+    # Halving is quick, and moves nothing if both sides are even.
+    if min(width, height) >= 2 * _REDUCED_SIDE and width % 2 == height % 2 == 0:
+        pixels = halved(pixels)
     # In two steps, so that the last one averages without rounding to whole levels.
-    reduced = _averaged(pixels, min(width, 3 * FINE_SIDE), min(height, 3 * FINE_SIDE))
+    reduced = averaged(pixels, min(width, _REDUCED_SIDE), min(height, _REDUCED_SIDE))
     reduced = reduced.astype(np.float32)
-    square = _averaged(reduced, SIDE, SIDE)
+    square = averaged(reduced, SIDE, SIDE)
     edges = np.rint(_edges(square) * EDGE_LEVELS).ravel()
     return Fingerprint(
         width=width,
         height=height,
-        colours=_encoded(_averaged(square, COLOUR_CELLS, COLOUR_CELLS)),
+        colours=_encoded(averaged(square, COLOUR_CELLS, COLOUR_CELLS)),
         edges=_encoded(16 * edges[0::2] + edges[1::2]),
         checksums=_encoded(_checksums(square)),
-        hairlines=_encoded(128 + _hairlines(_averaged(reduced, FINE_SIDE, FINE_SIDE))),
+        hairlines=_encoded(128 + _hairlines(averaged(reduced, FINE_SIDE, FINE_SIDE))),
     )
 
 
@@ -194,13 +198,9 @@ def _correlation(grids: Grid, grid: Grid) -> Grid:
     return np.asarray((first * second).sum(axis=(-2, -1)) / (sizes + 1e-6))
 
 
-def _averaged(picture: Pixels | Grid, width: int, height: int) -> Grid:
-    return np.asarray(cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA))
-
-
 def _edges(square: Grid) -> Grid:
     across, down = np.gradient(square, axis=(1, 0))
-    strength = _averaged(np.sqrt(np.hypot(across, down).max(axis=2)), EDGE_CELLS, EDGE_CELLS)
+    strength = averaged(np.sqrt(np.hypot(across, down).max(axis=2)), EDGE_CELLS, EDGE_CELLS)
     return np.asarray((strength - strength.min()) / max(float(np.ptp(strength)), 0.1))
 
 

@@ -41,7 +41,7 @@ def blank_planes(width: int, height: int) -> tuple[Plane, Plane, Plane]:
 
 
 def encode_planes(
-    planes: tuple[Plane, Plane, Plane], width: int, height: int, quality: int, *, dpi: int
+    planes: tuple[Plane, Plane, Plane], width: int, height: int, quality: int, *, dpi: int | None
 ) -> bytes:
     """Encodes luma and chroma planes as a JPEG.
 

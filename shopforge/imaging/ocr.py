@@ -17,7 +17,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from shopforge.imaging.pixels import Pixels, resized
+from shopforge.imaging.pixels import Pixels, averaged, halved, resized
 
 Floats = NDArray[np.float32]
 
@@ -114,16 +114,14 @@ def _read_closely(min_confidence: float, view: Pixels, *others: Pixels) -> ReadL
 def _above_ground(channel: Pixels, reach: int) -> Floats:
     """How far each pixel stands above the median of those round it, at a quarter of the size."""
     height, width = channel.shape
-    ground = cv2.medianBlur(resized(channel, width // 4, height // 4), reach)
+    ground = cv2.medianBlur(averaged(channel, width // 4, height // 4), reach)
     return np.asarray(channel.astype(np.float32) - cv2.resize(ground, (width, height)), np.float32)
 
 
 def _strokes(pixels: Pixels) -> Floats:
     """How much lighter or darker each pixel is than the paint round it, in most channels."""
     height, width = pixels.shape[:2]
-    ground = cv2.resize(
-        cv2.medianBlur(resized(pixels, width // 2, height // 2), 5), (width, height)
-    )
+    ground = cv2.resize(cv2.medianBlur(halved(pixels), 5), (width, height))
     red, green, blue = cv2.split(cv2.subtract(pixels, ground, dtype=cv2.CV_32F))
     return np.asarray(cv2.max(cv2.min(red, green), cv2.min(cv2.max(red, green), blue)), np.float32)
 
@@ -148,9 +146,7 @@ def _views(pixels: Pixels, strokes: Floats) -> Iterator[tuple[Pixels, float]]:
 def _scaled(picture: Pixels | Floats, scale: float) -> Floats:
     # The detector takes sides in multiples of 32.
     height, width = (32 * max(1, round(side * scale / 32)) for side in picture.shape[:2])
-    return np.asarray(
-        cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA), np.float32
-    )
+    return np.asarray(averaged(picture, width, height), np.float32)
 
 
 def _as_picture(levels: Floats) -> Pixels:
@@ -218,7 +214,8 @@ def _straightened(pixels: Pixels, outline: Floats) -> Pixels:
     line = cv2.warpAffine(pixels, turn, (width, height), borderMode=cv2.BORDER_REPLICATE)
     # A long, thin rule would otherwise cost as much as a page.
     shape = min(width / height, 20)
-    return resized(np.asarray(line), round(READER_HEIGHT * shape), READER_HEIGHT)
+    resize = averaged if height > READER_HEIGHT else resized
+    return resize(np.asarray(line), round(READER_HEIGHT * shape), READER_HEIGHT)
 
 
 def _read(line: Pixels) -> tuple[str, float]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shopforge.imaging.boxes import PixelBox
+from shopforge.imaging.pixels import averaged
 from shopforge.messages.pack.prints import Fit, PrintLayout
 
 Raster = NDArray[np.uint8]
@@ -17,9 +18,6 @@ Resample = Callable[[Raster, Raster], None]
 GROUND_DEPTH = 0.015
 # Framers leave a little more mat below a picture, or it seems to sink.
 _SHARE_OF_MAT_ABOVE = 0.46
-# Cubic resampling does not alias down to this scale, and is sharper than averaging.
-LEAST_CUBIC_SCALE = 0.9
-_LEAST_SOFTENED_SCALE = 0.5
 _TONES_ALONG_AN_EDGE = 96
 _GOLDEN_STEP = 0.382
 
@@ -51,24 +49,6 @@ def placement(
 def _span(centre: float, length: float, whole: int) -> tuple[int, int]:
     pixels = min(whole, max(1, round(length)))
     return min(max(round(centre * whole - pixels / 2), 0), whole - pixels), pixels
-
-
-def resample(source: Raster, target: Raster) -> None:
-    """Resizes into `target`."""
-    height, width = target.shape[:2]
-    source, method = prepared_for(source, width / source.shape[1])
-    cv2.resize(source, (width, height), dst=target, interpolation=method)
-
-
-def prepared_for(source: Raster, scale: float) -> tuple[Raster, int]:
-    """Returns the picture to resize by this scale, and a method that will not alias it."""
-    if scale >= LEAST_CUBIC_SCALE:
-        return source, cv2.INTER_CUBIC
-    if scale < _LEAST_SOFTENED_SCALE:
-        return source, cv2.INTER_AREA
-    # Fitted to keep as much detail as averaging does, and as little aliasing, in half the time.
-    sigma = 0.445 / scale**0.6
-    return np.asarray(cv2.GaussianBlur(source, (3, 3), sigma), np.uint8), cv2.INTER_CUBIC
 
 
 def draw(art: Raster, sheet: Raster, place: PixelBox, mat: Raster | None, fill: Resample) -> None:
@@ -122,6 +102,5 @@ def _repeats(grain: NDArray[np.float32], step: int) -> Iterator[NDArray[np.float
 def _smoothed_along(strip: NDArray[np.float32]) -> NDArray[np.float32]:
     depth, length = strip.shape[:2]
     coarse = (min(length, _TONES_ALONG_AN_EDGE), depth)
-    tones = cv2.resize(strip, coarse, interpolation=cv2.INTER_AREA)
-    tones = cv2.blur(tones, (5, 1), borderType=cv2.BORDER_REPLICATE)
+    tones = cv2.blur(averaged(strip, *coarse), (5, 1), borderType=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(tones, (length, depth)), dtype=np.float32)

@@ -1,7 +1,6 @@
 """The listing's video: slow camera moves over the art in built-in scenes.
 
-Each shot is staged once. Its frames are cut from it between pixels, already in the encoder's own
-colours, which keeps the move smooth and the cost low.
+Each shot is staged once. Its frames are cut from it, already in the encoder's own colours.
 """
 
 import tempfile
@@ -17,8 +16,9 @@ import numpy as np
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace
 from cv2.typing import MatLike
 
+from shopforge.imaging.cores import in_parallel
 from shopforge.imaging.loading import load
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, halved
 from shopforge.imaging.plates.catalogue import NEUTRAL_ROOMS, SCENES, Scene, ShotType
 from shopforge.imaging.plates.stage import stage
 from shopforge.imaging.staging import Staged
@@ -43,11 +43,6 @@ _MOST_FRAMES = 15 * FPS - 6
 _MOST_SHOTS = 12
 _LONGEST_BEAT = 3 * FPS
 _DISSOLVE_FRAMES = 8
-# H.264 follows motion in quarter pixels, so a glide in such steps costs it almost nothing.
-_PHASES = 4
-_LOBES = 4
-# In quarter pixels a frame. It is odd, so that frames fall between pixels.
-_SPEED = 5
 
 _RGB_TO_BT709 = np.array(
     [
@@ -58,13 +53,9 @@ _RGB_TO_BT709 = np.array(
 )
 # Without this tag players apply television's curve, and the art looks paler than in the photos.
 _SRGB_TRANSFER = 13
-# The quickest preset, plus the search between pixels that these moves need. One fixed quality and
-# one key frame keep the picture from pulsing.
-_X264 = {
-    "preset": "ultrafast",
-    "qp": "21",
-    "x264-params": "subme=1:deblock=0,0:ipratio=1.8:keyint=infinite:cpu-independent=1",
-}
+# The quickest preset. One fixed quality and one key frame keep the picture from pulsing.
+_X264 = {"preset": "ultrafast", "qp": "21"}
+_X264_PARAMS = "deblock=0,0:ipratio=1.8:keyint=infinite:cpu-independent=1"
 
 
 class VideoShot(NamedTuple):
@@ -93,19 +84,20 @@ def render_video(plan: VideoPlan, read: Callable[[FileRef], bytes]) -> bytes:
     if len(plan.artworks) == 1:
         art = load(read(plan.artworks[0].preview))
         size = _PUSH_SCENE, _PUSH_SCENE
-        return _encoded(_push_in(stage(plan.room, [art], size, frame=plan.frame, hero=True)))
+        scene = stage(plan.room, [art], size, frame=plan.frame, hero=True)
+        return _encoded(_push_in(scene), moves_between_pixels=True)
     shots = shots_of(plan)
     beat = min(_LONGEST_BEAT, (_MOST_FRAMES - _DISSOLVE_FRAMES) // sum(s.beats for s in shots))
     finish = SCENES[plan.room].finish(plan.frame)
 
     def glide(shot: VideoShot) -> list[Planes]:
         length = shot.beats * beat + _DISSOLVE_FRAMES
-        size = SIDE + 2 * ceil(length * _SPEED / _PHASES / 2), SIDE
+        size = SIDE + 2 * ceil(length / 2) + 2, SIDE
         arts = [load(read(art.preview), 1000) for art in shot.artworks]
         staged = stage(shot.scene, arts, size, frame=finish, hero=True, wall=shot.wall)
         return _glide(staged.pixels, length)
 
-    return _encoded(_dissolved(map(glide, shots)))
+    return _encoded(_dissolved(in_parallel(glide, shots)), moves_between_pixels=False)
 
 
 def shots_of(plan: VideoPlan) -> list[VideoShot]:
@@ -130,15 +122,18 @@ def _scenes_after(first: Scene) -> list[Scene]:
 
 
 def _glide(photo: Pixels, length: int) -> list[Planes]:
-    """Frames that pan rightwards from the photo's left end, at a constant speed."""
-    shifted = [_every_shift(plane, _PHASES * len(photo) // len(plane)) for plane in _planes(photo)]
+    """Frames that pan rightwards from the photo's left end, by exactly one pixel each.
+
+    Such a move is as smooth as any, needs no resampling, and costs the encoder almost nothing.
+    """
+    # Colour has one sample for two pixels, so odd frames take theirs from a second copy.
+    copies = _planes(photo[:, :-2]), _planes(photo[:, 1:-1])
     frames: list[Planes] = []
-    for start in range(0, length * _SPEED, _SPEED):
-        frame = []
-        for copies in shifted:
-            column, phase = divmod(start, len(copies))
-            frame.append(copies[phase, :, column : column + SIDE * _PHASES // len(copies)])
-        frames.append(frame)
+    for at in range(length):
+        pairs, is_odd = divmod(at, 2)
+        luma, *colours = copies[is_odd]
+        halves = (plane[:, pairs : pairs + SIDE // 2] for plane in colours)
+        frames.append([luma[:, 2 * pairs : 2 * pairs + SIDE], *halves])
     return frames
 
 
@@ -154,17 +149,6 @@ def _dissolved(shots: Iterable[list[Planes]]) -> Iterator[Planes]:
         yield from frames[len(ending) : -_DISSOLVE_FRAMES]
         ending = frames[-_DISSOLVE_FRAMES:]
     yield from ending
-
-
-def _every_shift(plane: MatLike, phases: int) -> MatLike:
-    """Copies of a plane, each a quarter of a video pixel further left than the last."""
-    copies = np.empty((phases, *plane.shape), np.uint8)
-    for phase, copy in enumerate(copies):
-        # A Lanczos kernel, centred between two pixels.
-        offsets = np.arange(-_LOBES, _LOBES + 1) - ((phase + 0.5) / phases - 0.5)
-        kernel = np.sinc(offsets) * np.sinc(offsets / _LOBES) * (np.abs(offsets) < _LOBES)
-        cv2.filter2D(plane, -1, kernel[None] / kernel.sum(), copy, borderType=cv2.BORDER_REPLICATE)
-    return copies
 
 
 def _push_in(scene: Staged) -> Iterator[Planes]:
@@ -196,17 +180,17 @@ def _planes(pixels: Pixels) -> Planes:
     # Grain and detail finer than a frame can hold would shimmer as they move.
     softened = cv2.GaussianBlur(pixels, (3, 3), 0.45)
     luma, *colours = cv2.split(cv2.transform(softened, _RGB_TO_BT709))
-    half = luma.shape[1] // 2, luma.shape[0] // 2
-    return [luma, *(cv2.resize(plane, half, interpolation=cv2.INTER_AREA) for plane in colours)]
+    return [luma, *(halved(np.asarray(plane)) for plane in colours)]
 
 
-def _encoded(frames: Iterable[Planes]) -> bytes:
+def _encoded(frames: Iterable[Planes], *, moves_between_pixels: bool) -> bytes:
+    x264 = _X264 | {"x264-params": f"{_X264_PARAMS}:subme={moves_between_pixels:d}"}
     # Moving the index to the front, so that playing starts at once, takes a real file.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "video.mp4"
         options = {"movflags": "+faststart", "fflags": "+bitexact"}
         with av.open(path, "w", options=options) as container:
-            stream = container.add_stream("libx264", FPS, options=_X264)
+            stream = container.add_stream("libx264", FPS, options=x264)
             stream.width = stream.height = SIDE
             stream.pix_fmt = "yuv420p"
             codec = stream.codec_context
@@ -218,6 +202,6 @@ def _encoded(frames: Iterable[Planes]) -> bytes:
             codec.color_range = ColorRange.MPEG
             for planes in frames:
                 packed = np.concatenate(planes, axis=None, dtype=np.uint8).reshape(-1, SIDE)
-                container.mux(stream.encode(av.VideoFrame.from_ndarray(packed, "yuv420p")))
+                container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(packed, "yuv420p")))
             container.mux(stream.encode())
         return path.read_bytes()

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Sequence
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.jpeg import encode_jpeg
-from shopforge.imaging.pixels import Pixels, size_of
-from shopforge.imaging.print_sheet import LEAST_CUBIC_SCALE, placement, prepared_for
+from shopforge.imaging.pixels import LEAST_CUBIC_SCALE, Pixels, resized, size_of
+from shopforge.imaging.print_sheet import placement
 from shopforge.imaging.sizes import sizes_up_to
 from shopforge.messages.pack.prints import PrintLayout, PrintWeight
 
@@ -57,10 +56,10 @@ def estimate_print_bytes(pixels: Pixels, layouts: Sequence[PrintLayout]) -> tupl
 
 def _scales_to_sample(needed: list[float]) -> list[float]:
     """Picks evenly spaced scales on each side of the one where the resampling method changes."""
-    averaged = [scale for scale in needed if scale < LEAST_CUBIC_SCALE]
+    softened = [scale for scale in needed if scale < LEAST_CUBIC_SCALE]
     cubic = [scale for scale in needed if scale >= LEAST_CUBIC_SCALE]
     scales: list[float] = []
-    for side in filter(None, (averaged, cubic)):
+    for side in filter(None, (softened, cubic)):
         steps = math.ceil(math.log(max(side) / min(side), _SCALE_STEP))
         scales.extend(np.geomspace(min(side), max(side), steps + 1))
     return scales
@@ -87,30 +86,27 @@ def _sample_points(detail: Floats) -> Floats:
 
 def _detail_costs(pixels: Pixels, spots: Floats, scale: float) -> list[float]:
     """Bytes a pixel, above those of a flat colour, at each quality."""
-    tiles = np.stack([_tile(pixels, y, x, scale) for y, x in spots])
-    mosaic = _centred_tones(tiles).reshape(-1, _TILE_WIDTH, 3)
+    mosaic = _centred_tones(_tiles(pixels, spots, scale)).reshape(-1, _TILE_WIDTH, 3)
     area = len(mosaic) * _TILE_WIDTH
     encoded = (len(encode_jpeg(mosaic, quality, optimise=True)) for quality in WEIGHED_QUALITIES)
     return [max(1e-6, (total - _HEADER_BYTES) / area - _FLAT_BYTES_PER_PIXEL) for total in encoded]
 
 
-def _tile(pixels: Pixels, y: float, x: float, scale: float) -> Pixels:
-    height, width = pixels.shape[:2]
-    across, down = (
-        math.ceil((side + 2 * _TILE_MARGIN) / scale) for side in (_TILE_WIDTH, _TILE_HEIGHT)
+def _tiles(pixels: Pixels, spots: Floats, scale: float) -> NDArray[np.uint8]:
+    """The tile of the print at each spot. Their patches are stacked, and resized as one."""
+    down, across = (
+        math.ceil((side + 2 * _TILE_MARGIN) / scale) for side in (_TILE_HEIGHT, _TILE_WIDTH)
     )
-    left = max(0, min(round(x * width - across / 2), width - across))
-    top = max(0, min(round(y * height - down / 2), height - down))
-    patch = pixels[top : top + down, left : left + across]
-    if patch.shape[:2] != (down, across):
-        missing = ((0, down - patch.shape[0]), (0, across - patch.shape[1]), (0, 0))
-        patch = np.pad(patch, missing, mode="symmetric")
-    patch, method = prepared_for(patch, scale)
-    scaled = cv2.resize(patch, None, fx=scale, fy=scale, interpolation=method)
-    tile = scaled[
-        _TILE_MARGIN : _TILE_MARGIN + _TILE_HEIGHT, _TILE_MARGIN : _TILE_MARGIN + _TILE_WIDTH
-    ]
-    return np.asarray(tile, dtype=np.uint8)
+    missing = np.maximum(np.subtract((down, across, 3), pixels.shape), 0)
+    if missing.any():
+        pixels = np.pad(pixels, [(0, each) for each in missing], mode="symmetric")
+    room = np.subtract(pixels.shape[:2], (down, across))
+    corners = np.rint(spots * pixels.shape[:2] - (down / 2, across / 2)).clip(0, room).astype(int)
+    stack = np.concatenate([pixels[y : y + down, x : x + across] for y, x in corners.tolist()])
+    scaled = resized(stack, *(round(side * scale) for side in size_of(stack)))
+    tops = np.rint(np.arange(len(spots)) * down * scale).astype(int) + _TILE_MARGIN
+    rows = tops[:, None] + np.arange(_TILE_HEIGHT)
+    return np.asarray(scaled[rows, _TILE_MARGIN : _TILE_MARGIN + _TILE_WIDTH], np.uint8)
 
 
 def _centred_tones(tiles: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -24,13 +24,8 @@ class Step(Generic[Inputs, Result]):
     work: Callable[[Inputs, FileStore], Result]
     # Steps that load images run on a small pool of threads, which limits the worker's memory.
     holds_images: bool = True
-    # Does `work` for several inputs, in less time than one after the other.
+    # Does `work` for several inputs that share a part of it. Without it, they run side by side.
     work_together: Callable[[Sequence[Inputs], FileStore], list[Result]] | None = None
-
-    def work_on(self, jobs: Sequence[Inputs], store: FileStore) -> list[Result]:
-        if self.work_together:
-            return self.work_together(jobs, store)
-        return [self.work(inputs, store) for inputs in jobs]
 
 
 @cache

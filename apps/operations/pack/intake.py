@@ -1,5 +1,6 @@
 """Checks what the owner brings to a new pack, then stores it. Checking needs no stack."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -40,6 +41,7 @@ MAX_REFERENCES = 14
 REFERENCE_QUALITY = 90
 MAX_FILE_BYTES = 1_000_000_000
 UNUSABLE_NAMED = 5
+FILES_AT_ONCE = 3
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ class Intake:
         The owner may then move or change their files. The pack's id is empty if none was chosen.
         """
         request = self.request
+        # Each file waits for the disk, and several can wait together.
+        with ThreadPoolExecutor(FILES_AT_ONCE) as threads:
+            originals = tuple(threads.map(lambda path: store_original(path, store), self.art))
         brief = Brief(
             theme=request.theme,
             style=request.style,
@@ -75,7 +80,7 @@ class Intake:
             direction=request.direction.but(
                 prompts=self.prompts, references=tuple(map(store.put_original, self.references))
             ),
-            originals=tuple(store_original(path, store) for path in self.art),
+            originals=originals,
             captions=tuple(self.captions.by_file[path] for path in self.art),
             scenes=store_scenes(self.scenes, store) or _usual_scenes(library, self.settings),
         )

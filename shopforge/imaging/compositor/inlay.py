@@ -18,7 +18,7 @@ from shopforge.imaging.compositor.quads import (
     side_lengths,
 )
 from shopforge.imaging.framing import crop_to
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, averaged
 from shopforge.imaging.staging import MAT_BOARD, Placement, frame_mismatch
 from shopforge.messages.pack.scenes import Opening, Quad
 
@@ -75,7 +75,7 @@ def fitted_in(opening: Opening, aspect: float, margin: float) -> Quad:
 def _warped(art: Pixels, corners: Array, size: tuple[int, int]) -> Array:
     # A warp samples single points, so the art is first averaged down to the size it will have.
     width, height = np.minimum(_size_on_wall(corners), art.shape[1::-1]).tolist()
-    reduced = cv2.resize(art, (width, height), interpolation=cv2.INTER_AREA)
+    reduced = averaged(art, width, height)
     matrix = between_centres(homography(width, height, corners))
     return cv2.warpPerspective(
         reduced, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE

@@ -7,7 +7,7 @@ import numpy as np
 
 from shopforge.imaging.compositor.plate import grown, reaching_border
 from shopforge.imaging.compositor.quads import square_on
-from shopforge.imaging.pixels import Pixels, resized
+from shopforge.imaging.pixels import Pixels, averaged
 from shopforge.messages.pack.scenes import Quad
 
 _SIDE, _RIM = 200, 5
@@ -29,7 +29,7 @@ class Unlike:
 def compare(photo: Pixels, corners: Quad, art: Pixels) -> Unlike:
     seen, meant = (
         cv2.GaussianBlur(picture, (0, 0), 1)[_RIM:-_RIM, _RIM:-_RIM].astype(np.float32)
-        for picture in (square_on(photo, np.array(corners), _SIDE), resized(art, _SIDE, _SIDE))
+        for picture in (square_on(photo, np.array(corners), _SIDE), averaged(art, _SIDE, _SIDE))
     )
     light = np.clip(np.percentile((seen + 10) / (meant + 10), 70, axis=(0, 1)), 0.5, 1)
     lit = meant * light

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.photos.sheet import GRID, Sheet
-from shopforge.imaging.pixels import Pixels, sampled_to, size_of
+from shopforge.imaging.pixels import Pixels, shrunk_to, size_of
 from shopforge.imaging.scan_edges import find_scan_edge
 from shopforge.imaging.subjects import interest, prominence
 from shopforge.messages.pack.prints import PrintLayout, Spot, Window
@@ -41,7 +41,7 @@ def draw_detail(
 
 def detail_box(pixels: Pixels, centre: Spot | None = None) -> PixelBox:
     """The square to show: round `centre` if one is given, and never showing a margin."""
-    edge = find_scan_edge(sampled_to(pixels, 1024))
+    edge = find_scan_edge(shrunk_to(pixels, 1024))
     inside = edge.inside if edge else Window()
     bounds = PixelBox.of_window(inside, *size_of(pixels))
     short = min(bounds.size)
@@ -57,7 +57,7 @@ def _best(pixels: Pixels, sides: Sequence[int]) -> tuple[int, Spot]:
 
     A head is at the top of a subject, so a cut costs less the lower it is.
     """
-    small = sampled_to(pixels, 640)
+    small = shrunk_to(pixels, 640)
     levels = interest(small, prominence(small))
     height, width = levels.shape
     above = np.cumsum(levels.sum(axis=1)) / (levels.sum() + 1e-6)

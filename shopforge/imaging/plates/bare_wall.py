@@ -7,7 +7,7 @@ import numpy as np
 
 from shopforge.imaging.compositor.quads import Array, box_around, homography, side_lengths
 from shopforge.imaging.photos.layout import Box
-from shopforge.imaging.pixels import Pixels, aspect_of, sampled_to, size_of
+from shopforge.imaging.pixels import Pixels, aspect_of, shrunk_to, size_of
 from shopforge.imaging.plates.hanging import PlacedPrint, hang_pieces
 from shopforge.imaging.plates.library import FULL_LIGHT, moulding
 from shopforge.imaging.rgb import LUMA, to_linear
@@ -40,7 +40,7 @@ def hang_on_photo(
 
 def _light_on(photo: Pixels, corners: Array) -> tuple[Array, bool]:
     """A map of light read from the wall's own brightness, and whether its right is the brighter."""
-    small = sampled_to(photo, _LIGHT_SIDE)
+    small = shrunk_to(photo, _LIGHT_SIDE)
     brightness = cv2.GaussianBlur(to_linear(small) @ LUMA, (0, 0), 1)
     wall = box_around(corners * len(small) / len(photo), 1, size_of(small)).of(brightness)
     sky = np.clip(brightness / max(float(np.percentile(wall, 70)), 1e-4), _DIMMEST, _BRIGHTEST)

@@ -14,9 +14,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from shopforge.imaging.compositor.plate import as_rgb
-from shopforge.imaging.compositor.quads import Array, between_centres
+from shopforge.imaging.compositor.quads import Array, between_centres, projected
 from shopforge.imaging.photos.layout import Box
-from shopforge.imaging.pixels import Pixels, resized, size_of
+from shopforge.imaging.pixels import Pixels, resized
 from shopforge.messages.pack.frames import Frame
 
 DATA = Path(__file__).with_name("data")
@@ -85,8 +85,14 @@ def backdrop(name: str, crop: Array, size: tuple[int, int]) -> tuple[Pixels, Arr
     of the light in the photograph.
     """
     folder, side = DATA / "scenes" / name, plate_spec(name).side
-    photo = _cropped(_read(folder / "photo.jpg"), crop, side, size)
-    return _grainy(photo), _cropped(_read(folder / "light.png"), crop, side, size)
+    # Resizing a part of whole pixels is several times as quick as a warp.
+    corners = projected(np.array([(0, 0), size], float), np.linalg.inv(crop))
+    (left, top), (right, bottom) = np.rint(corners).clip(0, side).astype(int).tolist()
+    photo = resized(_read(folder / "photo.jpg")[top:bottom, left:right], *size)
+    light = _read(folder / "light.png")
+    matrix = between_centres(crop @ np.diag([side / len(light)] * 2 + [1]))
+    seen = cv2.warpAffine(light, matrix[:2] / matrix[2, 2], size, borderMode=cv2.BORDER_REPLICATE)
+    return _grainy(photo), seen
 
 
 @lru_cache(maxsize=2)
@@ -96,18 +102,6 @@ def moulding(name: str, frame: Frame) -> Moulding:
     straight = _read(folder / f"{frame}.webp", cv2.IMREAD_UNCHANGED)
     rails = cv2.cvtColor(cv2.cvtColor(straight, cv2.COLOR_BGRA2RGBA), cv2.COLOR_RGBA2mRGBA)
     return Moulding(spec, rails, _read(folder / "shadows.png"))
-
-
-def _cropped(picture: Array, crop: Array, side: int, size: tuple[int, int]) -> Array:
-    """Crops a picture that covers a plate of this side, whatever its own size."""
-    zoom = crop[0, 0] / crop[2, 2] * side / len(picture)
-    if zoom < 0.8:
-        picture = resized(picture, *(round(zoom * length) for length in size_of(picture)))
-    matrix = between_centres(crop @ np.diag([side / len(picture)] * 2 + [1]))
-    method = cv2.INTER_CUBIC if len(picture) == side else cv2.INTER_LINEAR
-    return cv2.warpAffine(
-        picture, matrix[:2] / matrix[2, 2], size, flags=method, borderMode=cv2.BORDER_REPLICATE
-    )
 
 
 @cache

@@ -227,6 +227,8 @@ def _bundle(inputs: BundleJob, store: FileStore) -> Delivery:
     )
     if walls:
         shown = as_hung(shown, walls[0])
+    # The prints are read while the guide is written.
+    contents = in_parallel(store.get, [file for each in inputs.hosted for file in each.files])
     thumbnails = [(n, art.name, store.get(art.preview)) for n, art in enumerate(shown, start=1)]
     brand = inputs.branding.load(store)
     guide = write_guide(
@@ -241,9 +243,9 @@ def _bundle(inputs: BundleJob, store: FileStore) -> Delivery:
         inputs.thanks,
     )
     prints = [
-        HostedPrint(number, each.art.title, size, store.get(file))
-        for (number, each), hosted in zip(numbered, inputs.hosted, strict=True)
-        for size, file in zip(plan.sizes_of(number), hosted.files, strict=True)
+        HostedPrint(number, each.art.title, size, next(contents))
+        for number, each in numbered
+        for size in plan.sizes_of(number)
     ]
     files = pack_files(plan, prints, guide, inputs.theme)
     if files is None:
@@ -255,14 +257,13 @@ def _bundle(inputs: BundleJob, store: FileStore) -> Delivery:
     )
     # The kit shows the full prints, so those keep their own copies.
     zipped = set(files_in(inputs.hosted)) - {full.file for full in planned.full_prints}
+    stored = in_parallel(lambda file: store.put_in_place_of(file.data, zipped), files)
+    measured = measure_files(files, linked)
     return Delivery(
         planned=planned,
         promise=promise,
-        files=tuple(
-            NamedFile(name=file.name, file=store.put_in_place_of(file.data, zipped))
-            for file in files
-        ),
-        measured=measure_files(files, linked),
+        files=tuple(NamedFile(name=file.name, file=next(stored)) for file in files),
+        measured=measured,
         answers=(check_delivery([(file.name, len(file.data)) for file in files], promise),),
         link=inputs.link or "",
         in_bucket=inputs.in_bucket,

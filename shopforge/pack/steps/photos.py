@@ -1,8 +1,9 @@
-"""Steps that plan and render a listing's photos and video."""
+"""Steps that plan and render a listing's photos and video, and compare them with the prints."""
 
 from pydantic import Field
 
 from shopforge.files.store import FileStore
+from shopforge.gates.pictures import Pair, are_alike
 from shopforge.imaging.photos.plan import plan_photos
 from shopforge.imaging.photos.render import render_photo
 from shopforge.imaging.plates.catalogue import NEUTRAL_ROOMS, TV_ROOMS
@@ -63,6 +64,10 @@ class Photo(Message):
     cut_by: tuple[str, ...] = ()
 
 
+class Comparison(Message):
+    is_alike: bool
+
+
 def _plan(brief: ShootBrief, _: FileStore) -> Shoot:
     photos = plan_photos(
         brief.theme,
@@ -93,6 +98,11 @@ def _film(plan: VideoPlan, store: FileStore) -> FileRef:
     return store.put(render_video(plan, store.get))
 
 
+def _compare(pair: Pair, store: FileStore) -> Comparison:
+    return Comparison(is_alike=are_alike(pair, store.get))
+
+
 PLAN = Step("plan shoot", ShootBrief, Shoot, _plan, holds_images=False)
 PHOTOGRAPH = Step("make photo", PhotoJob, Photo, _photograph)
 FILM = Step("make video", VideoPlan, FileRef, _film)
+COMPARE = Step("compare picture", Pair, Comparison, _compare)

@@ -1,17 +1,14 @@
 """Steps that lay out a set, upscale an artwork and make its print files."""
 
-from collections.abc import Sequence
-
 from shopforge.errors import UnusableInputError
 from shopforge.files.store import FileStore
 from shopforge.gates.technical import check_upscaled, left_too_small, not_upscaled, why_unprintable
-from shopforge.imaging.cores import in_parallel
 from shopforge.imaging.crop_cues import CropCues
 from shopforge.imaging.framing import at_largest_sizes
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
-from shopforge.imaging.pixels import Pixels, sampled_to, size_of
-from shopforge.imaging.prints import PrintMaster, preview_print
+from shopforge.imaging.pixels import Pixels, size_of
+from shopforge.imaging.prints import PrintMaster
 from shopforge.imaging.upscale import upscale
 from shopforge.imaging.weights import estimate_print_bytes
 from shopforge.messages.base import FileRef, Message
@@ -27,12 +24,12 @@ from shopforge.messages.pack.prints import (
     Window,
 )
 from shopforge.messages.settings import PrintSettings
-from shopforge.pack.steps.art import PREVIEW_PIXELS, PREVIEW_QUALITY
+from shopforge.pack.steps.art import PREVIEW_PIXELS
 from shopforge.steps.step import Step
 
 UPSCALED_QUALITY = 98
-# Enough that the preview of a usual crop is not enlarged.
-_PREVIEW_SOURCE_PIXELS = 2200
+# Every ratio has a preview, and photos draw it smaller than it is.
+_PREVIEW_QUALITY = 88
 
 
 class CuesJob(Message):
@@ -82,10 +79,6 @@ def _find_cues(job: CuesJob, store: FileStore) -> CropCues:
     return CropCues.of(load(store.get(job.preview)), job.trim, job.lettering, job.size)
 
 
-def _find_all_cues(jobs: Sequence[CuesJob], store: FileStore) -> list[CropCues]:
-    return list(in_parallel(lambda job: _find_cues(job, store), jobs))
-
-
 def _upscale(inputs: UpscaleJob, store: FileStore) -> FileRef:
     larger = upscale(load(store.get(inputs.master)), store.get(inputs.model))
     return store.put(encode_jpeg(larger, UPSCALED_QUALITY))
@@ -116,9 +109,9 @@ def _print(job: PrintJob, store: FileStore) -> PrintSet:
     layouts = tuple(at_largest_sizes(job.layouts, *size_of(pixels), job.settings))
     if job.upscaled:
         source, pixels = job.upscaled, load(store.get(job.upscaled))
-    jpegs = PrintMaster(pixels).render_each(layouts, job.settings.quality)
-    reduced = sampled_to(pixels, _PREVIEW_SOURCE_PIXELS)
-    previews = tuple(_preview(reduced, layout, store) for layout in layouts)
+    master = PrintMaster(pixels)
+    jpegs = master.render_each(layouts, job.settings.quality)
+    previews = tuple(_preview(master, layout, store) for layout in layouts)
     weights = estimate_print_bytes(pixels, layouts)
     printed = {layout.ratio for layout in layouts}
     return PrintSet(
@@ -134,13 +127,11 @@ def _print(job: PrintJob, store: FileStore) -> PrintSet:
     )
 
 
-def _preview(pixels: Pixels, layout: PrintLayout, store: FileStore) -> PrintPreview:
-    scale = PREVIEW_PIXELS / layout.size.long_px
-    width, height = (round(side * scale) for side in layout.dimensions(layout.size))
-    jpeg = encode_jpeg(preview_print(pixels, layout, width, height), PREVIEW_QUALITY)
+def _preview(master: PrintMaster, layout: PrintLayout, store: FileStore) -> PrintPreview:
+    jpeg = master.preview(layout, PREVIEW_PIXELS, _PREVIEW_QUALITY)
     return PrintPreview(layout=layout, file=store.put(jpeg))
 
 
-FIND_CUES = Step("find crop cues", CuesJob, CropCues, _find_cues, work_together=_find_all_cues)
+FIND_CUES = Step("find crop cues", CuesJob, CropCues, _find_cues)
 UPSCALE = Step("upscale", UpscaleJob, FileRef, _upscale)
 PRINT = Step("make prints", PrintJob, PrintSet, _print)

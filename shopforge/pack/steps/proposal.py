@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Self
 
 from shopforge.files.store import FileStore
 from shopforge.gates.budget import within_budget
@@ -10,7 +9,7 @@ from shopforge.gates.claims import check_size_claims, texts_of
 from shopforge.gates.compliance import check_compliance
 from shopforge.gates.delivery import check_upload
 from shopforge.gates.panel import check_panel
-from shopforge.gates.pictures import Shown, check_borders_told, check_pictures
+from shopforge.gates.pictures import Shown, check_borders_told
 from shopforge.gates.publish import DISCLOSURE_PLACES, artworks_to_look_at, check_before_approval
 from shopforge.gates.technical import undisclosed_ai
 from shopforge.gates.waivers import with_waivers
@@ -33,7 +32,6 @@ from shopforge.messages.gates import GateAnswer
 from shopforge.messages.learning.experiments import Factor
 from shopforge.messages.pack.advice import Advice
 from shopforge.messages.pack.art import Selection
-from shopforge.messages.pack.delivery import ReceivedPrint
 from shopforge.messages.pack.listing import ClaudesWords, Copy, ListedPhoto, Listing, Promise
 from shopforge.messages.pack.pack import ArtSource, Pack
 from shopforge.messages.pack.pictures import ReviewedPicture
@@ -103,25 +101,17 @@ class Parts(Message):
     photos: tuple[Photo, ...]
     video: FileRef
 
-
-class PicturesJob(Message):
-    shown: tuple[Shown, ...]
-    received: tuple[ReceivedPrint, ...]
-
-    @classmethod
-    def of(cls, parts: Parts) -> Self:
-        shoot = parts.shoot
-        keys = photo_keys(plan.kind for plan in shoot.photos)
+    @property
+    def shown(self) -> list[Shown]:
+        """Each appearance of an artwork, in a photo, the video or the guide."""
+        plans = self.shoot.photos
+        keys = photo_keys(plan.kind for plan in plans)
         places = [
-            *(
-                (f"the photo {key}", plan.artworks)
-                for key, plan in zip(keys, shoot.photos, strict=True)
-            ),
-            ("the video", shoot.video.artworks),
-            ("the guide", parts.delivery.shown),
+            *((f"the photo {key}", plan.artworks) for key, plan in zip(keys, plans, strict=True)),
+            ("the video", self.shoot.video.artworks),
+            ("the guide", self.delivery.shown),
         ]
-        shown = (Shown(place=place, art=art.unnamed()) for place, arts in places for art in arts)
-        return cls(shown=tuple(shown), received=parts.delivery.received)
+        return [Shown(place=place, art=art) for place, arts in places for art in arts]
 
 
 class ProposalJob(Message):
@@ -132,7 +122,7 @@ class ProposalJob(Message):
     advice: Advice
     takes: tuple[Take, ...]
     spent: Decimal
-    # What `CHECK_PICTURES` found.
+    # Whether the pictures show what the buyer gets.
     pictures: GateAnswer | None = None
 
 
@@ -340,9 +330,4 @@ def _pictures(listing: Listing, parts: Parts) -> Iterator[NamedFile]:
             yield entry(f"review/{name}-{crop.name}.jpg", crop.file)
 
 
-def _check_pictures(job: PicturesJob, store: FileStore) -> GateAnswer:
-    return check_pictures(job.shown, job.received, store.get)
-
-
-CHECK_PICTURES = Step("check pictures", PicturesJob, GateAnswer, _check_pictures)
 PROPOSE = Step("propose listing", ProposalJob, Proposal, propose, holds_images=False)

@@ -1,6 +1,12 @@
 import pytest
 
-from shopforge.gates.pictures import Shown, check_borders_told, check_pictures
+from shopforge.gates.pictures import (
+    Shown,
+    are_alike,
+    check_borders_told,
+    check_pictures,
+    pairs_to_compare,
+)
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.prints import preview_print
 from shopforge.messages.gates import Verdict
@@ -21,7 +27,9 @@ def printed(width, **framing):
 def checked(art):
     file = keep(encode_jpeg(printed(1200, fit="crop", focus=(0.5, 0.5))[1], 80))
     received = [ReceivedPrint(number=1, ratio=RATIO, file=file)]
-    return check_pictures([Shown(place="the video", art=art)], received, read)
+    places = [Shown(place="the video", art=art)]
+    pairs = pairs_to_compare(places, received)
+    return check_pictures(places, {each for each in pairs if are_alike(pairs[each], read)})
 
 
 def test_the_buyers_print_passes_at_another_size():

@@ -10,8 +10,8 @@ from PIL import Image, ImageCms, JpegImagePlugin
 
 from shopforge.imaging.jpeg import encode_jpeg
 from shopforge.imaging.loading import load
-from shopforge.imaging.pixels import resized
-from shopforge.imaging.print_sheet import placement, resample
+from shopforge.imaging.pixels import resize_into, resized
+from shopforge.imaging.print_sheet import placement
 from shopforge.imaging.prints import PrintMaster, preview_print
 from shopforge.imaging.sizes import LADDERS, sizes_up_to
 from shopforge.imaging.weights import estimate_print_bytes
@@ -112,7 +112,7 @@ def test_a_slight_reduction_keeps_and_loses_the_same_detail_as_averaging(width):
             np.tile(levels.round().astype(np.uint8), (8, 1)),
             np.empty((4, width), "B"),
         )
-        resample(stripes, shrunk)
+        resize_into(stripes, shrunk)
         averaged = cv2.resize(stripes, (width, 4), interpolation=cv2.INTER_AREA)
         assert abs(shrunk.std() - averaged.std()) < 0.15 * stripes.std()
 

@@ -68,7 +68,7 @@ def test_edits_open_new_revisions_and_rebuild_only_what_they_touch(owner):
 
 
 def test_a_new_name_draws_no_picture_again(owner):
-    pack, pictures = owner.start(), ("make photo", "make video", "host prints", "check pictures")
+    pack, pictures = owner.start(), ("make photo", "make video", "host prints", "compare picture")
     before = [*map(owner.steps_run, pictures)]
     named = owner.json("edit", pack["id"], "--name", "1:Harvest moons")
     zips = map(ZipFile, Path(named["kit"]).glob("files/*.zip"))
