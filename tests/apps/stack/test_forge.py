@@ -167,7 +167,7 @@ def test_the_environment_is_built_once_and_again_when_it_must_be(checkout, tmp_p
 
     tests = run("./link", "test", "--slow", folder=tmp_path)
     assert "Adding the test tools" in tests.stderr
-    assert tests.stdout == f"{checkout} -n logical --maxprocesses 3 --dist loadgroup --slow\n"
+    assert tests.stdout == f"{checkout} -n 3 --dist loadgroup --slow\n"
     assert run("./forge", folder=checkout).stderr == ""
 
     (checkout / "constraints.txt").write_text("# changed\n")
