@@ -19,6 +19,11 @@ from shopforge.messages.pack.credits import Caption, Credit
 LONGEST_TITLE = 140
 
 _DOWNLOAD_PREFIX = regex.compile(r"(?i)^(?:file[: ]|(?:lossy-)?(?:page\d+-)?\d{2,5}px-)+")
+# A seller's note on a copy's shape. It has a separator of its own, unlike "village_square".
+_SHAPE_SUFFIX = regex.compile(
+    r"(?i)(?<=^[^_]*[ -][^_]*)_(?:square|portrait|landscape|wide|tall)$"
+    r"|[ _-]+(?:vertical|horizontal|sq|\((?:square|portrait|landscape)\))$"
+)
 # A photo library names a file after its photographer, and says nothing of the picture.
 _FROM_LIBRARY = regex.compile(r"(?i)-(unsplash)\b|^(pexels)-|^image-from-(rawpixel)")
 _ACCESSION = regex.compile(
@@ -54,7 +59,23 @@ def caption_of_file(name: str, ai_used: bool = False) -> Caption:
     text = unicodedata.normalize("NFC", unquote(PurePath(name).stem))
     if library := _FROM_LIBRARY.search(text):
         return Caption(credit=Credit(source=library[library.lastindex or 0].capitalize()))
-    return caption_of_words(_DOWNLOAD_PREFIX.sub("", text), ai_used)
+    return caption_of_words(_SHAPE_SUFFIX.sub("", _DOWNLOAD_PREFIX.sub("", text)), ai_used)
+
+
+def without_artist(caption: Caption) -> Caption:
+    """Takes the artist's name off either end of a title that a file gave.
+
+    A file's name alone cannot show that "Bulwer" is a person, but a credit from elsewhere does.
+    """
+    artist = caption.credit.artist
+    last_name = artist.rpartition(" ")[2]
+    if caption.is_owners or not artist or _describes(last_name.lower()):
+        return caption
+    name = rf"(?:{regex.escape(artist)}|{regex.escape(last_name)})"
+    at_an_end = rf"(?i)^{name},? |(?<!\b\L<small>),? {name}$"
+    title = regex.sub(at_an_end, "", caption.title, count=1, small=SMALL_WORDS)
+    # In "Poppy Field" by Jane Field, one word would be too little to be the title.
+    return caption.but(title=title_case(title)) if " " in title else caption
 
 
 def caption_of_words(words: str, ai_used: bool = False) -> Caption:
@@ -157,8 +178,11 @@ def _is_person(part: str) -> bool:
 def _is_name_like(part: str) -> bool:
     words = THE_ELDER.sub("", part).lower().split()
     is_phrase = any(word in word_list("subjects", "joiners") for word in words)
-    describes = any({word, word.removesuffix("s")} & _DESCRIBING for word in words)
-    return bool(_NAME.fullmatch(" ".join(words))) and not is_phrase and not describes
+    return bool(_NAME.fullmatch(" ".join(words))) and not (is_phrase or any(map(_describes, words)))
+
+
+def _describes(word: str) -> bool:
+    return bool({word, word.removesuffix("s")} & _DESCRIBING)
 
 
 def _trimmed(text: str) -> str:

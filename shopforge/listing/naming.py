@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
-from shopforge.listing.file_names import caption_of_file
+from shopforge.listing.file_names import caption_of_file, without_artist
 from shopforge.listing.painters import find_painters
 from shopforge.listing.subject import artwork_title, keywords, subject_of
 from shopforge.listing.titles import opening_words
@@ -46,11 +46,12 @@ def caption_of(pack: Pack, number: int, given: str = "") -> Caption:
     naming, title = choices.naming, found.title
     if naming and not (title and title.startswith(naming.title or title)):
         title = naming.title or subject_of(clipped(pack.theme, MAX_TITLE), pack.brief.ai_used)
-    return found.but(
+    caption = found.but(
         title=choices.names.get(number) or title,
         credit=choices.credits.get(number, found.credit),
         is_owners=found.is_owners or number in choices.names,
     )
+    return without_artist(caption) if number in choices.credits and not naming else caption
 
 
 def first_caption(brief: Brief, number: int, given: str = "") -> Caption:

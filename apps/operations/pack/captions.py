@@ -11,7 +11,7 @@ from apps.operations.pack.request import PackRequest
 from shopforge.errors import UnusableInputError
 from shopforge.files.folders import find_images
 from shopforge.imaging.metadata import Metadata, read_metadata
-from shopforge.listing.file_names import caption_of_file, caption_of_words
+from shopforge.listing.file_names import caption_of_file, caption_of_words, without_artist
 from shopforge.listing.wording import clipped, quoted, series
 from shopforge.messages.pack.credits import Caption, Credit
 from shopforge.pack.art_sheet import SheetRow, read_sheet, rows_by_file
@@ -47,7 +47,8 @@ def read_captions(
             "Give one price, or list each file by itself."
         )
     captions = {
-        path: rows[path].over(each) if path in rows else each for path, each in found.items()
+        path: without_artist(rows[path].over(each) if path in rows else each)
+        for path, each in found.items()
     }
     return Captions(captions, prices)
 

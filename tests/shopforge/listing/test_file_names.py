@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shopforge.listing.file_names import caption_of_file
+from shopforge.listing.file_names import caption_of_file, without_artist
+from shopforge.messages.pack.credits import Credit
 
 
 @pytest.mark.parametrize(
@@ -83,3 +84,36 @@ def test_any_name_gives_a_caption(name):
 def test_a_particle_between_capitals_marks_a_name():
     names = ("Isack van Ostade - The Halt.jpg", "Camper van life - Sunset.jpg")
     assert [caption_of_file(name).credit.artist for name in names] == ["Isack Van Ostade", ""]
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("old-harbour_square.jpg", "Old Harbour"),
+        ("Old Harbour (square).jpg", "Old Harbour"),
+        ("white_roses_vertical.png", "White Roses"),
+        ("village_square.jpg", "Village Square"),
+        ("the_old_village_square.jpg", "The Old Village Square"),
+        ("Winter Landscape.jpg", "Winter Landscape"),
+    ],
+)
+def test_a_note_on_the_shape_is_left_out_and_a_subject_is_not(name, title):
+    assert caption_of_file(name).title == title
+
+
+@pytest.mark.parametrize(
+    ("name", "artist", "title"),
+    [
+        ("bulwer-portland-castle.jpg", "James Bulwer", "Portland Castle"),
+        ("Shore Scene - Bulwer.jpg", "James Bulwer", "Shore Scene"),
+        ("washerwoman_on_the_danube_schindler.jpg", "Schindler", "Washerwoman on the Danube"),
+        ("portrait of bulwer.jpg", "James Bulwer", "Portrait of Bulwer"),
+        ("bulwer's old house.jpg", "James Bulwer", "Bulwer's Old House"),
+        ("poppy-field.jpg", "Jane Field", "Poppy Field"),
+        ("wild-white-rose.jpg", "Jane Rose", "Wild White Rose"),
+    ],
+)
+def test_a_credit_takes_the_artists_name_out_of_a_files_title(name, artist, title):
+    caption = caption_of_file(name).but(credit=Credit(artist=artist))
+    assert without_artist(caption).title == title
+    assert without_artist(caption.but(is_owners=True)).title == caption.title
