@@ -53,17 +53,21 @@ def with_context(
     from services.common.standby import find_standby
     from shopforge.messages.standby import NOTICE, REMEDY
 
-    async def opened() -> Result:
+    # Not returned, as Python 3.11's `asyncio.run` would spend time on the result's `repr`.
+    results: list[Result] = []
+
+    async def opened() -> None:
         async with open_context(say) as context:
             if mentions_standby and await find_standby(context.database):
                 say(f"{NOTICE} {REMEDY}")
-            return await work(context)
+            results.append(await work(context))
 
     try:
-        return asyncio.run(opened())
+        asyncio.run(opened())
     except KeyboardInterrupt:
         say(f"\n{if_stopped}")
         sys.exit(130)
+    return results[0]
 
 
 def validated(kind: type[Model], /, **fields: object) -> Model:

@@ -56,6 +56,9 @@ def _packs(week: Week) -> Iterator[str]:
     packs = week.owner.json("status")["packs"]
     if len(packs) != week.packs:
         yield f"There are {len(packs)} packs."
+    # Bad luck may hold one pack with good reason. What holds several is a fault.
+    if (unfinished := sum(pack["state"] != "done" for pack in packs)) > max(1, week.packs // 10):
+        yield f"{unfinished} packs did not reach their drafts."
     for pack in packs:
         is_blocked = pack["review"] and pack["review"]["kind"] == "blocked"
         shown = week.owner.json("status", pack["id"], status=1) if is_blocked else None
