@@ -32,9 +32,9 @@ with workflow.unsafe.imports_passed_through():
         ShootInput,
     )
 
-# A delivery is planned from estimated weights. Each time the real files turn out too heavy, the
-# next plan allows this much more for them.
-WEIGHT_MARGINS = (1.0, 1.04, 1.1, 1.25, 1.6, 3.0, 10.0)
+# A delivery is planned from estimated weights, whose sum may be 1% short. Each time the real files
+# turn out too heavy, the next plan allows more for them.
+WEIGHT_MARGINS = (1.01, 1.04, 1.1, 1.25, 1.6, 3.0, 10.0)
 
 
 @workflow.defn(name="Kit")
