@@ -31,6 +31,8 @@ class FileUse:
     is_needed: bool = True
     # Whether a new revision of the pack would make it again.
     is_derived: bool = False
+    # How many artworks its pack has left.
+    artworks: int = 0
 
 
 def uses_in_pack(
@@ -40,7 +42,8 @@ def uses_in_pack(
 
     def use(file: FileRef, name: str, artwork: int | None = None) -> FileUse:
         is_needed = pack.state is not PackState.REJECTED and artwork not in pack.choices.dropped
-        return FileUse(file, name, f"pack {pack.id}", pack.id, artwork, is_needed)
+        left = pack.brief.count - len(pack.choices.dropped)
+        return FileUse(file, name, f"pack {pack.id}", pack.id, artwork, is_needed, artworks=left)
 
     def derived(file: FileRef, name: str, artwork: int | None = None) -> FileUse:
         return replace(use(file, name, artwork), is_derived=True)
@@ -111,8 +114,10 @@ def hold_for(lost: Sequence[FileUse], *, can_edit: bool) -> Hold:
     causes = [each for each in lost if not each.is_derived] or lost
     remedy, pack_id = SUPPLY, causes[0].pack_id
     if can_edit and all(each.artwork and not each.is_derived for each in causes):
-        numbers = ",".join(dict.fromkeys(str(each.artwork) for each in causes))
-        remedy += " Or go on without it: " + Remedy.DROP_LOST_ART(pack_id, numbers) + "."
+        numbers = dict.fromkeys(str(each.artwork) for each in causes)
+        if len(numbers) != causes[0].artworks:
+            drop = Remedy.DROP_LOST_ART(pack_id, ",".join(numbers))
+            remedy += " Or go on without it: " + drop + "."
     elif can_edit and causes[0].is_derived:
         remedy += " Any edit to the pack also makes it again."
     return Hold(

@@ -53,7 +53,7 @@ def restyle(
     if as_json:
         show_json([_as_json(each, is_done=each.is_due and not dry_run) for each in packs])
     elif not (first := next((each.pack.id for each in packs if each.is_due), None)):
-        show("No pack was changed.")
+        show("There is nothing to restyle.")
     elif dry_run:
         show("Nothing was changed. Without --dry-run, each of these ends at a review.")
     else:

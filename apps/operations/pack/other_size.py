@@ -36,7 +36,8 @@ async def print_for_buyer(
         )
     picture = pictures[number]
     own = choices.framings.get(number, Framing())
-    if any(layout.has_border for layout in picture.layouts if layout.ratio is wanted.ratio):
+    same_ratio = (layout for layout in picture.layouts if layout.ratio is wanted.ratio)
+    if bordered := next((layout for layout in same_ratio if layout.has_border), None):
         own = own.but(fit=None if framing and framing.focus else Fit.BORDER)
     chosen = own.but(**framing.model_dump(exclude_defaults=True)) if framing else own
     source = picture.printed_from or picture.master
@@ -44,6 +45,8 @@ async def print_for_buyer(
     def make() -> SizedPrint:
         pixels = load(context.store.get(source))
         made = print_at(pixels, wanted, chosen, pack.settings.prints, picture.lettering)
+        if bordered and made.layout.border_reason and not (framing and framing.fit):
+            made = replace(made, layout=made.layout.but(border_reason=bordered.border_reason))
         return replace(made, is_upscaled=source != picture.master)
 
     made = await asyncio.to_thread(make)
