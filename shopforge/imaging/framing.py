@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from shopforge.imaging import sizes
 from shopforge.imaging.crop_cues import CropCues
 from shopforge.imaging.pixels import Pixels, aspect_of
+from shopforge.imaging.rgb import from_hex
 from shopforge.messages.pack.prints import (
     BorderReason,
     Fit,
@@ -47,15 +48,16 @@ def lay_out_set(
     fittings = [_Fitting.of(cues, framing, size, settings) for cues, framing in pieces]
     set_has_mat = any(each.needs_mat for each in fittings if not each.is_chosen)
     asked = [each for each in fittings if each.reason is BorderReason.OWNER]
+    mat = _mat_colour(cues for cues, _ in pieces)
 
     def layout(each: _Fitting) -> PrintLayout:
         if not each.is_chosen and set_has_mat:
-            return each.matted(each.reason or BorderReason.SET)
+            return each.matted(each.reason or BorderReason.SET, mat)
         if each.reason is None:
             return each.cropped()
         # Borders that the owner asks for on several prints have to match.
         is_matted = each.needs_mat or (each.is_chosen and len(asked) > 1)
-        return each.matted(each.reason) if is_matted else each.continued()
+        return each.matted(each.reason, mat) if is_matted else each.continued()
 
     return [layout(each) for each in fittings]
 
@@ -179,8 +181,8 @@ class _Fitting:
         colour = self.cues.edge_colours[1 - self.cut.axis]
         return self._whole().but(border_reason=self.reason, border_colour=colour)
 
-    def matted(self, reason: BorderReason) -> PrintLayout:
-        return self._whole().but(border_reason=reason, border_colour=MAT_COLOUR, mat=MAT)
+    def matted(self, reason: BorderReason, colour: str) -> PrintLayout:
+        return self._whole().but(border_reason=reason, border_colour=colour, mat=MAT)
 
     def _whole(self) -> PrintLayout:
         cues = self.cues
@@ -188,6 +190,16 @@ class _Fitting:
         return PrintLayout(
             size=self.size, fit=Fit.BORDER, landscape=landscape, trim=cues.trim, window=cues.trim
         )
+
+
+def _mat_colour(arts: Iterable[CropCues]) -> str:
+    """Off-white, or the art's own paper if that is paler and would show as a box on the mat."""
+    papers = (min(cues.edge_colours, key=_paleness) for cues in arts)
+    return max((MAT_COLOUR, *papers), key=_paleness)
+
+
+def _paleness(colour: str) -> int:
+    return min(from_hex(colour))
 
 
 def _is_trimmed_too_small(cues: CropCues, settings: PrintSettings) -> bool:

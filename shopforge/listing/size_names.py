@@ -104,7 +104,7 @@ def border_note(promise: Promise) -> str:
             are_several = sum(sold[ratio] for ratio in ratios) > 1
             subject = f"The {files}" if is_whole_set else f"Some of the {files}"
             subject = f"{subject} have" if are_several else f"{subject[:-1]} has"
-            sentences.append(f"{subject} an off-white border, so that the whole picture shows.")
+            sentences.append(f"{subject} a pale border, so that the whole picture shows.")
     return " ".join(sentences)
 
 

@@ -151,6 +151,13 @@ def test_one_print_that_needs_a_border_gives_the_set_the_same_one(canvas):
     assert [each.border_reason.name for each in layouts] == ["SET", "SET", "LOSS"]
 
 
+@pytest.mark.parametrize(("ground", "mat"), [(WHITE, "#FFFFFF"), ((250, 240, 200), "#F8F6F1")])
+def test_paper_that_is_paler_than_the_mat_gives_the_mat_its_colour(ground, mat):
+    plate = with_disc(flat(ground, 600, 600), 0.5, 0.5, 0.498)
+    (layout,) = as_a_set([plate], Ratio.TWO_THREE)
+    assert (layout.mat > 0, layout.border_colour) == (True, mat)
+
+
 def test_the_review_names_what_was_trimmed_and_what_brought_the_border():
     scan = np.pad(painting(1400, 2000), ((40, 40), (40, 40), (0, 0)))
     layouts = as_a_set([scan, painting(500, 1000)])

@@ -50,4 +50,4 @@ def test_every_name_is_a_claim_that_the_file_bears_out(ratio):
 )
 def test_the_buyer_is_told_which_files_have_a_border(artworks, borders, opening):
     note = border_note(promise(artworks).but(borders=tuple(borders.items())))
-    assert note.partition(" an off-white border")[0] == opening
+    assert note.partition(" a pale border")[0] == opening

@@ -35,7 +35,7 @@ def test_square_art_is_sold_square_until_the_owner_asks_for_a_border(owner, tmp_
     bordered = owner.json("edit", pack["id"], "--ratio", "4:5", "--fit", "all:border")
     assert {each.name for each in kit.glob("prints/*/*")} == {"4x5.jpg"}
     assert len({Image.open(each).getpixel((9, 9)) for each in kit.glob("prints/*/*")}) == 1
-    assert "The files have an off-white border" in description_of(bordered)
+    assert "The files have a pale border" in description_of(bordered)
     assert pictures_pass(bordered)
 
 
