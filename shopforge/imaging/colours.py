@@ -1,7 +1,7 @@
 """Names a picture's colours in the words that buyers of wall art search for."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -81,7 +81,9 @@ BACKGROUND_WEIGHTS = {
     "black": 0.4,
     "brown": 0.5,
 }
-MIN_SHARE = 0.02
+# The eye goes to vivid colour, so a pixel counts by its chroma in Lab, plus this.
+_WEIGHT_OF_GRAY = 8
+MIN_SHARE = 0.05
 MOST_NAMES = 3
 
 
@@ -89,26 +91,37 @@ def colour_names(pixels: Pixels) -> tuple[str, ...]:
     """Names up to three of a picture's colours, the most characteristic first."""
     # Sampled, not averaged: thin black lines on white must not be called grey.
     step = max(1, max(pixels.shape[:2]) // 120)
-    sample = pixels[::step, ::step]
+    sample = _lab(pixels[::step, ::step])
     names, shades = _shades()
     # Each squared distance, less the part that is the same for every shade.
-    distances = np.square(shades).sum(axis=1) - 2 * _lab(sample) @ shades.T
-    counts = np.bincount(names[distances.argmin(axis=1)], minlength=len(SHADES))
+    distances = np.square(shades).sum(axis=1) - 2 * sample @ shades.T
+    vividness = np.hypot(sample[:, 1], sample[:, 2]) + _WEIGHT_OF_GRAY
+    counts = np.bincount(names[distances.argmin(axis=1)], vividness, len(SHADES))
     shares = dict(zip(SHADES, counts / counts.sum(), strict=True))
-    present = [name for name, share in shares.items() if share >= MIN_SHARE]
-    return tuple(
-        sorted(present, key=lambda name: -shares[name] * BACKGROUND_WEIGHTS.get(name, 1))[
-            :MOST_NAMES
-        ]
-    )
+    weights = {name: share * BACKGROUND_WEIGHTS.get(name, 1) for name, share in shares.items()}
+    present = [each for each in _families(weights) if sum(shares[n] for n in each) >= MIN_SHARE]
+    return tuple(family[0] for family in present[:MOST_NAMES])
 
 
 def shared_colours(pictures: Sequence[Sequence[str]], most: int) -> list[str]:
     """Given each picture's colour names, returns the commonest that at least half of them have."""
     counts = Counter(name for names in pictures for name in names)
-    names = [name for name, count in counts.most_common(most) if 2 * count >= len(pictures)]
-    # Not "dusty blue and blue".
-    return [name for name in names if not any(other.endswith(f" {name}") for other in names)]
+    return [
+        family[0]
+        for family in _families(counts)
+        if 2 * sum(not set(family).isdisjoint(names) for names in pictures) >= len(pictures)
+    ][:most]
+
+
+def _families(weights: Mapping[str, float]) -> list[list[str]]:
+    """Groups shades by plain colour, so that three greens cannot crowd out a pink.
+
+    The heaviest group comes first, and so does the heaviest shade in each.
+    """
+    families = defaultdict[str, list[str]](list)
+    for name in sorted(weights, key=lambda name: -weights[name]):
+        families[PLAIN_COLOURS[name]].append(name)
+    return sorted(families.values(), key=lambda family: -sum(weights[name] for name in family))
 
 
 @cache

@@ -43,3 +43,16 @@ def test_every_colour_has_one_name(colour, width, height):
 
 def test_a_colour_is_not_named_beside_a_shade_of_itself():
     assert shared_colours([("dusty blue", "blue", "cream")], most=3) == ["dusty blue", "cream"]
+
+
+def test_the_greens_of_the_leaves_do_not_crowd_out_the_flower():
+    plate = plain((255, 255, 255))
+    for row, leaf in enumerate([(63, 145, 66), (111, 112, 53), (156, 175, 136)]):
+        plate[300 * row : 300 * row + 300] = leaf
+    plate[900:1000] = (212, 42, 36)
+    assert colour_names(plate) == ("green", "red", "white")
+
+
+def test_a_set_shares_a_colour_that_each_picture_has_in_its_own_shade():
+    pictures = [("green", "red"), ("green", "burgundy"), ("sage green", "yellow")]
+    assert shared_colours(pictures, most=3) == ["green", "red"]
