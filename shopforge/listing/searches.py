@@ -54,14 +54,16 @@ _LISTED = {
     **dict.fromkeys((*word_list("searches", "adjectives"), *_QUALITIES), _Role.ADJECTIVE),
 }
 _ARTICLE = regex.compile(r"^(?:the|an?)(?: |$)")
+_PROPS = regex.compile(r"(?i) with [^,;:(]*")
 
 
-def searches_in(text: str, artists: Sequence[str] = ()) -> Iterator[str]:
+def searches_in(text: str, artists: Sequence[str] = (), names: Sequence[str] = ()) -> Iterator[str]:
     """Yields the text's searches, best first. Each word of the text that tells anything is in one.
 
-    Some repeat others, and a lone word comes after every phrase that has it.
+    Some repeat others, and a lone word comes after every phrase that has it. `names` are never
+    taken apart.
     """
-    phrases = _phrases_in(text, artists)
+    phrases = _phrases_in(text, artists, names)
     terms = [term for phrase in phrases for term in phrase]
     searches = (
         *(
@@ -84,13 +86,22 @@ def gist_of(title: str) -> str:
     that is too long for a tag gives only its listed subjects, since other pieces mean nothing.
     """
     kept: list[str] = []
-    for place, phrase in enumerate(_phrases_in(title, ())):
+    for place, phrase in enumerate(_phrases_in(_without_props(title))):
         if any(len(term.text) > etsy.MAX_TAG for term in phrase):
             kept += filter(names_a_subject, _words_of(phrase).split())
         elif place == 0 or _stands_alone(phrase) or _is_known(phrase[0]):
             fits = len(whole := _words_of(phrase)) <= etsy.MAX_TAG
             kept += [whole] if fits else [term.text for term in phrase]
     return ", ".join(kept)
+
+
+def names_in(title: str) -> list[str]:
+    """The phrases of a title that only end like a topic: "American Gothic" is not gothic."""
+    return [
+        _words_of(phrase)
+        for phrase in _phrases_in(title)
+        if len(phrase) == 2 and phrase[1].role is _Role.TOPIC and not _is_known(phrase[0])
+    ]
 
 
 def search_for(title: str) -> str:
@@ -116,9 +127,21 @@ def as_tag(phrase: str) -> str:
     return " ".join(filter(None, words))
 
 
-def _phrases_in(text: str, artists: Sequence[str]) -> list[_Phrase]:
+def _without_props(title: str) -> str:
+    """Drops "with Grey Felt Hat" from a portrait's title, but not "with Sheep" from a meadow's."""
+
+    def kept(props: regex.Match[str]) -> str:
+        is_subject = any(map(names_a_subject, props[0].split()))
+        return (
+            props[0] if is_subject or not _tells_something(as_tag(title[: props.start()])) else ""
+        )
+
+    return _PROPS.sub(kept, title)
+
+
+def _phrases_in(text: str, artists: Sequence[str] = (), names: Sequence[str] = ()) -> list[_Phrase]:
     parts = regex.split(r"[,;:/|()]| [-–—] ", text)
-    return [phrase for part in parts for phrase in _phrases(_terms(as_tag(part), artists))]
+    return [each for part in parts for each in _phrases(_terms(as_tag(part), artists, names))]
 
 
 def _is_known(term: _Term) -> bool:
@@ -126,12 +149,12 @@ def _is_known(term: _Term) -> bool:
     return term.role is not _Role.SUBJECT or names_a_subject(term.text)
 
 
-def _terms(text: str, artists: Sequence[str]) -> list[_Term]:
+def _terms(text: str, artists: Sequence[str], names: Sequence[str]) -> list[_Term]:
     painters = (text[slice(*painter.span)] for painter in find_painters(text))
-    names = {*painters, *find_names(text, "artists"), *map(as_tag, artists)}
-    roles = _LISTED | dict.fromkeys(names, _Role.ARTIST)
+    people = {*painters, *find_names(text, "artists"), *map(as_tag, artists)}
+    roles = _LISTED | dict.fromkeys(names, _Role.SUBJECT) | dict.fromkeys(people, _Role.ARTIST)
     # Only an artist loses the possessive: "monet garden", but "mother's day".
-    for name in filter(None, names):
+    for name in filter(None, people):
         text = text.replace(f"{name}'s", name)
     words, found = text.split(), []
     while words:

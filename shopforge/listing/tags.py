@@ -11,7 +11,14 @@ from shopforge.listing.claims import find_claims
 from shopforge.listing.denylist import find_names
 from shopforge.listing.painters import find_painters, short_name
 from shopforge.listing.search_terms import SearchTerms
-from shopforge.listing.searches import as_tag, gist_of, names_a_subject, search_for, searches_in
+from shopforge.listing.searches import (
+    as_tag,
+    gist_of,
+    names_a_subject,
+    names_in,
+    search_for,
+    searches_in,
+)
 from shopforge.listing.statements import ai_denials, handmade_claims
 from shopforge.listing.subject import SERIES_NUMBER, keywords, keywords_of
 from shopforge.listing.word_lists import data_file, entries, word_list
@@ -44,7 +51,8 @@ def choose_tags(
     theme = _searched_theme(terms)
     artists = [caption.credit.artist for caption in terms.captions]
     tags.add_as_given(tag for caption in terms.captions for tag in caption.tags)
-    tags.add_searches(searches_in(theme, artists), max(1, tags.room - len(standard)))
+    searches = searches_in(theme, artists, names_in(terms.work))
+    tags.add_searches(searches, max(1, tags.room - len(standard)))
     tags.add_as_given(standard)
     tags.add(suggested)
     tags.add_searches([search_for(terms.work)])
@@ -160,6 +168,8 @@ def _searched_theme(terms: SearchTerms) -> str:
 def _related(theme: str, terms: SearchTerms) -> Iterator[str]:
     """Yields other searches for the same things, taking each thing in turn."""
     text = as_tag(f"{theme} {terms.work} {terms.look}")
+    for name in names_in(terms.work):
+        text = text.replace(name, "")
     listed, pattern = _related_searches()
     found = [listed[word[1]] for word in pattern.finditer(text)]
     if not terms.ai_used and (painters := find_painters(f"{theme}, {terms.artist}")):

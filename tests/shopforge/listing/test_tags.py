@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import pytest
@@ -93,6 +94,22 @@ def test_a_batchs_tags_hold_no_scraps_of_a_title_or_a_name(name, wanted, unwante
     tags = tags_of(f"{caption.title}, Antique oil painting", titles=[caption])
     assert wanted < set(searches(tags))
     assert unwanted not in ", ".join(tags)
+
+
+@pytest.mark.parametrize(
+    ("title", "wanted", "unwanted"),
+    [
+        ("American Gothic", "american gothic", r"goth |dark|vintage (gothic|american)"),
+        ("Gothic Raven", "goth home decor", "american"),
+        ("Self-Portrait with Grey Felt Hat", "self-portrait", "hat"),
+        ("Woman with a Parasol", "woman parasol", "woman print"),
+        ("Wide Meadow with Grazing Sheep", "grazing sheep", "with"),
+    ],
+)
+def test_a_title_gives_no_style_from_a_name_and_no_tag_for_a_prop(title, wanted, unwanted):
+    tags = tags_of(f"{title}, Vintage painting", titles=[Caption(title=title)])
+    assert wanted in searches(tags)
+    assert not re.search(unwanted, ", ".join(tags))
 
 
 def test_only_an_artist_loses_the_possessive():
