@@ -247,7 +247,7 @@ class Database:
             async_creator=partial(connect_to_postgres, url),
             pool_pre_ping=True,
             hide_parameters=True,
-            # Three times as quick as the standard library's, on a large pack's results.
+            # A third less time than the standard library takes, on a large pack's results.
             json_deserializer=from_json,
         )
         try:

@@ -113,7 +113,8 @@ class StepCache:
         results = await self._work_on(step, [*jobs.values()])
         keys = [self._key(step.name, digest) for digest in jobs]
         async with self._database.transaction() as transaction:
-            for key, inputs, result in zip(keys, jobs.values(), results, strict=True):
+            # In one order, so that two packs with the same art cannot deadlock.
+            for key, inputs, result in sorted(zip(keys, jobs.values(), results, strict=True)):
                 await transaction.steps.save(key, step.name, result, inputs, self._code)
             if pack_id:
                 await transaction.steps.note_use(pack_id, *keys)

@@ -23,7 +23,7 @@ def resized(pixels: Pixels, width: int, height: int) -> Pixels:
 
 
 def resize_into(source: Pixels, target: Pixels) -> None:
-    """Shrinking gives the detail of `averaged`, at most scales in a third of its time."""
+    """Shrinking gives the detail of `averaged`, at most scales in half its time or less."""
     width, height = size_of(target)
     scale = max(width, height) / max(size_of(source))
     while scale <= 0.25 and min(size_of(source)) > 1:
