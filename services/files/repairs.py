@@ -58,10 +58,12 @@ async def _rerun_step(
     # Imported only now, because the steps bring in all of the imaging code.
     from shopforge.steps.registry import STEPS
 
-    def work(inputs: Message) -> None:
+    def makes_others(inputs: Message) -> bool:
+        # Judged by the step's result, as a file that is made again can be lost again at once.
         with _one_step_at_a_time:
-            if store.lacking(wanted):
-                STEPS[recipe.step].work(inputs, store)
+            if not store.lacking(wanted):
+                return False
+            return not wanted <= set(files_in(STEPS[recipe.step].work(inputs, store)))
 
     try:
         inputs = STEPS[recipe.step].inputs.model_validate(recipe.inputs)
@@ -71,10 +73,10 @@ async def _rerun_step(
     lacking = await asyncio.to_thread(store.lacking, set(files_in(inputs)), thorough=True)
     await recover_files(database, store, lacking)
     try:
-        await asyncio.to_thread(work, inputs)
+        is_outdated = await asyncio.to_thread(makes_others, inputs)
     except LostFileError:
         return
-    if await asyncio.to_thread(store.lacking, wanted):
+    if is_outdated:
         # Today's code draws it differently, and would again.
         async with database.transaction() as transaction:
             await transaction.steps.forget_recipe(recipe)
