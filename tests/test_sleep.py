@@ -5,6 +5,7 @@ import time
 import uuid
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from itertools import count
 
 import psutil
 import pytest
@@ -12,7 +13,7 @@ import pytest
 from apps.stack.temporal_client import connect
 from apps.worker.schedules import Recurring, ensure_schedule
 from shopforge.environment import Environment
-from tests.support.owner import eventually
+from tests.support.owner import eventually, painting
 from tests.vendors.fixtures import STUDIO_TOML
 from workflows.common.calls import HEARTBEAT_TIMEOUT
 
@@ -40,6 +41,9 @@ def asleep(owner):
 def test_a_pack_sleeps_in_a_paid_call_in_its_prints_and_at_its_review(studio, gemini):
     toml = STUDIO_TOML.replace("[vendors]", "[vendors]\ntimeout_seconds = 10")
     studio.home.settings_file.write_text(toml, encoding="utf-8")
+    # Pictures that no other test uses, or their prints would be made already.
+    seeds = count(9000)
+    gemini.paint = lambda _, *size: painting(next(seeds), *size)
     pack_id = studio.json("start", "Sleepy ferns", "--count", 2)["id"]
     gemini.answering.clear()
     studio.json("approve", pack_id, "--no-wait")
