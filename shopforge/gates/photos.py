@@ -12,7 +12,7 @@ from shopforge.imaging.compositor.compose import Mockup
 from shopforge.imaging.compositor.likeness import compare
 from shopforge.imaging.photos.layout import Box, Layout, Lettering, thumbnails_that_cut
 from shopforge.imaging.photos.palette import contrast
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, averaged
 from shopforge.imaging.rgb import LUMA
 from shopforge.imaging.staging import Placement, frame_mismatch
 from shopforge.messages.gates import Gate, GateAnswer, Verdict
@@ -74,7 +74,7 @@ def check_layout(
 def _emptiness(photo: Pixels, layout: Layout) -> tuple[float, float]:
     """The photo's range of tone or colour, and the share of it where there is nothing to see."""
     side = _CELLS * _SAMPLES_PER_CELL
-    small = cv2.resize(photo, (side, side), interpolation=cv2.INTER_AREA)
+    small = averaged(photo, side, side)
     darkest, lightest = np.percentile(small.reshape(-1, 3), (0.1, 99.9), axis=0)
     cells = small.reshape(_CELLS, _SAMPLES_PER_CELL, _CELLS, _SAMPLES_PER_CELL, 3)
     flat = np.ptp(cells, axis=(1, 3)).max(axis=2) < _BLANK_RANGE
@@ -82,7 +82,7 @@ def _emptiness(photo: Pixels, layout: Layout) -> tuple[float, float]:
     art = np.zeros(photo.shape[:2], np.uint8)
     for box in layout.art:
         art[box.slices] = 255
-    outside_art = 1 - cv2.resize(art, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA) / 255
+    outside_art = 1 - averaged(art, _CELLS, _CELLS) / 255
     return float((lightest - darkest).max()), float((flat * outside_art).mean())
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from shopforge.imaging.pixels import Pixels
+from shopforge.imaging.pixels import Pixels, averaged
 from shopforge.imaging.rgb import to_lab
 from shopforge.messages.pack.prints import Window
 
@@ -77,7 +77,7 @@ def _is_sliver(side: _Side, opposite: _Side | None) -> bool:
 def _side(rows: Pixels, short: int) -> _Side | None:
     """Finds the innermost line along the first rows that has only even rows outside it."""
     strip = np.ascontiguousarray(rows[: round(_DEEPEST * short)])
-    stretches = cv2.resize(strip, (_STRETCHES, len(strip)), interpolation=cv2.INTER_AREA)
+    stretches = averaged(strip, _STRETCHES, len(strip))
     # The first and last stretches hold the lines of the neighbouring sides.
     lab = to_lab(np.asarray(stretches, np.uint8))[:, 2:-2]
     skew = max(1, round(_SKEW * short))

@@ -7,6 +7,7 @@ import numpy as np
 
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.compositor.quads import Array
+from shopforge.imaging.pixels import averaged
 
 # Light this close to the brightest counts as even, so that noise does not print on the art.
 EVEN_LIGHT = 0.985
@@ -84,8 +85,8 @@ def filled_smoothly(image: Array, known: Array, long_side: int) -> Array:
     stride = max(1, step // 4)
     weight: Array = known[::stride, ::stride].astype(np.float32)
     values = np.atleast_3d(image[::stride, ::stride]) * weight[..., None]
-    small = np.atleast_3d(cv2.resize(values, size, interpolation=cv2.INTER_AREA))
-    weight = cv2.resize(weight, size, interpolation=cv2.INTER_AREA)
+    small = np.atleast_3d(averaged(values, *size))
+    weight = averaged(weight, *size)
     has_data = weight > 0.02
     small /= np.maximum(weight, 0.02)[..., None]
     if has_data.any():

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from shopforge.imaging.boxes import PixelBox
-from shopforge.imaging.pixels import shrunk_to, size_of
+from shopforge.imaging.pixels import averaged, shrunk_to, size_of
 from shopforge.messages.pack.scenes import Opening, Quad
 
 # OpenCV's results carry no element type, so images inside the compositor do not either.
@@ -100,7 +100,7 @@ def square_on(photo: Array, corners: Array, side: int, margin: int = 0) -> Array
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return cv2.resize(flat, (whole, whole), interpolation=cv2.INTER_AREA)
+    return averaged(flat, whole, whole)
 
 
 def true_aspect(corners: Array, size: tuple[int, int]) -> float:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shopforge.imaging.boxes import PixelBox
 from shopforge.imaging.photos.layout import Box
 from shopforge.imaging.photos.sheet import GRID, Sheet
-from shopforge.imaging.pixels import Pixels, shrunk_to, size_of
+from shopforge.imaging.pixels import Pixels, averaged, shrunk_to, size_of
 from shopforge.imaging.scan_edges import find_scan_edge
 from shopforge.imaging.subjects import interest, prominence
 from shopforge.messages.pack.prints import PrintLayout, Spot, Window
@@ -94,7 +94,7 @@ def _best(pixels: Pixels, sides: Sequence[int]) -> tuple[int, Spot]:
 def _outlines(pixels: Pixels, width: int, height: int) -> NDArray[Any]:
     """Maps edges by their ratio of brightness, so that a dark figure in shadow has them too."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    logs = np.log(cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA) + 10.0)
+    logs = np.log(averaged(grey, width, height) + 10.0)
     edges = np.square(cv2.GaussianBlur(logs, (0, 0), 1) - cv2.GaussianBlur(logs, (0, 0), 3))
     return np.asarray(edges / (edges.mean() + 1e-4))
 
