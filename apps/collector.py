@@ -13,7 +13,7 @@ RARELY, WHILE_SERVING = 1_000_000, 50_000
 def collecting_rarely() -> Iterator[None]:
     """Runs the garbage collector less often.
 
-    It would slow a command that is mostly imports by a third.
+    It would slow a command that is mostly imports by a third, and one that reads a large file too.
     """
     usual = gc.get_threshold()
     gc.set_threshold(RARELY)

@@ -8,7 +8,6 @@ import typer
 
 from apps.cli.output import JsonFlag, show, show_json
 from apps.cli.shared import PackId, with_context
-from apps.collector import collecting_rarely
 
 OfPins = Annotated[bool, typer.Option("--pins", help="Use the workflow of the pack's pins.")]
 
@@ -78,8 +77,7 @@ def replay(
 
 def worker() -> None:
     """Run workflows and activities in the foreground."""
-    with collecting_rarely():
-        from apps.worker.serve import serve
+    from apps.worker.serve import serve
 
     serve()
 

@@ -34,6 +34,7 @@ from apps.cli.sales.sync import sync
 from apps.cli.shared import explaining_invalid_input
 from apps.cli.shirts.group import merch
 from apps.cli.stack import doctor, down, up
+from apps.collector import collecting_rarely
 from shopforge.errors import ShopForgeError, UnusableInputError
 
 app = typer.Typer(
@@ -82,7 +83,7 @@ def main(arguments: list[str] | None = None) -> None:
     # Pictures have a core each, so NumPy's own threads would only spin and take those cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        with explaining_invalid_input():
+        with collecting_rarely(), explaining_invalid_input():
             app(arguments, prog_name="shopforge")
     except ShopForgeError as error:
         say(str(error))

@@ -21,7 +21,6 @@ from apps.cli.shared import (
     validated,
     with_context,
 )
-from apps.collector import collecting_rarely
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
@@ -42,7 +41,6 @@ Note = Annotated[str | None, text_option("TEXT", "Your reason, which is kept wit
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only say what it would cost.")]
 
 
-@collecting_rarely()
 def approve(
     pack_id: PackId,
     revision: Revision = None,
@@ -73,7 +71,6 @@ def approve(
     _send(pack_id, approval, as_json, takes_open_review=revision is None, wait=not no_wait)
 
 
-@collecting_rarely()
 def edit(
     options: typer.Context,
     pack_id: PackId,
@@ -231,7 +228,6 @@ def edit(
     _send(pack_id, decision, as_json, takes_open_review=revision is None, wait=not no_wait)
 
 
-@collecting_rarely()
 def reject(
     pack_id: PackId,
     reason: Annotated[str, text_option("TEXT", "Your reason, which is kept with the decision.")],

@@ -9,7 +9,6 @@ import typer
 from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.pack import other_size
 from apps.cli.pack.framing_options import RATIOS_HELP, TRIM_HELP, read_ratios, read_spot, read_trim
-from apps.collector import collecting_rarely
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
@@ -24,7 +23,6 @@ class FitChoice(StrEnum):
     BORDER = auto()
 
 
-@collecting_rarely()
 def prints(
     images: Annotated[
         list[Path] | None, typer.Argument(help="Image files, or folders of them.")

@@ -17,7 +17,6 @@ from apps.cli.shared import (
     validated,
     with_context,
 )
-from apps.collector import collecting_rarely
 
 if TYPE_CHECKING:
     from apps.operations.context import AppContext
@@ -31,7 +30,6 @@ def _for_gemini(metavar: str | None, text: str) -> typer.models.OptionInfo:
     return option
 
 
-@collecting_rarely()
 def start(
     theme: Annotated[
         str, typer.Argument(help="What the pack is, as a buyer would search for it.")
@@ -176,7 +174,6 @@ def start(
     report(with_context(work), as_json)
 
 
-@collecting_rarely()
 def retry(
     pack_id: PackId,
     drop: Annotated[

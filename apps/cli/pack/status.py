@@ -8,14 +8,12 @@ import typer
 from apps.cli.invocation import command_name
 from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.shared import text_option, with_context
-from apps.collector import collecting_rarely
 from shopforge.errors import UnusableInputError
 
 if TYPE_CHECKING:
     from apps.operations.context import AppContext
 
 
-@collecting_rarely()
 def status(
     pack_id: Annotated[
         str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, all of them.")
