@@ -41,7 +41,6 @@ from shopforge.pack.decisions import (
     next_review,
     read_decision,
     review_named,
-    with_winner,
 )
 from shopforge.pack.generation.costs import estimate_cost
 from shopforge.pack.generation.sample import opening_takes
@@ -111,14 +110,12 @@ class PackActivities:
             if await transaction.decisions.result_of(signal.id) is None:
                 signal = await redeem_ticket(transaction, signal, KINDS[signal.name]) or signal
                 ticket, shown = None, await transaction.reviews.latest(pack.id)
-                named = None
                 try:
                     decision = read_decision(signal.name, signal.arguments)
                     ticket = decision.ticket
-                    named = await transaction.reviews.with_revision(pack.id, decision.revision)
                     result = await self._apply(transaction, pack, decision)
                 except RefusedError as refusal:
-                    result = DecisionResult(outcome=None, detail=with_winner(str(refusal), named))
+                    result = DecisionResult(outcome=None, detail=str(refusal))
                 else:
                     if _is_verdict(decision, result, shown):
                         await record_decision(transaction, pack, signal.id, decision, result)
@@ -239,10 +236,9 @@ async def _amend(
         await set_style(transaction, pack.id, decision.style)
     if allows_more_tries(review.proposal, decision):
         await transaction.ledger.excuse_losses(pack.id)
-    doing = "Going on from" if review.proposal.hold else "Changing"
+    doing = "Going on." if review.proposal.hold else "Making your changes."
     news = "" if choices.kind is pack.kind else f" It is now a {choices.kind.traits.noun}."
-    detail = f"{doing} revision {review.revision}.{news}"
-    return DecisionResult(outcome=Outcome.CHANGED, detail=detail)
+    return DecisionResult(outcome=Outcome.CHANGED, detail=doing + news)
 
 
 async def _leave_hold_on_draft(
@@ -263,8 +259,7 @@ async def _approve_stage(transaction: Transaction, pack: Pack, review: Review) -
     await transaction.packs.set_choices(pack.id, choices)
     recalled = await transaction.recalls.find(pack.id)
     await transaction.takes.add(pack.id, *opening_takes(pack, review.proposal.prompts, recalled))
-    detail = f"Approved the {review.kind}, revision {review.revision}."
-    return DecisionResult(outcome=Outcome.APPROVED, detail=detail)
+    return DecisionResult(outcome=Outcome.APPROVED, detail=f"Approved the {review.kind}.")
 
 
 async def _approve_listing(
@@ -276,7 +271,7 @@ async def _approve_listing(
         raise RefusedError(clearance.detail)
     kit = review.proposal.kit
     await transaction.link_checks.forget_unless(pack.id, kit.link if kit else "")
-    return DecisionResult(outcome=Outcome.APPROVED, detail=f"Approved revision {review.revision}.")
+    return DecisionResult(outcome=Outcome.APPROVED, detail="Approved the listing.")
 
 
 async def _status(transaction: Transaction, pack_id: str) -> RunStatus:

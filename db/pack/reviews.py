@@ -77,10 +77,6 @@ class Reviews(Repository):
         that_one = sa.and_(reviews.c.pack_id == pack_id, reviews.c.sequence == sequence)
         return (await self._latest(that_one)).get(pack_id)
 
-    async def with_revision(self, pack_id: str, revision: str) -> Review | None:
-        that_one = sa.and_(reviews.c.pack_id == pack_id, reviews.c.revision == revision)
-        return (await self._latest(that_one)).get(pack_id)
-
     async def approved(self, pack_id: str) -> Review | None:
         """Returns the last approved listing, even while a correction is under review."""
         return (await self._latest(sa.and_(_APPROVED, reviews.c.pack_id == pack_id))).get(pack_id)

@@ -17,7 +17,14 @@ from shopforge.messages.pack.decisions import Approval, DecisionResult, Edit
 from shopforge.messages.pack.pack import Pack, PackState
 from shopforge.messages.pack.reviews import Outcome, Proposal, Review
 from shopforge.messages.pack.runs import Signal
-from shopforge.pack.decisions import CAME_FIRST, RefusedError, amended, changes_the_pack, is_restyle
+from shopforge.pack.decisions import (
+    RefusedError,
+    amended,
+    changes_the_pack,
+    is_restyle,
+    why_not_open,
+    why_stale,
+)
 from shopforge.remedies import Remedy
 
 STOPPED = "You stopped the correction before it was all made."
@@ -65,15 +72,9 @@ async def begin(transaction: Transaction, pack: Pack, edit: Edit) -> DecisionRes
     """Reopens a finished pack with the owner's edit."""
     approved = await transaction.reviews.approved(pack.id)
     if approved is None or pack.state is not PackState.DONE:
-        raise RefusedError(
-            f"{CAME_FIRST}, so yours changed nothing. Pack {pack.id} is {pack.state} by now. See "
-            + Remedy.SHOW_PACK(pack.id)
-            + "."
-        )
+        raise RefusedError(why_not_open(pack.id, pack.state))
     if edit.revision != approved.revision:
-        raise RefusedError(
-            f"Revision {edit.revision!r} is not the approved one, which is {approved.revision}."
-        )
+        raise RefusedError(why_stale(pack.id))
     if not changes_the_pack(edit):
         raise RefusedError(f"Pack {pack.id} is done. To correct it, say what to change.")
     refuse_new_art(pack, edit)
@@ -90,7 +91,7 @@ async def begin(transaction: Transaction, pack: Pack, edit: Edit) -> DecisionRes
     if edit.style:
         await set_style(transaction, pack.id, edit.style)
     await transaction.packs.set_state(pack.id, PackState.WORKING)
-    detail = f"Correcting revision {approved.revision}. It stands until you approve the next."
+    detail = "Making your correction. The approved listing stands until you approve this one."
     return DecisionResult(outcome=Outcome.CHANGED, detail=detail)
 
 

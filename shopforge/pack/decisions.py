@@ -40,7 +40,6 @@ KINDS: dict[str, type[Approval | Edit | Rejection]] = {
 
 
 MAX_THEME = 200
-CAME_FIRST = "Another decision came first"
 
 
 class RefusedError(UnusableInputError):
@@ -65,22 +64,35 @@ def read_signal(kind: type[Sent], arguments: str) -> Sent:
         raise RefusedError(explain_invalid(error)) from error
 
 
-def with_winner(refusal: str, named: Review | None) -> str:
-    """Begins a refusal with what became of the revision that it named, if that was decided."""
-    if named is None or named.outcome is None:
-        return refusal
-    won = f"revision {named.revision} was already {named.outcome}"
-    return f"{CAME_FIRST}: {won}, so yours changed nothing. " + refusal
+def why_not_open(pack_id: str, state: PackState) -> str:
+    """Says why a decision found no review to apply to, and what the owner can do instead."""
+    match state:
+        case PackState.WAITING:
+            return why_stale(pack_id)
+        case PackState.WORKING:
+            why = "is still working. Try again when it is ready: "
+            advice = Remedy.WAIT_FOR_PACK(pack_id) + " tells you when."
+        case PackState.DONE:
+            why, advice = "is already approved. ", Remedy.CORRECT_PACK(pack_id) + " changes it."
+        case _:
+            why = "has failed. " if state is PackState.FAILED else f"was {state}. "
+            advice = Remedy.RETRY_PACK(pack_id) + " takes it up again."
+    return f"Nothing was changed, because pack {pack_id} {why}" + advice
+
+
+def why_stale(pack_id: str) -> str:
+    """Says that a decision named some revision other than the pack's latest."""
+    return (
+        f"Nothing was changed, because that is not the latest version of pack {pack_id}. See "
+        + Remedy.SHOW_PACK(pack_id)
+        + ", and then try again."
+    )
 
 
 def review_named(decision: Decision, pack: Pack, latest: Review | None) -> Review:
     """Returns the open review, or refuses a decision that is about another."""
-    if latest is None or pack.state is not PackState.WAITING:
-        raise RefusedError(f"Pack {pack.id} is {pack.state}, with no review open.")
-    if decision.revision != latest.revision:
-        raise RefusedError(
-            f"Revision {decision.revision!r} is not the open one, which is {latest.revision}."
-        )
+    if not (latest and pack.state is PackState.WAITING and decision.revision == latest.revision):
+        raise RefusedError(why_not_open(pack.id, pack.state))
     return latest
 
 

@@ -11,7 +11,7 @@ from shopforge.messages.pins.pins import (
     PinRetry,
     PinSet,
 )
-from shopforge.pack.decisions import CAME_FIRST, RefusedError, read_signal
+from shopforge.pack.decisions import RefusedError, read_signal
 from shopforge.remedies import Remedy
 
 KINDS: dict[str, type[PinDecision]] = {
@@ -31,7 +31,8 @@ def check_revision(decision: PinDecision, pin_set: PinSet) -> None:
         raise RefusedError(f"The pins of {pin_set.pack_id} are not drawn yet.")
     if decision.revision != pin_set.revision:
         raise RefusedError(
-            f"Revision {decision.revision!r} is not that of the pins, which is {pin_set.revision}."
+            f"Nothing was changed, because those are not the latest pins of {pin_set.pack_id}. "
+            "Look at them again."
         )
 
 
@@ -50,8 +51,7 @@ def picked_by(pick: PinPick, pin_set: PinSet) -> list[Pin]:
     """Returns the picked pins, in the order that the owner named them."""
     if pin_set.proposal is None or pin_set.is_decided:
         raise RefusedError(
-            f"{CAME_FIRST}, so yours changed nothing. "
-            f"The pins review of {pin_set.pack_id} is closed. "
+            f"Nothing was changed, because the pins review of {pin_set.pack_id} is closed. "
             + Remedy.REDO_PINS(pin_set.pack_id)
             + " draws another set."
         )

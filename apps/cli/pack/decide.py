@@ -280,9 +280,7 @@ def _send(
         ):
             return pins
         elif takes_open_review:
-            review = open_review_of(before)
-            say(f"The open review is {review.kind}, revision {review.revision}.")
-            addressed = decision.but(revision=review.revision)
+            addressed = decision.but(revision=open_review_of(before).revision)
         if cost := cost_of(before, addressed):
             say(cost)
         say((await decide_on(context, before, addressed)).detail)

@@ -11,7 +11,6 @@ from services.pack.lifecycle import update_settings
 from services.pack.scenes import with_library_scenes
 from shopforge.errors import OutageError, ShopForgeError
 from shopforge.messages.pack.decisions import (
-    ANY_REVISION,
     Approval,
     Decision,
     DecisionResult,
@@ -20,9 +19,8 @@ from shopforge.messages.pack.decisions import (
 )
 from shopforge.messages.pack.pack import PackState
 from shopforge.messages.pack.reviews import Review, ReviewKind
-from shopforge.pack.decisions import RefusedError, asks_for_changes, with_winner
+from shopforge.pack.decisions import RefusedError, asks_for_changes, why_not_open
 from shopforge.pack.generation.costs import cost_notice
-from shopforge.remedies import Remedy
 from shopforge.settings import load_settings
 
 
@@ -49,8 +47,7 @@ async def dismiss_by_hand(context: AppContext, pack_id: str) -> None:
 
 def open_review_of(status: PackStatus) -> Review:
     if status.open_review is None:
-        refusal = _why_closed(status.pack.id, status.pack.state)
-        raise RefusedError(with_winner(refusal, status.latest_review))
+        raise RefusedError(why_not_open(status.pack.id, status.pack.state))
     return status.open_review
 
 
@@ -80,7 +77,7 @@ async def decide_on(context: AppContext, status: PackStatus, decision: Decision)
         if status.is_correcting and isinstance(decision, Rejection):
             await wait_for_last_run(context, pack_id)
             return await abandon_failed(context, pack_id)
-        raise await too_late(context, pack_id, decision, _why_closed(pack_id, status.pack.state))
+        raise RefusedError(why_not_open(pack_id, status.pack.state))
     review = status.open_review
     # A budget that the owner has lowered must hold for what this decision sets going.
     if review and not isinstance(decision, Rejection):
@@ -101,7 +98,7 @@ async def decide_on(context: AppContext, status: PackStatus, decision: Decision)
             result = await reading.decisions.result_for(pack_id, ticket)
             state = (await reading.packs.get(pack_id)).state
         if result is None and not state.is_live:
-            raise await too_late(context, pack_id, decision, _why_closed(pack_id, state))
+            raise RefusedError(why_not_open(pack_id, state))
         return result
 
     result = await wait_for_result(recorded)
@@ -111,25 +108,3 @@ async def decide_on(context: AppContext, status: PackStatus, decision: Decision)
         is_bare_approval = isinstance(decision, Approval) and not asks_for_changes(decision)
         raise (ShopForgeError if is_blocked and is_bare_approval else RefusedError)(result.detail)
     return result
-
-
-async def too_late(
-    context: AppContext, pack_id: str, decision: Decision, refusal: str
-) -> RefusedError:
-    """The error for a decision whose review is not open. It says if another decision closed it."""
-    async with context.database.snapshot() as reading:
-        if decision.revision == ANY_REVISION:
-            named = await reading.reviews.latest(pack_id)
-        else:
-            named = await reading.reviews.with_revision(pack_id, decision.revision)
-    return RefusedError(with_winner(refusal, named))
-
-
-def _why_closed(pack_id: str, state: PackState) -> str:
-    advice = {
-        PackState.WORKING: Remedy.WAIT_FOR_PACK(pack_id) + " waits for its review.",
-        PackState.DONE: "Its kit is approved, and "
-        + Remedy.CORRECT_PACK(pack_id)
-        + " corrects it.",
-    }.get(state, Remedy.RETRY_PACK(pack_id) + " takes it up again.")
-    return f"Pack {pack_id} is {state}, with no review open. " + advice

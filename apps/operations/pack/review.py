@@ -1,7 +1,7 @@
 """Turns a review's whole form into an edit of what was changed, or into an approval."""
 
 from apps.operations.context import AppContext
-from apps.operations.pack.decide import decide_on, too_late
+from apps.operations.pack.decide import decide_on
 from apps.operations.pack.status import state_of
 from apps.operations.pack.watching import wait_briefly
 from shopforge.messages.pack.decisions import Approval, DecisionResult, Edit
@@ -9,7 +9,13 @@ from shopforge.messages.pack.editable import EditableFields
 from shopforge.messages.pack.pack import Pack, PackState
 from shopforge.messages.pack.prints import Framing
 from shopforge.messages.pack.reviews import Proposal, Review, ReviewKind
-from shopforge.pack.decisions import RefusedError, changes_the_pack, is_rewording
+from shopforge.pack.decisions import (
+    RefusedError,
+    changes_the_pack,
+    is_rewording,
+    why_not_open,
+    why_stale,
+)
 from shopforge.pack.generation.costs import cost_notice
 
 
@@ -23,7 +29,7 @@ async def submit_review(
     status = await state_of(context, pack_id)
     is_correction = status.pack.state is PackState.DONE and not approve
     shown = status.latest_review if is_correction else status.open_review
-    review = await _as_seen(context, pack_id, shown, wanted)
+    review = _as_seen(status.pack, shown, wanted)
     if changes := changes_in(wanted, status.pack, review.proposal):
         result = await decide_on(context, status, changes)
         if is_rewording(changes):
@@ -39,7 +45,7 @@ async def submit_review(
 async def cost_of_review(context: AppContext, pack_id: str, wanted: Edit) -> str:
     """Says what saving the form would cost, or returns "" if it is free."""
     status = await state_of(context, pack_id)
-    proposal = (await _as_seen(context, pack_id, status.latest_review, wanted)).proposal
+    proposal = _as_seen(status.pack, status.latest_review, wanted).proposal
     changes = changes_in(wanted, status.pack, proposal)
     return cost_notice(status.pack, proposal, changes) if changes else ""
 
@@ -110,14 +116,10 @@ def _as_shown(pack: Pack, proposal: Proposal) -> EditableFields:
     return EditableFields.model_validate(dict(shown))
 
 
-async def _as_seen(
-    context: AppContext, pack_id: str, review: Review | None, wanted: Edit
-) -> Review:
+def _as_seen(pack: Pack, review: Review | None, wanted: Edit) -> Review:
     """The pack checks the revision again under its lock. This keeps the comparison true."""
-    if review is None or review.revision != wanted.revision:
-        stale = (
-            f"Nothing was changed or approved: you were looking at revision {wanted.revision}, and "
-            "the pack has moved on since. Look at it as it is now."
-        )
-        raise await too_late(context, pack_id, wanted, stale)
+    if review is None:
+        raise RefusedError(why_not_open(pack.id, pack.state))
+    if review.revision != wanted.revision:
+        raise RefusedError(why_stale(pack.id))
     return review

@@ -224,7 +224,7 @@ async def test_abandoning_a_correction_leaves_no_trace(seller, etsy, draft):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"title": "Mended", "revision": "9-old"}, "not the approved one"),
+        ({"title": "Mended", "revision": "9-old"}, "not the latest version"),
         ({}, "say what to change"),
         ({"redo": (1,)}, "no new art"),
         ({"drop": (1, 2, 3)}, "every artwork"),

@@ -121,7 +121,7 @@ def test_a_stale_page_says_so_and_cannot_approve(owner, page):
     expect(page.get_by_text("This pack has moved on")).to_be_visible()
     expect(page.locator(".price")).not_to_have_text("99.00")
     press(page, "Approve the listing")
-    expect(page.get_by_role("alert")).to_contain_text("Nothing was changed or approved")
+    expect(page.get_by_role("alert")).to_contain_text("not the latest version")
     assert owner.json("status", pack_id)["review"] == newer
 
     page.get_by_role("link", name="See it as it is now").click()

@@ -70,16 +70,16 @@ def test_a_malformed_approval_is_refused(sent):
 
 @pytest.mark.parametrize("revision", ["", "any", "1", "2-abc"])
 def test_an_approval_must_name_the_open_revision(revision):
-    with pytest.raises(RefusedError, match="which is 1-abc"):
+    with pytest.raises(RefusedError, match="not the latest version"):
         review_named(Approval(revision=revision), a_pack(), a_review())
 
 
 def test_only_a_rejection_of_any_revision_reaches_a_working_pack():
     working = a_pack(state=PackState.WORKING)
     check_rejection(Rejection(revision="any"), working, None)
-    with pytest.raises(RefusedError, match="no review open"):
+    with pytest.raises(RefusedError, match="is still working"):
         check_rejection(Rejection(revision=REVISION), working, a_review())
-    with pytest.raises(RefusedError, match="is done"):
+    with pytest.raises(RefusedError, match="is already approved"):
         check_rejection(Rejection(revision="any"), a_pack(state=PackState.DONE), a_review())
 
 

@@ -22,7 +22,7 @@ def test_an_approval_ends_the_pack_and_is_on_record(owner):
     result = owner.run("approve", pack["id"], "--note", "Lovely", "--json")
     done = result.json
     assert (result.status, done["state"], done["review"]) == (0, "done", None)
-    assert f"Approved revision {revision}" in result.err
+    assert "Approved the listing." in result.err
     assert [gate["verdict"] for gate in gates_of(done, "PUBLISH_GATE")] == ["pass"]
     (listed,) = (each for each in owner.json("status")["packs"] if each["id"] == pack["id"])
     named = ("state", "review", "kit", "artworks", "gates", "cost_usd", "etsy_listing_id", "error")
@@ -32,7 +32,7 @@ def test_an_approval_ends_the_pack_and_is_on_record(owner):
     assert ("decision", {"revision": revision, "note": "Lovely", "outcome": "approved"}) in outcomes
     assert ("publish", {"revision": revision, "kept": 3}) in outcomes
     again = owner.run("approve", pack["id"])
-    assert (again.status, "is done" in again.err) == (2, True)
+    assert (again.status, "is already approved" in again.err) == (2, True)
 
 
 def test_edits_open_new_revisions_and_rebuild_only_what_they_touch(owner):
@@ -51,7 +51,7 @@ def test_edits_open_new_revisions_and_rebuild_only_what_they_touch(owner):
     assert {step.activity_type.name for step in steps} == {"", "plan_shoot", "propose_listing"}
 
     stale = owner.run("approve", pack["id"], "--revision", first)
-    assert (stale.status, edited["review"]["revision"] in stale.err) == (2, True)
+    assert (stale.status, "not the latest version" in stale.err) == (2, True)
 
     dropped = owner.json("approve", pack["id"], "--drop", 2)
     assert (dropped["state"], dropped["review"]["revision"][:2]) == ("waiting", "3-")
