@@ -33,7 +33,7 @@ def backup(
     ] = False,
     lean: Annotated[
         bool,
-        typer.Option("--lean", help="Leave out the prints and ZIPs, which are made again on use."),
+        typer.Option("--lean", help="Leave out prints, ZIPs and videos, to be made again on use."),
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from db.database import Database, Transaction
-from services.files.kit_folder import HEAVY_FOLDERS, KitFolder
+from services.files.kit_folder import HEAVY_FILES, KitFolder
 from shopforge.files.store import FileStore
 from shopforge.home import Home
 from shopforge.messages.base import FileRef
@@ -71,7 +71,7 @@ async def rebuilt_exactly(reading: Transaction) -> set[str]:
     entries = (
         entry for each in (*latest.values(), *approved.values()) for entry in each.proposal.files
     )
-    heavy = {entry.file.sha256 for entry in entries if entry.name.startswith(HEAVY_FOLDERS)}
+    heavy = {entry.file.sha256 for entry in entries if entry.name.startswith(HEAVY_FILES)}
     return heavy & await reading.steps.made_under(running_code_digest(), REBUILT_BY)
 
 

@@ -16,8 +16,8 @@ from shopforge.home import Home
 from shopforge.messages.base import FileRef, NamedFile
 
 Manifest = tuple[NamedFile, ...]
-# The prints and the buyer's files: most of a kit's weight, and all of it can be made again.
-HEAVY_FOLDERS = ("prints/", "share/", "files/")
+# How the heaviest files' names start. All of them can be made again.
+HEAVY_FILES = ("prints/", "share/", "files/", "video.mp4")
 
 
 class KitFolder:
@@ -94,7 +94,7 @@ class KitFolder:
         for name, file in due.items():
             path = self.path / name
             path.parent.mkdir(parents=True, exist_ok=True)
-            if name.startswith(HEAVY_FOLDERS) and store.link(file, path, thorough=thorough):
+            if name.startswith(HEAVY_FILES) and store.link(file, path, thorough=thorough):
                 continue
             # The folder to share repeats every print, even where the store is on another disk.
             if file in copies and try_link(copies[file], path):

@@ -89,7 +89,7 @@ def test_an_edit_frees_the_old_kit_and_a_lean_backup_gives_the_new_one(tmp_path,
         old.json("backup", backup, "--lean")
     held = {Path(name).name for name in zipfile.ZipFile(backup).namelist()}
     left_out = {Path(name).parts[0] for name, each in kit.items() if each not in held}
-    assert left_out == {"prints", "share", "files"}
+    assert left_out == {"prints", "share", "files", "video.mp4"}
     newcomer.json("restore", backup)
     assert hashes_in(newcomer.json("status", first["id"])["kit"]) == kit
 

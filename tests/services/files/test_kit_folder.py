@@ -105,13 +105,14 @@ def test_an_interrupted_revision_leaves_nothing_behind(folder, store):
 
 
 def test_heavy_files_share_the_stores_bytes_and_the_rest_are_copies(folder, store, home):
-    names = ("prints/a/2x3.jpg", "files/a.zip", "masters/a.jpg", "photos/01.jpg", "listing.txt")
-    kit = kit_of(store, {name: name for name in names} | {"share/a.jpg": names[0]})
+    heavy = ("prints/a/2x3.jpg", "files/a.zip", "video.mp4")
+    light = ("masters/a.jpg", "photos/01.jpg", "listing.txt")
+    kit = kit_of(store, {name: name for name in heavy + light} | {"share/a.jpg": heavy[0]})
     folder.write(kit, store)
     stored = {entry.name: stored_path(home, entry.file.sha256) for entry in kit}
     shared = {name for name, path in stored.items() if path.samefile(folder.path / name)}
-    assert shared == {"prints/a/2x3.jpg", "files/a.zip", "share/a.jpg"}
-    assert folder.weight(store) == sum(map(len, names[2:]))
+    assert shared == {*heavy, "share/a.jpg"}
+    assert folder.weight(store) == sum(map(len, light))
     folder.remove(store)
     assert not store.lacking([entry.file for entry in kit], thorough=True)
 
