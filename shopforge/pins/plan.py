@@ -1,10 +1,11 @@
 """Decides what each of a pack's pins shows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
 from shopforge.imaging.photos.layout import Box
-from shopforge.imaging.plates.catalogue import GALLERY, NEUTRAL_ROOMS, TV_ROOMS
+from shopforge.imaging.plates.catalogue import GALLERY, SCENES, ShotType
 from shopforge.imaging.staging import frame_mismatch
 from shopforge.listing.word_lists import words_for
 from shopforge.messages.pack.kinds import Kind
@@ -14,12 +15,14 @@ from shopforge.messages.pins.pins import PinArt, PinKind, Shot
 from shopforge.messages.pins.settings import PinMix
 from shopforge.pins.drawing.designs import PHOTO
 from shopforge.pins.drawing.rooms import window_on
+from shopforge.pins.wording import templates_for
 
 # More than this would each be too small to see in a feed.
 MOST_ARTWORKS = 12
 MOST_ON_A_WALL = 6
 ARTWORK_DESIGNS = 3
 _MOST_IN_A_ROOM = 3
+_NOT_HUNG = (ShotType.FLAT, ShotType.LEANING)
 
 
 def featured(count: int, take: int) -> list[int]:
@@ -38,37 +41,51 @@ def plan_shots(
     wall: Wall | None = None,
     longest: float | None = None,
 ) -> tuple[Shot, ...]:
-    """Plans each pin. The kinds alternate, so that consecutive pins differ.
+    """Plans each pin. The kinds alternate, and no scene is repeated while another is unused.
 
     A gallery's `wall` has its pieces in the order of `artworks`.
     """
-    counts, on_screen = _counts(mix, len(artworks), listing), not listing.traits.is_printed
-    turns = zip_longest(*([(kind, n) for n in range(count)] for kind, count in counts.items()))
-    staged = list(_in_own_scenes(artworks, own_scenes, max_mismatch))
-    built_in = TV_ROOMS if on_screen else NEUTRAL_ROOMS
+    on_screen = not listing.traits.is_printed
+    built_in = [
+        scene for each in words_for("pins", listing)["room"] if (scene := each.get("scene"))
+    ]
+    counts = _counts(mix, len(artworks), listing)
+    variants = {kind: range((take - 1) * count, take * count) for kind, count in counts.items()}
+    if not on_screen and any(variant % 2 == 0 for variant in variants[PinKind.COLLECTION]):
+        built_in.remove(GALLERY)
+    staged = dict(_in_own_scenes(artworks, own_scenes, max_mismatch))
+    places: list[str | OwnScene] = [*staged, *built_in]
+    variants[PinKind.ROOM] = variants[PinKind.ROOM][: len(places)]
+    uses = Counter(places[variant % len(places)] for variant in variants[PinKind.ROOM])
+
+    def least_used_wall() -> str:
+        walls = (name for name in built_in if SCENES[name].shot not in _NOT_HUNG)
+        name = min(walls, key=lambda name: uses[name])
+        uses[name] += 1
+        return name
+
+    turns = zip_longest(
+        *([(kind, *each) for each in enumerate(variants[kind])] for kind in PinKind)
+    )
     shots: list[Shot] = []
-    for kind, index in filter(None, chain.from_iterable(turns)):
-        variant = (take - 1) * counts[kind] + index
+    for kind, index, variant in filter(None, chain.from_iterable(turns)):
         # Counted within each kind, so that no artwork appears twice in the same design.
         lead = (index + sum(counts[k] for k in PinKind if k > kind)) % len(artworks)
         shown: Sequence[PinArt] = [*artworks[lead:], *artworks[:lead]]
         scene: str | OwnScene | None = None
         hung = None
         if kind is PinKind.ROOM:
-            place = variant % (len(staged) + len(built_in))
-            if place < len(staged):
-                scene, shown = staged[place]
-            else:
-                scene, shown = built_in[place - len(staged)], shown[:1]
+            scene = places[variant % len(places)]
+            shown = shown[:1] if isinstance(scene, str) else staged[scene]
         elif kind is PinKind.TIP:
-            scene, shown = built_in[-1 - variant % len(built_in)], _pair(shown)
+            scene, shown = least_used_wall(), _pair(shown)
         elif kind is PinKind.ARTWORK:
             shown = shown[:1]
         elif variant % 2 == 0 and not on_screen:
             scene, shown, hung = GALLERY, artworks if wall else shown[:MOST_ON_A_WALL], wall
         elif len(shown) <= _MOST_IN_A_ROOM and not on_screen:
             # A mosaic of so few would crop them to strips.
-            scene = built_in[(variant + mix.room) % len(built_in)]
+            scene = least_used_wall()
         shot = Shot(kind=kind, artworks=tuple(shown), variant=variant, scene=scene, wall=hung)
         shots.append(shot.but(on_screen=on_screen, longest=longest))
     return tuple(shots)
@@ -80,8 +97,7 @@ def _counts(mix: PinMix, artworks: int, listing: Kind) -> dict[PinKind, int]:
     if artworks == 1:
         counts |= {PinKind.ROOM: mix.room + mix.collection, PinKind.COLLECTION: 0}
     counts[PinKind.ARTWORK] = min(mix.artwork, artworks * ARTWORK_DESIGNS)
-    titles = words_for("pins", listing)
-    return {kind: min(count, len(titles[kind])) for kind, count in counts.items()}
+    return {kind: min(count, len(templates_for(kind, listing))) for kind, count in counts.items()}
 
 
 def _pair(artworks: Sequence[PinArt]) -> Sequence[PinArt]:

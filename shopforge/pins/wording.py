@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from shopforge.imaging.colours import shared_colours
 from shopforge.imaging.plates.catalogue import SCENES
@@ -11,7 +12,7 @@ from shopforge.listing.statements import ai_denials, handmade_claims
 from shopforge.listing.subject import subject_of, title_case
 from shopforge.listing.word_lists import words_for
 from shopforge.listing.wording import clipped, series
-from shopforge.messages.pack.kinds import without_device
+from shopforge.messages.pack.kinds import Kind, without_device
 from shopforge.messages.pack.pack import Pack
 from shopforge.messages.pack.scenes import OwnScene
 from shopforge.messages.pins.pins import MAX_TITLE, PinArt, PinKind, PinWords, Shot
@@ -30,7 +31,8 @@ class Copywriter:
 
     def write(self, shot: Shot) -> PinWords:
         words = words_for("pins", self.pack.kind)
-        templates, product = words[shot.kind], words["product"]
+        room = shot.scene if shot.kind is PinKind.ROOM and isinstance(shot.scene, str) else None
+        templates, product = templates_for(shot.kind, self.pack.kind, room), words["product"]
         template = templates[shot.variant % len(templates)]
         piece = (
             self._artwork_name(shot.artworks[0]) if shot.kind is PinKind.ARTWORK else self.subject
@@ -83,6 +85,11 @@ class Copywriter:
         # Checked here, because no gate has seen a title that the listing left out.
         is_usable = art.title and self.count > 1 and not any(self.barred_words(art.title))
         return _short(art.title) if is_usable else self.subject
+
+
+def templates_for(kind: PinKind, listing: Kind, room: str | None = None) -> list[dict[str, Any]]:
+    """The templates that describe this built-in room, or else those that name no room."""
+    return [each for each in words_for("pins", listing)[kind] if each.get("scene") == room]
 
 
 def _short(name: str) -> str:

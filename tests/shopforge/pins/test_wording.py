@@ -77,6 +77,24 @@ def test_the_mix_is_kept_and_one_artwork_has_rooms_in_place_of_a_collection():
     assert kinds(1) == "room artwork tip room artwork room room room"
 
 
+@pytest.mark.parametrize("take", [1, 2, 3])
+@pytest.mark.parametrize("count", [1, 3, 12])
+def test_a_pin_names_only_the_room_that_it_shows(count, take):
+    hall = own_scene("hall", (900, 600, 600, 900))
+    for shot in plan_shots(arts(count), FULLEST, take, (hall,), 0.15):
+        title = copywriter(count=count).write(shot).title
+        assert ("Bedroom" in title) == (shot.kind == "room" and shot.scene == "bedroom")
+        assert "Living Room" not in title or shot.scene in ("living-room", "dark-living-room")
+
+
+@pytest.mark.parametrize("take", [1, 2, 3, 4])
+@pytest.mark.parametrize("count", [1, 3, 12])
+def test_no_two_pins_share_a_scene(count, take):
+    shots = plan_shots(arts(count), PinMix(), take, (), 0.15)
+    scenes = [shot.scene for shot in shots if shot.scene]
+    assert len(set(scenes)) == len(scenes) >= 5
+
+
 def test_a_files_name_brings_no_artist_into_a_pin():
     (shot,) = plan_shots(
         arts(3, "Monet Lilies"), PinMix(room=0, artwork=1, collection=0, tip=0), 1, (), 0
