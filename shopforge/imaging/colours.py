@@ -85,6 +85,11 @@ BACKGROUND_WEIGHTS = {
 _WEIGHT_OF_GRAY = 8
 MIN_SHARE = 0.05
 MOST_NAMES = 3
+# A small subject, such as a flower, is named if it is this vivid, this far in Lab from the main
+# colours, and this large.
+_ACCENT_CHROMA = 20
+_ACCENT_CONTRAST = 25
+_MIN_ACCENT_SHARE = 0.008
 
 
 def colour_names(pixels: Pixels) -> tuple[str, ...]:
@@ -95,12 +100,18 @@ def colour_names(pixels: Pixels) -> tuple[str, ...]:
     names, shades = _shades()
     # Each squared distance, less the part that is the same for every shade.
     distances = np.square(shades).sum(axis=1) - 2 * sample @ shades.T
-    vividness = np.hypot(sample[:, 1], sample[:, 2]) + _WEIGHT_OF_GRAY
-    counts = np.bincount(names[distances.argmin(axis=1)], vividness, len(SHADES))
+    nearest, chroma = names[distances.argmin(axis=1)], np.hypot(sample[:, 1], sample[:, 2])
+    counts = np.bincount(nearest, chroma + _WEIGHT_OF_GRAY, len(SHADES))
     shares = dict(zip(SHADES, counts / counts.sum(), strict=True))
     weights = {name: share * BACKGROUND_WEIGHTS.get(name, 1) for name, share in shares.items()}
     present = [each for each in _families(weights) if sum(shares[n] for n in each) >= MIN_SHARE]
-    return tuple(family[0] for family in present[:MOST_NAMES])
+    main = [family[0] for family in present[:MOST_NAMES]]
+    if len(main) == MOST_NAMES and main[-1] not in BACKGROUND_WEIGHTS:
+        return tuple(main)
+    named = np.isin(names, [list(SHADES).index(name) for name in main])
+    unlike = np.linalg.norm(sample[:, None, 1:] - shades[named, 1:], axis=2).min(axis=1)
+    accent = _accent(nearest, (chroma > _ACCENT_CHROMA) & (unlike > _ACCENT_CONTRAST), main)
+    return (*main[: MOST_NAMES - 1], accent) if accent else tuple(main)
 
 
 def shared_colours(pictures: Sequence[Sequence[str]], most: int) -> list[str]:
@@ -111,6 +122,15 @@ def shared_colours(pictures: Sequence[Sequence[str]], most: int) -> list[str]:
         for family in _families(counts)
         if 2 * sum(not set(family).isdisjoint(names) for names in pictures) >= len(pictures)
     ][:most]
+
+
+def _accent(nearest: NDArray[np.intp], stands_out: NDArray[np.bool_], main: Sequence[str]) -> str:
+    """Names the commonest colour of the pixels that stand out, or "" if they are only a speck."""
+    shares = np.bincount(nearest, stands_out, len(SHADES)) / len(nearest)
+    taken = {PLAIN_COLOURS[name] for name in main}
+    areas = {name: shares[at] for at, name in enumerate(SHADES) if PLAIN_COLOURS[name] not in taken}
+    family = _families(areas)[0]
+    return family[0] if sum(areas[name] for name in family) >= _MIN_ACCENT_SHARE else ""
 
 
 def _families(weights: Mapping[str, float]) -> list[list[str]]:

@@ -31,6 +31,14 @@ def test_a_speck_is_not_named():
     assert colour_names(cv2.circle(plain(), (600, 750), 30, (255, 0, 0), -1)) == ("cream",)
 
 
+@pytest.mark.parametrize(
+    ("flower", "name"), [((242, 155, 187), "pink"), ((232, 170, 170), "blush pink")]
+)
+def test_a_small_flower_is_named_after_its_leaves(flower, name):
+    pond = cv2.circle(plain((79, 122, 58)), (600, 750), 110, flower, -1)
+    assert colour_names(pond) == ("green", name)
+
+
 def test_a_picture_of_many_colours_gets_three_names():
     assert len(set(colour_names(painting()))) == 3
 
