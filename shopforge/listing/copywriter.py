@@ -26,6 +26,7 @@ def write_copy(
         terms.seen_colours,
         terms.promise,
         terms.ai_used,
+        terms.work_title,
     )
     return Copy(
         title=title or write_title(terms),

@@ -61,6 +61,13 @@ class SearchTerms:
         """The title of the only artwork, or "" in a set."""
         return self.captions[0].title if len(self.captions) == self.promise.artworks == 1 else ""
 
+    @cached_property
+    def work_title(self) -> str:
+        """That title as buyers may read it, or "" if it is a file's name such as "line face 2"."""
+        title = keywords_of(self.work, self.ai_used)
+        echoes_theme = keywords(title) & keywords(self.theme) and not self.theme.startswith(title)
+        return "" if echoes_theme and not self.artist else title
+
     @property
     def seen_colours(self) -> Sequence[str]:
         """The colours in the pixels, unless the owner has named a colour: theirs stands."""

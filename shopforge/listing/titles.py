@@ -1,7 +1,7 @@
 """Writes a listing's title: the owner's keywords, whole and first, and then what they leave out."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from enum import IntEnum, auto
 
 import regex
 from anyascii import anyascii
@@ -22,30 +22,46 @@ RUN_ON_WORDS = 4
 _GOODS = regex.compile(
     r"(?i)\b(?:print(?:able)?s?|posters?|decor|artworks?|wall art|tv art)\b|\bart$"
 )
+_SUBTITLE = regex.compile(r"(?:[,;:]| [(–—-]).*")
 _ENDS_AS_A_SET = regex.compile(r"(?i)\b(?:set|bundle|collection|pack)$")
 
 
-@dataclass(frozen=True)
-class _Part:
-    text: str
-    # While the title is too long, parts are left out from the lowest worth up. None stays.
-    worth: int | None
-    # What takes its place when it is left out.
-    shorter: "_Part | None" = None
+class _Need(IntEnum):
+    """What a title has room made for, from first to last."""
+
+    KEYWORDS = auto()
+    WORK = auto()
+    FORM = auto()
+    FAMOUS_ARTIST = auto()
+    GOODS = auto()
+    ARTIST = auto()
+    SUBTITLE = auto()
+    FULL_NAME = auto()
+    GOODS_AGAIN = auto()
+    STYLE = auto()
+    COLOUR = auto()
+
+
+# A part of a title, as its wordings from the briefest to the fullest.
+_Part = dict[_Need, str]
 
 
 def write_title(terms: SearchTerms) -> str:
+    """Adds each part in the order of need, if the title still has room for it."""
     parts = list(_parts(terms))
+    chosen = dict.fromkeys(range(len(parts)), "")
+    wordings = [(need, place, text) for place in chosen for need, text in parts[place].items()]
+    for need, place, text in sorted(wordings):
+        longer = chosen | {place: text}
+        title = _joined(longer.values())
+        fits = len(title.split()) <= etsy.ADVISED_TITLE_WORDS and len(title) <= etsy.MAX_TITLE
+        if fits or need is _Need.KEYWORDS:
+            chosen = longer
+    return _joined(chosen.values())
 
-    def joined() -> str:
-        return _within_title_rules("".join(part.text for part in parts).strip(" ,"))
 
-    while len(joined().split()) > etsy.ADVISED_TITLE_WORDS or len(joined()) > etsy.MAX_TITLE:
-        if not (spare := [part for part in parts if part.worth is not None]):
-            break
-        place = parts.index(min(spare, key=lambda part: part.worth or 0))
-        parts[place : place + 1] = filter(None, [parts[place].shorter])
-    return joined()
+def _joined(texts: Iterable[str]) -> str:
+    return _within_title_rules("".join(texts).strip(" ,"))
 
 
 def opens_with_keywords(title: str, terms: SearchTerms) -> bool:
@@ -74,59 +90,57 @@ def opening_words(text: str) -> str:
 def _parts(terms: SearchTerms) -> Iterator[_Part]:
     opening, count = opening_words(terms.keywords), terms.promise.artworks
     said = keywords(opening)
-    work, artist = (
-        opening_words(keywords_of(text, terms.ai_used)) if keywords(text) - said else ""
-        for text in (terms.work, terms.artist)
-    )
-    # An uncredited file's name that echoes the theme, such as "line face 2", is no title.
-    work = work if terms.artist or not keywords(work) & said else ""
+    work = opening_words(terms.work_title) if keywords(terms.work_title) - said else ""
+    artist = opening_words(keywords_of(terms.artist, terms.ai_used))
+    # Title case would misspell "Vincent van Gogh".
+    artist = terms.artist if terms.artist.lower() == artist.lower() != terms.artist else artist
     # The theme has the artist if it has their last name.
     artist = "" if artist and keywords(artist.split()[-1]) <= said else artist
     # The artist follows the whole of a work's title, which may have commas of its own.
     in_work = terms.work.count(",") if opening.startswith(terms.work) else 0
     first = ",".join(opening.split(",")[: in_work + 1])
     rest = opening.removeprefix(first)
-    yield _Part(first, None)
+    yield {_Need.KEYWORDS: first}
     if is_by := bool(artist and keywords(first) == keywords(terms.work)):
-        yield _credit(" by ", artist, 5)
+        yield _credit(" by ", artist)
         artist = ""
-    yield _Part(rest, None)
+    yield {_Need.KEYWORDS: rest}
 
     def first_unsaid(phrases: list[str]) -> str:
         return next((phrase for phrase in phrases if not keywords(phrase) & said), "")
 
     item, names_goods = first_unsaid(terms.goods["items"]), bool(_GOODS.search(opening))
     counted = f" of {count}" if count > 1 and not _states_a_count(opening) else ""
-    item_worth: int | None = 2 if names_goods else 6
+    item_need = _Need.GOODS_AGAIN if names_goods else _Need.GOODS
     if counted and _ENDS_AS_A_SET.search(item):
-        item, counted, item_worth = item + counted, "", None
+        item, counted, item_need = item + counted, "", _Need.KEYWORDS
     if item and not names_goods:
         last_phrase = opening.rpartition(",")[2].lower().split()
         runs_on = len(last_phrase) <= RUN_ON_WORDS and not {*last_phrase[1:]} & {*SMALL_WORDS}
-        yield _Part(f" {item}" if runs_on and (rest or not is_by) else f", {item}", item_worth)
+        yield {item_need: f" {item}" if runs_on and (rest or not is_by) else f", {item}"}
     if counted:
         is_continued = _ENDS_AS_A_SET.search(opening) and (names_goods or not item)
-        yield _Part(counted if is_continued else f", Set{counted}", None)
+        yield {_Need.KEYWORDS: counted if is_continued else f", Set{counted}"}
     if work:
-        yield _Part(f", {work}", 3)
+        yield {_Need.WORK: f", {_SUBTITLE.sub('', work)}", _Need.SUBTITLE: f", {work}"}
     if artist:
-        yield _credit(" by " if work else ", ", artist, 4)
+        yield _credit(" by " if work else ", ", artist)
     if item and names_goods:
-        yield _Part(f", {item}", item_worth)
+        yield {item_need: f", {item}"}
     if terms.look and not keywords(terms.look) & said:
-        yield _Part(f", {opening_words(terms.look)} Style", 1)
+        yield {_Need.STYLE: f", {opening_words(terms.look)} Style"}
     if SERIES_NUMBER.search(opening) and terms.seen_colours:
         # Colour may be all that sets it apart from the rest of its series.
-        yield _Part(f" in {title_case(terms.seen_colours[0])}", 0)
+        yield {_Need.COLOUR: f" in {title_case(terms.seen_colours[0])}"}
     if form := first_unsaid(terms.goods["forms"]):
-        yield _Part(f", {form}", 8)
+        yield {_Need.FORM: f", {form}"}
 
 
-def _credit(lead: str, artist: str, worth: int) -> _Part:
+def _credit(lead: str, artist: str) -> _Part:
     """Names the artist, briefly if need be. A famous name outlasts the words for the goods."""
     name = short_name(artist)
-    short = _Part(lead + name, 7 if find_painters(name) else worth)
-    return _Part(lead + artist, worth, short)
+    need = _Need.FAMOUS_ARTIST if find_painters(name) else _Need.ARTIST
+    return {need: lead + name, _Need.FULL_NAME: lead + artist}
 
 
 def _states_a_count(text: str) -> bool:

@@ -8,7 +8,7 @@ from shopforge.gates.claims import check_size_claims, texts_of
 from shopforge.gates.compliance import check_compliance
 from shopforge.listing.copywriter import with_keywords_first, write_copy
 from shopforge.listing.etsy_rules import AI_DISCLOSURE, DOWNLOAD_NOTICE
-from shopforge.listing.file_names import caption_of_words
+from shopforge.listing.file_names import caption_of_file, caption_of_words
 from shopforge.messages.pack.kinds import Kind
 from shopforge.messages.pack.listing import ClaudesWords
 from shopforge.messages.settings import DenylistSettings, PackSettings, Voice
@@ -33,12 +33,26 @@ def findings(copy, ai_used):
 def test_every_voice_passes_every_gate(voice, count):
     promised = promise(count)
     copy = copy_of(promised=promised, ai_used=True, voice=voice, name="Atelier {Été}")
-    assert "“Terracotta Arches”" in copy.description[:30]
+    assert "Terracotta Arches" in copy.description[:30]
     assert DOWNLOAD_NOTICE in copy.description and AI_DISCLOSURE in copy.description
     assert "Atelier {Été}" in copy.description
     assert ("50" in copy.description.splitlines()[0]) == (count == 50)
     assert findings(copy, ai_used=True) == []
     assert check_size_claims(texts_of(copy), promised, kept(promised)).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "opening"),
+    [
+        ("Albrecht Dürer - Hare.jpg", 1, "“Hare” by Albrecht Dürer is a printable"),
+        ("IMG_0042.jpg", 1, "This Easter Bunny design is a printable"),
+        ("bunny final 2.jpg", 1, "This Easter Bunny design is a printable"),
+        ("IMG_0042.jpg", 2, "“Easter Bunny” is a set of 2"),
+    ],
+)
+def test_a_theme_is_never_quoted_as_an_artworks_title(name, count, opening):
+    found_by = terms("Easter bunny", [caption_of_file(name)] * count, promise(count))
+    assert write_copy(found_by, PackSettings()).description.startswith(opening)
 
 
 def test_the_voices_differ():

@@ -54,7 +54,7 @@ def test_a_single_adds_the_title_and_artist_that_the_theme_leaves_out(theme, tit
     [
         (
             "Vincent van Gogh - Self-Portrait with Grey Felt Hat",
-            "Self-Portrait with Grey Felt Hat by Van Gogh, Antique Oil Painting",
+            "Self-Portrait with Grey Felt Hat by Vincent van Gogh, Antique Oil Painting",
         ),
         (
             "Horses at the Ford by Giovanni Segantini",
@@ -70,6 +70,19 @@ def test_a_long_title_shortens_the_artists_name_and_keeps_a_famous_one(name, tit
     caption = caption_of_file(f"{name}.jpg")
     found_by = terms(f"{caption.title}, Antique oil painting", [caption], promise(1))
     assert write_title(found_by) == f"{title}, Digital Download"
+
+
+@pytest.mark.parametrize(
+    ("name", "work"),
+    [
+        ("Claude Monet - The Seine at Giverny", "The Seine at Giverny by Monet"),
+        ("Claude Monet - Poplars, Three Trees in Grey Weather", "Poplars by Claude Monet"),
+    ],
+)
+def test_a_long_theme_leaves_room_for_the_paintings_name(name, work):
+    found_by = terms("Vintage landscape Samsung Frame TV art", [caption_of_file(name)], ON_A_TV)
+    opening = "Vintage Landscape Samsung Frame TV Art"
+    assert write_title(found_by) == f"{opening}, {work}, Digital Download"
 
 
 def test_ai_art_is_never_put_under_a_famous_name():
