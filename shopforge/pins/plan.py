@@ -46,9 +46,8 @@ def plan_shots(
     A gallery's `wall` has its pieces in the order of `artworks`.
     """
     on_screen = not listing.traits.is_printed
-    built_in = [
-        scene for each in words_for("pins", listing)["room"] if (scene := each.get("scene"))
-    ]
+    rooms = words_for("pins", listing)[PinKind.ROOM]
+    built_in: list[str] = [room["scene"] for room in rooms if "scene" in room]
     counts = _counts(mix, len(artworks), listing)
     variants = {kind: range((take - 1) * count, take * count) for kind, count in counts.items()}
     if not on_screen and any(variant % 2 == 0 for variant in variants[PinKind.COLLECTION]):
