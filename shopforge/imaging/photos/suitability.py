@@ -36,17 +36,17 @@ class ArtLook:
 
     lightness: float = 50
     colours: frozenset[str] = frozenset()
-    # Its theme, style, titles and years.
+    # Its theme, style and years. Titles are left out: "Children's Games" is not for a nursery.
     words: str = ""
 
     @classmethod
     def of(cls, pack: Pack, selection: Selection) -> Self:
         pictures = [art.picture for art in selection.kept]
-        titles = [f"{art.title} {art.credit.year}" for art in selection.kept]
+        years = [art.credit.year for art in selection.kept]
         return cls(
             lightness=fmean(lightness(picture.fingerprint) for picture in pictures),
             colours=frozenset(shared_colours([picture.colours for picture in pictures], most=3)),
-            words=" ".join((pack.brief.theme, pack.brief.style, *titles)),
+            words=" ".join((pack.brief.theme, pack.brief.style, *years)),
         )
 
     def mentions(self, styles: Iterable[str]) -> bool:

@@ -1,15 +1,20 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from shopforge.imaging.fingerprint import fingerprint
 from shopforge.imaging.photos.suitability import ArtLook
 from shopforge.imaging.plates.catalogue import SCENES, ShotType, StagedHome
 from shopforge.imaging.sizes import LADDERS
+from shopforge.messages.pack.art import PicturedArt, Selection
 from shopforge.messages.pack.frames import Frame
 from shopforge.messages.pack.kinds import Kind
 from shopforge.messages.pack.prints import Ratio
+from tests.support.packs import a_pack, a_picture
 from tests.support.scene_choice import a_choice
-from tests.support.shown_art import described, own_scene
+from tests.support.shown_art import described, own_scene, painting
 
 ONE = [described(1)]
 TRIO = [described(number) for number in (1, 2, 3)]
@@ -24,6 +29,13 @@ def scenes_in(staging):
 
 def every_scene_used(choice):
     return {name for hero in choice.rotation() for name in scenes_in(choice.staging(hero))}
+
+
+def test_a_paintings_title_does_not_put_it_in_a_nursery():
+    picture = a_picture().but(fingerprint=fingerprint(painting(1, 200, 300)))
+    art = PicturedArt(number=1, title="Children's Games", slug="games", picture=picture)
+    look = ArtLook.of(a_pack(), Selection(artworks=(), kept=(art,), left_out=(), answers=()))
+    assert "nursery" not in every_scene_used(a_choice(ONE, replace(look, lightness=55)))
 
 
 def test_dark_art_leads_on_a_dark_wall_in_gold_and_never_meets_white_brick():
