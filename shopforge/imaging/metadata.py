@@ -44,16 +44,18 @@ def read_metadata(path: Path) -> Metadata:
         exif.get(ExifTags.Base.XPAuthor),
         png.get("Author"),
     )
+    title = _first(
+        xmp.get("AOTitle"),
+        xmp.get("title"),
+        iptc.get(_IPTC_TITLE),
+        exif.get(ExifTags.Base.XPTitle),
+        None if is_photograph else exif.get(ExifTags.Base.ImageDescription),
+        png.get("Title"),
+    )
     return Metadata(
-        title=_first(
-            xmp.get("AOTitle"),
-            xmp.get("title"),
-            iptc.get(_IPTC_TITLE),
-            exif.get(ExifTags.Base.XPTitle),
-            None if is_photograph else exif.get(ExifTags.Base.ImageDescription),
-            png.get("Title"),
-        ),
-        artist=_first(xmp.get("AOCreator"), None if is_photograph else creator),
+        title=title,
+        # With no title beside it, the creator is whoever scanned or saved the file.
+        artist=_first(xmp.get("AOCreator"), creator if title and not is_photograph else None),
         date=_first(xmp.get("AODateCreated"), xmp.get("DateCreated"), xmp.get("date")),
         source=_first(
             xmp.get("AOSource"), xmp.get("source"), xmp.get("Source"), iptc.get(_IPTC_SOURCE)

@@ -131,6 +131,7 @@ def png_text(**fields):
             "Fern",
             "",
         ),
+        ("fern.jpg", {"exif": exif(Artist="oleg")}, "Fern", ""),
         ("fern.jpg", {"xmp": b"<broken"}, "Fern", ""),
     ],
 )
