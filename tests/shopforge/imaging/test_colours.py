@@ -13,6 +13,7 @@ from tests.support.artworks import painting, plain
         ((196, 103, 63), "terracotta"),
         ((143, 160, 128), "sage green"),
         ((24, 40, 80), "navy"),
+        ((40, 48, 64), "navy"),
         ((236, 196, 190), "blush pink"),
         ((214, 166, 40), "mustard"),
     ],
