@@ -80,9 +80,9 @@ async def note_skipped(
 async def _add_named(transaction: Transaction, batch_id: str, asked: Pack) -> Pack:
     brief, others = asked.brief, await transaction.batches.namings(batch_id)
     caption = first_caption(brief, 1)
-    naming = distinct_naming(caption.title, brief, others.values())
+    naming = distinct_naming(caption.title or caption.credit.artist, brief, others.values())
     is_settled = caption.is_owners or caption.credit.artist or brief.reused
-    is_provisional = brief.advised and not (is_settled and naming.title)
+    is_provisional = brief.advised and not (is_settled and caption.title and naming.title)
     naming = naming.but(is_provisional=is_provisional)
     named = asked.but(choices=asked.choices.but(naming=naming))
     stem = f"{batch_id[:MAX_STEM]}-{len(others) + 1:02}"

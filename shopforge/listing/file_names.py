@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import regex
 
 from shopforge.listing.painters import THE_ELDER, find_painters, has_given_name
-from shopforge.listing.subject import SMALL_WORDS, artwork_title, title_case
+from shopforge.listing.subject import SMALL_WORDS, artwork_title, is_machine_name, title_case
 from shopforge.listing.word_lists import word_list
 from shopforge.listing.wording import clipped
 from shopforge.messages.pack.credits import Caption, Credit
@@ -23,6 +23,13 @@ _DOWNLOAD_PREFIX = regex.compile(r"(?i)^(?:file[: ]|(?:lossy-)?(?:page\d+-)?\d{2
 _SHAPE_SUFFIX = regex.compile(
     r"(?i)(?<=^[^_]*[ -][^_]*)_(?:square|portrait|landscape|wide|tall)$"
     r"|[ _-]+(?:vertical|horizontal|sq|\((?:square|portrait|landscape)\))$"
+)
+_PIXEL_SIZE = regex.compile(r"(?i)[ _-]+\d{3,5}x\d{3,5}(?:px)?$")
+_SLUG = regex.compile(r"[a-z\d]+(?:[_-][a-z\d]+)+")
+# Two letters at either end that are no word, such as initials or a website's key.
+_CODE = regex.compile(
+    r"^(?!\L<words>)[a-z]{2}[_-]|[_-](?!\L<words>)[a-z]{2}$",
+    words=word_list("subjects", "two_letters"),
 )
 # A photo library names a file after its photographer, and says nothing of the picture.
 _FROM_LIBRARY = regex.compile(r"(?i)-(unsplash)\b|^(pexels)-|^image-from-(rawpixel)")
@@ -41,7 +48,7 @@ _PROVENANCE = regex.compile(
 )
 _INSTITUTION = regex.compile(r"(?i)\b\L<words>\b", words=word_list("subjects", "institutions"))
 _NUMBERED = regex.compile(r"^\S*\d{3}\S*$")
-_A_YEAR = r"(?:(?:circa|ca?\.?) ?)?(?:1[2-9]|20)\d\d(?: ?[-–] ?(?:\d{4}|\d\d))?"
+_A_YEAR = r"(?:(?:circa|ca?\.?) ?)?(?:1[2-9]|20)\d\d(?: ?[-–] ?(?:\d{4}|\d\d))?|1\dth century"
 # In brackets, or at the end of a part. "1984 Olympics" and "1920s jazz" have no year.
 _YEAR = regex.compile(rf"(?i)[(\[]({_A_YEAR})[)\]]|(?:^|,? )({_A_YEAR})(?=$|,| by | [-–—] )")
 _SEPARATOR = regex.compile(r"\s[-–—|]+\s|--")
@@ -59,7 +66,11 @@ def caption_of_file(name: str, ai_used: bool = False) -> Caption:
     text = unicodedata.normalize("NFC", unquote(PurePath(name).stem))
     if library := _FROM_LIBRARY.search(text):
         return Caption(credit=Credit(source=library[library.lastindex or 0].capitalize()))
-    return caption_of_words(_SHAPE_SUFFIX.sub("", _DOWNLOAD_PREFIX.sub("", text)), ai_used)
+    text = _PIXEL_SIZE.sub("", _SHAPE_SUFFIX.sub("", _DOWNLOAD_PREFIX.sub("", text)))
+    bare = _CODE.sub("", text) if _SLUG.fullmatch(text) and not is_machine_name(text) else text
+    caption = caption_of_words(bare, ai_used)
+    # One word beside a code, as in "vg_self", is a note to oneself and no title.
+    return caption if bare == text or " " in caption.title else caption.but(title="")
 
 
 def without_artist(caption: Caption) -> Caption:
@@ -126,10 +137,15 @@ def _take_artist(parts: list[str], is_catalogued: bool) -> tuple[str, list[str]]
     A wrong artist is a false claim, so "Misty Forest - Morning" has none. `is_catalogued` means
     that a year or a source has shown the name to be in a museum's form.
     """
-    if len(parts) == 1 and not _BY.fullmatch(parts[0]) and ", " in parts[0]:
+    if len(parts) > 1:
+        parts = [_surname_last(parts[0]), *parts[1:]]
+    elif parts and not _BY.fullmatch(parts[0]) and ", " in parts[0]:
         first, rest = parts[0].split(", ", 1)
         if _listed_name(first) or _listed_name(rest) or (is_catalogued and _is_person(first)):
             parts = [first, rest]
+        elif artist := _listed_name(rest.partition(",")[0].strip()):
+            # What follows "Title, Artist" is where the work hangs.
+            return artist, [first]
     for place, part in enumerate(parts):
         if name := _listed_name(part):
             return name, [*parts[:place], *parts[place + 1 :]]
@@ -169,6 +185,15 @@ def _listed_name(part: str) -> str:
         if painter.span[1] == len(name) and _is_person(name):
             return title_case(part)
     return ""
+
+
+def _surname_last(part: str) -> str:
+    """Turns round a name in a catalogue's order, "Gogh, Vincent van". Other words stay."""
+    surname, _, given = part.partition(" ")
+    name = f"{given} {surname.rstrip(',')}"
+    is_listed = [painter.span for painter in find_painters(name)] == [(0, len(name))]
+    is_inverted = surname.endswith(",") and " " not in given and _is_person(name)
+    return name if is_listed or is_inverted else part
 
 
 def _is_person(part: str) -> bool:

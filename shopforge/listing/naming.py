@@ -44,7 +44,9 @@ def caption_of(pack: Pack, number: int, given: str = "") -> Caption:
     """An artwork's title and credit, with the owner's edits. `given` names art made here."""
     choices, found = pack.choices, first_caption(pack.brief, number, given)
     naming, title = choices.naming, found.title
-    if naming and not (title and title.startswith(naming.title or title)):
+    # A listing is named after its artist for want of a title, which leaves the artwork untitled.
+    is_artists = naming and naming.title and found.credit.artist.startswith(naming.title)
+    if naming and not is_artists and not (title and title.startswith(naming.title or title)):
         title = naming.title or subject_of(clipped(pack.theme, MAX_TITLE), pack.brief.ai_used)
     caption = found.but(
         title=choices.names.get(number) or title,

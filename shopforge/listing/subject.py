@@ -17,6 +17,7 @@ SMALL_WORDS = (*word_list("subjects", "joiners"), *word_list("subjects", "partic
 SERIES_NUMBER = regex.compile(r"(?:^| )No\. ([0-9]{1,6})$")
 
 _ARTICLES = ("the", "a", "an", "la", "le")
+_BEFORE_ARTICLES = tuple(f" {word} " for word in word_list("subjects", "particles"))
 _PRICE = regex.compile(
     r"(?i)(?:\b(?:only|just|for|from) )?(?:\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?"
     r"(?:\p{Sc}|(?:usd|eur|gbp)\b))|\b\d+ ?% ?off\b|\bon sale\b"
@@ -95,13 +96,17 @@ def _reduced(
 def artwork_title(name: str, ai_used: bool) -> str:
     """Turns a file's name into a title. Returns "" for a name from a camera or a program."""
     name = _CAMERA_NUMBER.sub("", name)
-    if _MACHINE_NAME.search(name):
+    if is_machine_name(name):
         return ""
     words = regex.sub(r"[-_]+" if " " not in name else "_+", " ", name)
     words = " ".join(_ARTISTS.get(word.lower()) or _spaced(word) for word in words.split())
     title = subject_of(_FILE_NOISE.sub(" ", subject_of(words, ai_used)), ai_used)
     meaningful = set(regex.findall(r"\p{L}{3,}|\p{Lo}", title.lower()))
     return title if meaningful - set(word_list("subjects", "placeholders")) else ""
+
+
+def is_machine_name(name: str) -> bool:
+    return bool(_MACHINE_NAME.search(name))
 
 
 def _spaced(word: str) -> str:
@@ -133,7 +138,9 @@ def title_case(text: str) -> str:
         if mixed_case or initials:
             return word[0]
         inside = word.start() > 0 and word.end() < len(text)
-        is_small = inside and lower in SMALL_WORDS and not opens_a_title(word)
+        # "La" is small only after a particle: "Moulin de la Galette", "Monet La Pie".
+        is_joined = lower in _ARTICLES and text[: word.start()].lower().endswith(_BEFORE_ARTICLES)
+        is_small = inside and (is_joined or (lower in SMALL_WORDS and not opens_a_title(word)))
         return lower if is_small else word[0].capitalize()
 
     def opens_a_title(word: regex.Match[str]) -> bool:

@@ -14,6 +14,20 @@ from shopforge.messages.pack.credits import Credit
         ("Gustav Klimt, The Kiss, 1908", "The Kiss", "Gustav Klimt", "1908", ""),
         ("vangogh-starry-night", "Starry Night", "Van Gogh", "", ""),
         ("pilot_mountains_sonntag", "Pilot Mountains", "Sonntag", "", ""),
+        ("Aivazovsky,_Ivan_-_The_Ninth_Wave", "The Ninth Wave", "Ivan Aivazovsky", "", ""),
+        (
+            "Pissarro_Camille_-_Boulevard_Montmartre",
+            "Boulevard Montmartre",
+            "Camille Pissarro",
+            "",
+            "",
+        ),
+        ("Gogh, Vincent van - Irises", "Irises", "Vincent van Gogh", "", ""),
+        ("Andromeda, Rembrandt, 1630, The Hague", "Andromeda", "Rembrandt", "1630", ""),
+        ("Tsunami_by_hokusai_19th_century", "Tsunami", "Hokusai", "19th century", ""),
+        ("clevelandart_1964.282", "", "", "", "clevelandart, 1964.282"),
+        ("Doe, Jane - Blue Hills", "Blue Hills", "Jane Doe", "", ""),
+        ("Renoir,_Le_Moulin_de_la_Galette", "Le Moulin de la Galette", "Renoir", "", ""),
         ("Jane Doe - Blue Hills", "Blue Hills", "Jane Doe", "", ""),
         ("Blue Hills by Oda Krohg (c. 1890)", "Blue Hills", "Oda Krohg", "c. 1890", ""),
         (
@@ -59,6 +73,11 @@ def test_the_usual_forms_are_read(name, title, artist, year, source):
         ("1920s jazz club", "1920s Jazz Club"),
         ("Screenshot 2026-03-04 at 10.15.00", ""),
         ("IMG_2041", ""),
+        ("sierra-nevada-ow-3840x2160", "Sierra Nevada"),
+        ("vg_wheat_field", "Wheat Field"),
+        ("vg_self", ""),
+        ("st-ives", "St Ives"),
+        ("musk_ox", "Musk Ox"),
     ],
 )
 def test_no_artist_or_year_is_made_up(name, title):

@@ -8,12 +8,13 @@ from shopforge.listing.claims import find_claims
 from shopforge.listing.copywriter import write_copy
 from shopforge.listing.etsy_rules import MAX_TITLE
 from shopforge.listing.file_names import caption_of_file
-from shopforge.listing.naming import distinct_naming
+from shopforge.listing.naming import caption_of, distinct_naming
 from shopforge.listing.tags import choose_tags
 from shopforge.messages.pack.listing import Promise
-from shopforge.messages.pack.pack import ArtSource, Brief
+from shopforge.messages.pack.pack import ArtSource, Brief, Choices
 from shopforge.messages.settings import PackSettings
 from tests.shopforge.listing.packs import terms
+from tests.support.packs import a_pack
 
 ONE = Promise(artworks=1, orientations=(), sizes=(), zipped=False, by_link=False)
 MADE_UP = (
@@ -90,6 +91,13 @@ def test_a_name_gives_whole_searches_and_no_stray_words(name, lead, tags):
 def test_a_name_that_only_repeats_the_theme_is_numbered():
     titles = [copy.title for copy in copies("Vintage botanical", ["Botanical 7", "botanicals"])]
     assert [title[:23] for title in titles] == [f"Vintage Botanical No. {n}" for n in (1, 2)]
+
+
+def test_an_artists_name_can_lead_a_listing_and_is_no_title():
+    caption = caption_of_file("kandinsky.jpg")
+    brief = Brief(theme="Abstract", source=ArtSource.FOLDER, count=1).but(captions=(caption,))
+    pack = a_pack(choices=Choices(naming=distinct_naming("Kandinsky", brief, []))).but(brief=brief)
+    assert (pack.theme, caption_of(pack, 1)) == ("Kandinsky, Abstract", caption)
 
 
 WORDS = st.sampled_from(["fern", "Fern", "at", "dawn", "lake", "01", "(2)", "wall art", "No. 2"])
