@@ -130,22 +130,19 @@ def _opening(facts: ListingFacts, voice: dict[str, Any]) -> str:
     count = facts.promise.artworks
     number = "one" if count == 1 else "many"
     opening = voice["opening"][number].format(
-        name=_name(facts, voice),
+        name=_name(facts) or voice["unnamed"],
         count=count,
         look=f" in {series(facts.colours[:3])} tones" if facts.colours else "",
     )
     return f"{opening} {voice['invitation'][number]}"
 
 
-def _name(facts: ListingFacts, voice: dict[str, Any]) -> str:
-    """What the opening calls the goods. A theme can name a set, but is no artwork's title."""
-    if facts.work:
-        artist = facts.known_credits[0].artist
-        return f"“{facts.work}” by {artist}" if artist else f"“{facts.work}”"
-    if not facts.subject:
-        return str(voice["unnamed"])
-    is_set = facts.promise.artworks > 1
-    return f"“{facts.subject}”" if is_set else str(voice["untitled"].format(theme=facts.subject))
+def _name(facts: ListingFacts) -> str:
+    """What the opening calls the goods. Only an artwork's own title is quoted, never a theme."""
+    if not facts.work:
+        return facts.subject
+    artist = facts.known_credits[0].artist
+    return f"“{facts.work}” by {artist}" if artist else f"“{facts.work}”"
 
 
 def _contents(facts: ListingFacts) -> Iterator[str]:

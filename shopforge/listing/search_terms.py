@@ -65,7 +65,8 @@ class SearchTerms:
     def work_title(self) -> str:
         """That title as buyers may read it, or "" if it is a file's name such as "line face 2"."""
         title = keywords_of(self.work, self.ai_used)
-        echoes_theme = keywords(title) & keywords(self.theme) and not self.theme.startswith(title)
+        words, said = keywords(regex.sub(r"\d", "", title)), keywords(self.theme)
+        echoes_theme = words & said and len(words - said) < 2 and not self.theme.startswith(title)
         return "" if echoes_theme and not self.artist else title
 
     @property

@@ -53,7 +53,7 @@ _LISTED = {
     **dict.fromkeys(word_list("searches", "styles"), _Role.TOPIC),
     **dict.fromkeys((*word_list("searches", "adjectives"), *_QUALITIES), _Role.ADJECTIVE),
 }
-_ARTICLE = regex.compile(r"^(?:the|an?)(?: |$)")
+_ARTICLE = regex.compile(r"^(?:(?:the|an?)(?: |$)|l(?:a|es?) (?=\S+ ))")
 _PROPS = regex.compile(r"(?i) with [^,;:(]*")
 
 

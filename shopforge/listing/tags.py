@@ -27,7 +27,6 @@ from shopforge.messages.pack.prints import Orientation, Ratio
 # The most tags of each sort. Keywords take as many as they need.
 MOST_FROM_TITLES = 3
 MOST_RELATED = 4
-MOST_COLOURS = 1
 # How many tags differ between the numbered listings of a series.
 SERIES_TAGS = 3
 
@@ -56,9 +55,7 @@ def choose_tags(
     tags.add_as_given(standard)
     tags.add(suggested)
     tags.add_searches([search_for(terms.work)])
-    # The short name, if the whole one is too long or has initials, which nobody types.
-    names = (terms.artist, short_name(terms.artist))
-    tags.add_searches((as_tag(name) for name in names if "." not in name), 1)
+    tags.add_searches(_searches_for(terms.artist), 1)
     tags.add_searches(searches_in(terms.look), 2)
     if terms.promise.artworks > 1:
         tags.add([goods["count"].format(terms.promise.artworks), *goods["sets"]], 2)
@@ -66,7 +63,8 @@ def choose_tags(
         tags.add(_rooms_for(int(number[1]), rooms))
     tags.add_searches(_related(theme, terms), MOST_RELATED)
     colours = data_file("searches")["colour_searches"]
-    tags.add_searches((colours.get(name, "") for name in terms.seen_colours[:2]), MOST_COLOURS)
+    # Only the leading colour: a buyer who asks for peach does not want a brown picture.
+    tags.add_searches(colours.get(name, "") for name in terms.seen_colours[:1])
     tags.add(goods["general"], 2)
     if not terms.work:
         tags.add_searches(_from_titles(terms), MOST_FROM_TITLES)
@@ -187,11 +185,16 @@ def _related_searches() -> tuple[dict[str, tuple[str, ...]], regex.Pattern[str]]
     return listed, regex.compile(r"(?<!\S)(\L<words>)(?:e?s)?(?!\S)", words=list(listed))
 
 
+def _searches_for(artist: str) -> Iterator[str]:
+    """The whole name, and the short one for when that is too long. Nobody types initials."""
+    return (as_tag(name) for name in (artist, short_name(artist)) if "." not in name)
+
+
 def _from_titles(terms: SearchTerms) -> Iterator[str]:
     """Yields each artwork's artist, or else its title if that is a search as it stands."""
     for caption in terms.captions:
         if painters := find_painters(caption.credit.artist):
-            yield as_tag(painters[0].name)
+            yield from _searches_for(painters[0].name)
         elif names_a_subject(caption.title):
             yield search_for(caption.title)
 

@@ -30,6 +30,7 @@ class _Need(IntEnum):
     """What a title has room made for, from first to last."""
 
     KEYWORDS = auto()
+    SCREEN = auto()
     WORK = auto()
     FORM = auto()
     FAMOUS_ARTIST = auto()
@@ -111,7 +112,8 @@ def _parts(terms: SearchTerms) -> Iterator[_Part]:
 
     item, names_goods = first_unsaid(terms.goods["items"]), bool(_GOODS.search(opening))
     counted = f" of {count}" if count > 1 and not _states_a_count(opening) else ""
-    item_need = _Need.GOODS_AGAIN if names_goods else _Need.GOODS
+    item_need = _Need.GOODS if terms.promise.kind.traits.is_printed else _Need.SCREEN
+    item_need = _Need.GOODS_AGAIN if names_goods else item_need
     if counted and _ENDS_AS_A_SET.search(item):
         item, counted, item_need = item + counted, "", _Need.KEYWORDS
     if item and not names_goods:
@@ -122,7 +124,11 @@ def _parts(terms: SearchTerms) -> Iterator[_Part]:
         is_continued = _ENDS_AS_A_SET.search(opening) and (names_goods or not item)
         yield {_Need.KEYWORDS: counted if is_continued else f", Set{counted}"}
     if work:
-        yield {_Need.WORK: f", {_SUBTITLE.sub('', work)}", _Need.SUBTITLE: f", {work}"}
+        main = _SUBTITLE.sub("", work)
+        yield {
+            _Need.WORK: f", {main}" if keywords(main) - said else "",
+            _Need.SUBTITLE: f", {work}",
+        }
     if artist:
         yield _credit(" by " if work else ", ", artist)
     if item and names_goods:

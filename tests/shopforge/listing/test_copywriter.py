@@ -44,10 +44,10 @@ def test_every_voice_passes_every_gate(voice, count):
 @pytest.mark.parametrize(
     ("name", "count", "opening"),
     [
-        ("Albrecht Dürer - Hare.jpg", 1, "“Hare” by Albrecht Dürer is a printable"),
-        ("IMG_0042.jpg", 1, "This Easter Bunny design is a printable"),
-        ("bunny final 2.jpg", 1, "This Easter Bunny design is a printable"),
-        ("IMG_0042.jpg", 2, "“Easter Bunny” is a set of 2"),
+        ("Albrecht Dürer - Hare.jpg", 1, "“Hare” by Albrecht Dürer: a printable"),
+        ("IMG_0042.jpg", 1, "Easter Bunny: a printable"),
+        ("bunny final 2.jpg", 1, "Easter Bunny: a printable"),
+        ("IMG_0042.jpg", 2, "Easter Bunny: a set of 2"),
     ],
 )
 def test_a_theme_is_never_quoted_as_an_artworks_title(name, count, opening):

@@ -140,3 +140,14 @@ def test_what_counts_as_a_near_repeat():
     assert nearly_repeats("moody print", "moody vintage poster")
     assert nearly_repeats("ferns wall art", "fern print")
     assert not nearly_repeats("moody landscape", "vintage landscape")
+
+
+@pytest.mark.parametrize("colours", [("brown", "peach"), ("peach", "brown")])
+def test_only_the_leading_colour_is_a_tag(colours):
+    tags = " ".join(choose_tags(terms("Italian landscape", colours=colours)))
+    assert ("peach" in tags) == (colours[0] == "peach")
+
+
+def test_a_french_title_is_searched_without_its_article():
+    tags = choose_tags(terms("Dancers", ["Le Moulin de la Galette"], promise(1)))
+    assert "moulin de la galette" in tags

@@ -77,12 +77,29 @@ def test_a_long_title_shortens_the_artists_name_and_keeps_a_famous_one(name, tit
     [
         ("Claude Monet - The Seine at Giverny", "The Seine at Giverny by Monet"),
         ("Claude Monet - Poplars, Three Trees in Grey Weather", "Poplars by Claude Monet"),
+        ("Monet - Landscape, Spring at Giverny", "Landscape, Spring at Giverny by Monet"),
     ],
 )
 def test_a_long_theme_leaves_room_for_the_paintings_name(name, work):
     found_by = terms("Vintage landscape Samsung Frame TV art", [caption_of_file(name)], ON_A_TV)
     opening = "Vintage Landscape Samsung Frame TV Art"
     assert write_title(found_by) == f"{opening}, {work}, Digital Download"
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"),
+    [
+        (
+            "Among the Sierra Nevada Mountains",
+            "Among the Sierra Nevada Mountains, Digital Download",
+        ),
+        ("mountain landscape 2", "Digital Download"),
+        ("View of the Great Valley from the Old Mill Road", "Digital Download"),
+    ],
+)
+def test_a_tv_title_names_the_screen_and_then_any_real_title_that_fits(name, rest):
+    found_by = terms("Vintage mountain landscape", [caption_of_file(f"{name}.jpg")], ON_A_TV)
+    assert write_title(found_by) == f"Vintage Mountain Landscape Frame TV Art, {rest}"
 
 
 def test_ai_art_is_never_put_under_a_famous_name():
