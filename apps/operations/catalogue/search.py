@@ -9,11 +9,11 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.operations.context import AppContext
+from apps.operations.forms import FormMessage
 from db.database import Transaction
 from services.catalogue.index import update_index
 from shopforge.catalogue.words import search_terms
 from shopforge.listing.wording import series
-from shopforge.messages.base import Message
 from shopforge.messages.catalogue import ArtEntry
 from shopforge.messages.pack.batches import PackCard
 from shopforge.messages.text import Line
@@ -22,7 +22,7 @@ PAGE_SIZE = 40
 MOST_NAMED = 5
 
 
-class ArtSearch(Message):
+class ArtSearch(FormMessage):
     words: Annotated[Line, Field(max_length=200)] = ""
     page: Annotated[int, Field(ge=1)] = 1
 

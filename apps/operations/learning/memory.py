@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.operations.context import AppContext
+from apps.operations.forms import FormMessage
 from apps.operations.one_off import new_run_id, run_once
 from services.learning import autonomy, memory
 from services.learning.recall import recall
@@ -45,7 +46,7 @@ class About(Topic):
     theme: Name = ""
 
 
-class Axiom(About):
+class Axiom(About, FormMessage):
     scope: Scope
     insight: Line
     condition: Line = ""
@@ -53,13 +54,13 @@ class Axiom(About):
     words: Line = ""
 
 
-class Said(Message):
+class Said(FormMessage):
     """A search, or a reason."""
 
     text: Line = ""
 
 
-class EpisodeSearch(EpisodeFilter):
+class EpisodeSearch(EpisodeFilter, FormMessage):
     page: Annotated[int, Field(ge=1)] = 1
 
 

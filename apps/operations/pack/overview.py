@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.operations.context import AppContext
+from apps.operations.forms import FormMessage
 from db.database import Transaction
 from services.catalogue.index import update_index
 from shopforge.catalogue.words import search_terms
-from shopforge.messages.base import Message
 from shopforge.messages.pack.batches import Batch, Cover, ListingStatus, PackCard, PackFilter
 from shopforge.messages.pack.pack import PackState
 from shopforge.messages.text import Line
@@ -18,7 +18,7 @@ from shopforge.messages.text import Line
 PAGE_SIZE = 30
 
 
-class PackSearch(Message):
+class PackSearch(FormMessage):
     words: Annotated[Line, Field(max_length=200)] = ""
     state: PackState | None = None
     listing: ListingStatus | None = None
