@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import get_args
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from apps.cli import main as cli
+from apps.cli.help import usage_of
 from shopforge.imaging.sizes import LADDERS
 from shopforge.listing.size_names import printable_sizes
 from shopforge.listing.template import PLACEHOLDERS
@@ -81,8 +82,8 @@ def regenerated(page: str) -> str:
 
 
 def _entry(name: str, command: TyperCommand) -> str:
-    arguments = [each for each in command.params if each.param_type_name == "argument"]
-    usage = " ".join([name, *(each.metavar or each.opts[0].upper() for each in arguments)])
+    arguments = [each for each in command.params if isinstance(each, TyperArgument)]
+    usage = " ".join([name, *map(usage_of, arguments)])
     names = (name for each in command.params for name in (*each.opts, *each.secondary_opts))
     options = _code_list(name for name in names if name.startswith("--") and name != "--json")
     summary = " ".join((command.help or "").split())

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def find(
     words: Annotated[
         list[str],
-        typer.Argument(metavar="WORD…", help="From a title, artist, file, tag, theme or colour."),
+        typer.Argument(metavar="WORD", help="From a title, artist, file, tag, theme or colour."),
     ],
     as_json: JsonFlag = False,
 ) -> None:

@@ -18,10 +18,14 @@ LOOPBACK_OF = {
 
 def dashboard(
     host: Annotated[
-        str, typer.Option(help="With your own servers: the address to listen on.")
+        str,
+        typer.Option(metavar="ADDRESS", help="With your own servers: the address to listen on."),
     ] = "127.0.0.1",
     port: Annotated[
-        int, typer.Option(min=1, max=65535, help="With your own servers: the port to listen on.")
+        int,
+        typer.Option(
+            min=1, max=65535, metavar="N", help="With your own servers: the port to listen on."
+        ),
     ] = USUAL_PORT,
     as_json: JsonFlag = False,
 ) -> None:

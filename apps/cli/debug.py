@@ -9,7 +9,7 @@ import typer
 from apps.cli.output import JsonFlag, show, show_json
 from apps.cli.shared import PackId, with_context
 
-OfPins = Annotated[bool, typer.Option("--pins", help="Use the workflow of the pack's pins.")]
+OfPins = Annotated[bool, typer.Option("--pins", help="Use the history of the pack's pins.")]
 
 
 def history(
@@ -49,7 +49,7 @@ def replay(
     of_pins: OfPins = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Check that today's workflow code can carry on from a history. Nothing is changed."""
+    """Check that this version of ShopForge can carry on from a history. Nothing is changed."""
     import asyncio
 
     from apps.operations import histories
@@ -76,7 +76,7 @@ def replay(
 
 
 def worker() -> None:
-    """Run workflows and activities in the foreground."""
+    """Run a worker, which does the packs' work, in this terminal."""
     from apps.worker.serve import serve
 
     serve()

@@ -4,8 +4,6 @@ import os
 import sys
 from collections.abc import Callable
 
-import typer
-
 from apps.cli.catalogue import delete, find, ideas
 from apps.cli.connect import connect
 from apps.cli.dashboard import dashboard
@@ -13,6 +11,7 @@ from apps.cli.data import backup, clean, restore, take_over
 from apps.cli.debug import history, replay, worker
 from apps.cli.etsy.audit import audit
 from apps.cli.etsy.send import send
+from apps.cli.help import Commands
 from apps.cli.learning.experiments import experiments
 from apps.cli.learning.memory import memory
 from apps.cli.learning.report import report
@@ -37,12 +36,8 @@ from apps.cli.stack import doctor, down, up
 from apps.collector import collecting_rarely
 from shopforge.errors import ShopForgeError, UnusableInputError
 
-app = typer.Typer(
-    name="shopforge",
-    help="Turn art into Etsy listings of printable wall art. You approve; nothing is published.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+app = Commands(
+    "Turn art into Etsy listings of printable wall art. You approve; nothing is published."
 )
 
 PANELS: dict[str, tuple[Callable[..., None], ...]] = {

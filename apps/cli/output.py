@@ -66,8 +66,14 @@ def gate_json(answer: "GateAnswer") -> dict[str, str]:
     }
 
 
+def verdict_in_words(verdict: str) -> str:
+    return verdict.replace("_", " ")
+
+
 def show_gate(answer: "GateAnswer") -> None:
-    verdict = typer.style(f"{answer.verdict:<7}", fg=VERDICT_COLOURS[answer.verdict])
+    verdict = typer.style(
+        f"{verdict_in_words(answer.verdict):<7}", fg=VERDICT_COLOURS[answer.verdict]
+    )
     finding = f"{answer.name.label_and_code}, {answer.subject}: {answer.detail}"
     typer.echo(f"  {verdict} {_printable(finding)}")
 

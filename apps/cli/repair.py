@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 def repair(
     copies: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[FILE]…", help="Files, folders or backups to take lost files from."
-        ),
+        typer.Argument(metavar="FILE", help="Files, folders or backups to take lost files from."),
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:

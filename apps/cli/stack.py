@@ -22,7 +22,7 @@ def up(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Start Temporal, Postgres, a worker and the dashboard in the background."""
+    """Start ShopForge's local servers and its dashboard, in the background."""
     import asyncio
 
     from apps.stack.addresses import addresses_of
@@ -53,17 +53,19 @@ def up(
     if as_json:
         show_json(asdict(addresses))
         return
-    show(f"Shop         {home.root}")
-    for label, address in (
+    lines = (
+        ("Shop", home.root),
         ("Dashboard", addresses.dashboard),
         ("Storefront", addresses.storefront),
+    )
+    details = (
+        ("Logs", endpoints.pids and home.logs),
         ("Temporal", addresses.temporal),
         ("Temporal UI", addresses.temporal_ui),
-    ):
-        if address:
-            show(f"{label:<12} {address}")
-    if endpoints.pids:
-        show(f"Logs         {home.logs}")
+    )
+    show("\n".join(f"{label:<12} {place}" for label, place in lines if place))
+    show("\nOnly for troubleshooting:")
+    show("\n".join(f"  {label:<12} {place}" for label, place in details if place))
 
 
 def _set_start_at_login(home: "Home", is_wanted: bool, *, is_local: bool) -> None:
@@ -80,7 +82,7 @@ def _set_start_at_login(home: "Home", is_wanted: bool, *, is_local: bool) -> Non
 
 
 def down() -> None:
-    """Stop the local servers and the worker. Packs carry on at the next start."""
+    """Stop the local servers. Packs carry on at the next start."""
     from apps.stack.control import stop
     from shopforge.home import Home
 

@@ -8,6 +8,7 @@ from apps.cli.invocation import command_name
 from apps.dashboard.charts import Scale
 from apps.dashboard.controls import in_page_words, prose
 from apps.dashboard.files import file_link, full_pixels_link, thumbnail_link
+from apps.operations import labels
 from shopforge.listing.wording import counted, series
 from shopforge.messages.money import money
 from shopforge.messages.pack.attributes import ATTRIBUTES
@@ -33,7 +34,7 @@ def ago(moment: datetime) -> str:
 
 
 def words(name: str) -> str:
-    """A state's or a scope's name, as a label."""
+    """A state's name, as a label."""
     return name.replace("_", " ").capitalize()
 
 
@@ -46,6 +47,7 @@ _templates = Environment(
 )
 _templates.globals.update(
     command_name=command_name,
+    labels=labels,
     scale_of=Scale.over,
     kind_options=KIND_OPTIONS,
     attribute_offers=ATTRIBUTES,

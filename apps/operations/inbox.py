@@ -78,4 +78,4 @@ async def _followed(context: AppContext, running: Running) -> Running:
         health = await health_of(context, running.listed.pack.id)
         return replace(running, progress=await progress_of(context, health))
     except OutageError:
-        return replace(running, progress=Progress(step="Waiting for Temporal"))
+        return replace(running, progress=Progress(step="Waiting for the local servers"))

@@ -187,10 +187,7 @@ def _start_afresh(home: Home, request: Request, say: Callable[[str], None]) -> S
     except ShopForgeError:
         _end_everything(home)
         raise
-    say(
-        "Started Temporal, Postgres, a worker and the dashboard in the background. "
-        f"`{command_name()} down` stops them."
-    )
+    say(f"Started the local servers in the background. `{command_name()} down` stops them.")
     return state
 
 

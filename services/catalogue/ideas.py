@@ -45,13 +45,13 @@ async def _dormant(reading: Transaction, sales: Sales) -> dict[IdeaSource, str]:
     dormant = {}
     if not sales:
         dormant[IdeaSource.BEST_SELLERS] = (
-            "Best sellers are dormant until a pack has a sale in the last year. Tie each pack to "
-            "its listing, and run " + Remedy.SYNC() + "."
+            "Ideas from your best sellers need a sale in the last year. Tie each pack to its "
+            "listing, and run " + Remedy.SYNC() + "."
         )
     if not await reading.catalogue.has_two_singles():
-        dormant[IdeaSource.SETS] = "Sets are dormant until you have approved two single listings."
+        dormant[IdeaSource.SETS] = "Ideas for sets need two approved single listings."
     if not await reading.catalogue.has_art():
-        dormant[IdeaSource.TV] = "Art for a TV is dormant until you have approved a listing."
+        dormant[IdeaSource.TV] = "Ideas for a TV need an approved listing."
     return dormant
 
 

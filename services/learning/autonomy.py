@@ -63,7 +63,7 @@ async def approve_automatically(
     trust = await trust_in(transaction, Reviewed.PLAN, REVIEWS)
     if not trust.acts_alone or await _why_owner_decides(transaction, pack, review.proposal, trust):
         return False
-    detail = f"Approved the plan of {pack.id} automatically, revision {review.revision}."
+    detail = f"Approved the plan of {pack.id} automatically."
     await transaction.autonomy.record(
         Entry(capability=Reviewed.PLAN, key=pack.id, mark=Mark.AUTOMATIC, detail=detail)
     )
@@ -196,4 +196,4 @@ def _recommendation(proposal: Proposal, streak: int) -> str:
     if proposal.to_look_at:
         return "Recommended: look at the artworks that no judge has seen, then approve."
     record = f", and you approved the last {streak} unchanged" if streak > 1 else ""
-    return f"Recommended: approve it as it is. No gate has flagged it{record}."
+    return f"Recommended: approve it as it is. No check has flagged it{record}."

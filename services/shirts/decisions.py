@@ -48,7 +48,7 @@ async def approve(
     design = await _locked(transaction, number)
     if revision is not None and revision != design.revision:
         raise UnusableInputError(
-            f"Design {number} is not at the revision that you named, so nothing was approved. "
+            f"Design {number} is not the version that you named, so nothing was approved. "
             "Look at it again with " + Remedy.SHOW_DESIGN(number) + "."
         )
     if design.state in (DesignState.APPROVED, DesignState.ON_SALE):

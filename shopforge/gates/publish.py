@@ -27,7 +27,7 @@ def check_approval(review: Review, approved_revision: str) -> GateAnswer:
     proposal = review.proposal
     faults = list(_faults_of_kit(proposal))
     if approved_revision != review.revision:
-        faults.append(f"revision {review.revision} is not the one that you approved")
+        faults.append("this version is not the one that you approved")
     if blocking := sorted({answer.name.label_and_code for answer in proposal.open_blocks}):
         faults.append(f"it is still blocked by {' and '.join(blocking)}")
     if not proposal.kit or not _files_are_valid(proposal):
@@ -36,7 +36,7 @@ def check_approval(review: Review, approved_revision: str) -> GateAnswer:
         faults.append(f"the review did not ask you to look at artwork {unlisted[0]}")
     if faults:
         return _blocked(faults)
-    return _answer(Verdict.PASS, f"You approved revision {review.revision}, and nothing blocks it.")
+    return _answer(Verdict.PASS, "You approved this version, and nothing blocks it.")
 
 
 def _faults_of_kit(proposal: Proposal) -> Iterator[str]:

@@ -102,7 +102,7 @@ def check_pass_rate(passed: int, judged: int, wanted: int, settings: GateSetting
     return Gate.PACK_PASS_RATE.answer(
         "pack",
         Verdict.FLAG if is_low or passed < wanted else Verdict.PASS,
-        f"{passed} of {judged} artworks passed their gates, and {wanted} were wanted.",
+        f"{passed} of {judged} artworks passed their checks, and {wanted} were wanted.",
         "Redo some with new prompts, or sell fewer." if passed < wanted else "",
     )
 

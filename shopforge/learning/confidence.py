@@ -29,7 +29,7 @@ def confidence_by_scope(rules: Sequence[Rule]) -> Confidence:
     scopes = tuple(_scope_confidence(scope, by_scope[scope]) for scope in sorted(by_scope))
     if any(scope.tested for scope in scopes):
         return Confidence(scopes=scopes)
-    return Confidence(awaits="a rule with evidence, which consolidation finds after a pack")
+    return Confidence(awaits="a pack that counts for or against a rule")
 
 
 def stale_among(rules: Sequence[Rule], now: datetime) -> Staleness:

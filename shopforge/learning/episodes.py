@@ -107,6 +107,7 @@ def outranked_rounds(earlier: Iterable[Episode], decided: Sequence[Episode]) -> 
 
 
 def _of_finding(pack: Pack, answer: GateAnswer) -> Episode:
+    did = "blocked" if answer.verdict is Verdict.BLOCK else "flagged"
     return episode_of(
         pack,
         EpisodeType.QA,
@@ -115,7 +116,7 @@ def _of_finding(pack: Pack, answer: GateAnswer) -> Episode:
         answer.model_dump(mode="json"),
         scope=scope_of_gate(pack, answer.name),
         valence=Valence.NEUTRAL if answer.name in _RECORDED_ELSEWHERE else Valence.BAD,
-        summary=f"{answer.name} answered {answer.verdict} on {answer.subject}: {answer.reason}",
+        summary=f"{answer.name.label_and_code} {did} {answer.subject}: {answer.reason}",
         confidence=MODEL_CONFIDENCE if answer.name is Gate.PACK_COHESION else 1,
     )
 
@@ -124,7 +125,7 @@ def of_decision(pack: Pack, signal_id: str, decision: Decision, result: Decision
     """Records a decision as it was sent. `owner_episodes.py` records what it teaches."""
     said = decision.model_dump(mode="json", exclude_defaults=True, exclude={"ticket"})
     outcome = {**said, "outcome": result.outcome}
-    summary = f"The owner sent `{decision.signal}`. {result.detail}"
+    summary = f"The owner chose to {decision.signal}. {result.detail}"
     return episode_of(
         pack, EpisodeType.DECISION, decision.signal, signal_id, outcome, summary=summary
     )

@@ -18,7 +18,7 @@ from shopforge.messages.settings import Settings
 from shopforge.remedies import ProseField
 from shopforge.shirts.profit import MONTH, Margin, margin_at, price_for, thinnest_margin
 from shopforge.shirts.questions import NamedPrice, design_named_in, prices_named_in
-from shopforge.shirts.situation import DORMANT, Situation, describe
+from shopforge.shirts.situation import Situation, describe
 
 NOTES_FOUND = 3
 # A heading or keyword counts as this many words of the text.
@@ -95,7 +95,7 @@ def search_notes(question: str) -> tuple[TopicNote, ...]:
 
 def _best_sellers(s: Situation) -> Iterator[str]:
     if not s.sales:
-        yield f"Best sellers: {DORMANT}."
+        yield "Best sellers: none, as nothing has sold yet."
         return
     sold = s.sold_within(MONTH)
     for product in sorted(s.products, key=lambda each: -sold[each.slug])[:DESIGNS_SHOWN]:

@@ -69,7 +69,7 @@ def _owner_requests(s: Situation) -> Iterator[OperatorProposal]:
             reason = f"{rejection.reasons[0]} Run " + Remedy.REJECT_DESIGN(product.design) + "."
             yield _request("ip_signoff", f"Take design {product.design} down", reason, 95)
     if s.missing_keys:
-        reason = "Designs need Anthropic to pass the IP gate, and Printful to go on sale."
+        reason = "Designs need Claude to pass the rights check, and Printful to go on sale."
         yield _request("account", f"Put {series(s.missing_keys)} in " + Remedy.KEYS(), reason, 80)
     if not s.settings.storefront.address:
         reason = "Buyers need one. Set " + Remedy.STORE_ADDRESS() + "."
@@ -112,7 +112,7 @@ def _why_no_drop(s: Situation) -> str | None:
     if s.is_parked:
         return "You have parked drops."
     if "ANTHROPIC_API_KEY" in s.missing_keys:
-        return "With no ANTHROPIC_API_KEY, nothing could pass the IP gate."
+        return "With no ANTHROPIC_API_KEY, nothing could pass the rights check."
     if s.queued:
         return f"The queue still holds {counted(s.queued, 'design')}."
     if any(

@@ -10,7 +10,7 @@ from shopforge.shirts.walls import Mode
 
 _DESIGN_STATUSES = {
     DesignState.PROPOSED: "being screened",
-    DesignState.BLOCKED: "blocked by the IP gate",
+    DesignState.BLOCKED: "blocked by the rights check",
     DesignState.SCREENED: "being drawn",
     DesignState.WAITING: "waiting for you",
     DesignState.REJECTED: "rejected",

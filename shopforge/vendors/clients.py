@@ -84,5 +84,7 @@ class Clients:
         name = f"{vendor.name}_API_KEY"
         key = header_value(self.environment, name)
         if not key:
-            raise SetupError(f"The worker has no {name}.", "Put it in " + Remedy.KEYS() + ".")
+            raise SetupError(
+                f"There is no {vendor} key ({name}).", "Put it in " + Remedy.KEYS() + "."
+            )
         return key

@@ -68,7 +68,7 @@ def click(web, path, label, **typed):
 def wait_for_stage(page, stage, sequence=None):
     """No test reloads for this: the page has to get there by itself."""
     if sequence:
-        expect(page.locator(".heading .lead")).to_contain_text(f"revision {sequence}-")
+        expect(page.locator(".heading .lead")).to_contain_text(re.compile(rf"version {sequence}\b"))
     expect(page.locator(".heading .eyebrow")).to_have_text(stage)
     page.wait_for_load_state()
 

@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.shared import validated, with_context
 
 if TYPE_CHECKING:
     from shopforge.messages.learning.experiments import Experiment, ExperimentResult
 
-experiments = typer.Typer(help="Compare variants across listings.", no_args_is_help=True)
+experiments = Commands("Compare variants across listings.")
 
 FactorName = Literal["hero", "title", "price"]
 ExperimentId = Annotated[int, typer.Argument(metavar="ID", help="As `experiments list` shows it.")]
@@ -55,7 +56,7 @@ def start(
     variants: Annotated[
         list[str],
         typer.Argument(
-            metavar="VARIANT...",
+            metavar="VARIANT",
             help="Two to four scenes; patterns such as '{subject} Prints, Set of {count}'; or "
             "prices such as 7.50 or 125%.",
         ),
@@ -73,7 +74,7 @@ def start(
 
 @experiments.command()
 def design(
-    wish: Annotated[str, typer.Argument(metavar="[QUESTION]", help="What to find out.")] = "",
+    wish: Annotated[str, typer.Argument(metavar="QUESTION", help="What to find out.")] = "",
     factor: Annotated[FactorName | None, typer.Option(help="What to vary.")] = None,
     as_json: JsonFlag = False,
 ) -> None:

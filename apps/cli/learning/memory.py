@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.learning.spot_check import spot_check
 from apps.cli.learning.trials import trials
 from apps.cli.output import JsonFlag, say, show, show_json, show_result
 from apps.cli.shared import validated, with_context
 from shopforge.errors import UnusableInputError
 
-memory = typer.Typer(help="What the shop has learned.", no_args_is_help=True)
+memory = Commands("What the shop has learned.")
 
 # Spelt out, since importing the messages would slow every `--help`.
 ScopeName = Literal[
@@ -28,6 +29,11 @@ ScopeName = Literal[
     "consolidation",
 ]
 ProductName = Literal["wall_art", "shirts"]
+SCOPES_HELP = (
+    "planning, prompting (image prompts), compositor (photos), copy (listing text), compliance "
+    "(policies and rights), pricing, seasonal, marketing, operations (running the shop) and "
+    "consolidation (learning)"
+)
 RuleId = Annotated[int, typer.Argument(metavar="RULE", help="Its number in `memory list`.")]
 ProductOption = Annotated[ProductName | None, typer.Option(help="Prints, or the shirt store.")]
 Limit = Annotated[int, typer.Option(min=1, max=10_000, metavar="N", help="How many episodes.")]
@@ -36,7 +42,10 @@ Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the record."
 
 @memory.command("list")
 def list_memory(
-    scope: Annotated[ScopeName | None, typer.Option(help="Only the rules of this scope.")] = None,
+    scope: Annotated[
+        ScopeName | None,
+        typer.Option(metavar="PART", help=f"Only the rules about one of {SCOPES_HELP}."),
+    ] = None,
     product: ProductOption = None,
     retired: Annotated[bool, typer.Option("--all", help="Include retired ones.")] = False,
     as_json: JsonFlag = False,
@@ -75,9 +84,7 @@ def episodes(
 
 @memory.command()
 def search(
-    words: Annotated[
-        list[str], typer.Argument(metavar="WORD...", help="Words that must all occur.")
-    ],
+    words: Annotated[list[str], typer.Argument(metavar="WORD", help="Words that must all occur.")],
     limit: Limit = 20,
     as_json: JsonFlag = False,
 ) -> None:
@@ -119,7 +126,9 @@ def recall(
 @memory.command()
 def add(
     insight: Annotated[str, typer.Argument(help="What to do, in a sentence.")],
-    scope: Annotated[ScopeName, typer.Option(help="The part of the work that it applies to.")],
+    scope: Annotated[
+        ScopeName, typer.Option(metavar="PART", help=f"What it is about: one of {SCOPES_HELP}.")
+    ],
     when: Annotated[str, typer.Option(metavar="TEXT", help="When it applies.")] = "",
     words: Annotated[
         str,
@@ -130,7 +139,7 @@ def add(
     product: ProductOption = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Add a rule of your own. Its confidence starts at 0.5, and follows the evidence."""
+    """Add a rule of your own. Later packs count for or against it."""
     from apps.cli.learning.memory_report import of_rule
     from apps.operations.learning.memory import Axiom, add_rule
 
@@ -183,7 +192,7 @@ def consolidate(as_json: JsonFlag = False) -> None:
     from apps.cli.learning.memory_report import of_consolidation
     from apps.operations.learning.memory import consolidate_now
 
-    say("Consolidating…")
+    say("Reading the new episodes…")
     report = with_context(consolidate_now)
     show_result(report, of_consolidation(report), as_json)
     if report.failures:

@@ -4,24 +4,26 @@ from collections.abc import Iterator, Sequence
 
 from apps.cli.invocation import command_name
 from apps.cli.output import local_time
+from apps.operations.labels import RULE_ORIGINS, SCOPES
 from apps.operations.learning.memory import ALWAYS, Explanation, Holdings, MemoryOverview
 from shopforge.listing.wording import counted, series
 from shopforge.messages.learning.consolidation import Consolidation, ConsolidationState
 from shopforge.messages.learning.episodes import ProductLine, StoredEpisode
 from shopforge.messages.learning.memory import (
+    Readiness,
     Recalled,
     Rule,
-    RuleOrigin,
     Template,
     TemplateState,
     Topic,
 )
 
 EVIDENCE_SHOWN = 15
-_ORIGINS = {
-    RuleOrigin.SHIPPED: "shipped axiom",
-    RuleOrigin.OWNER: "your axiom",
-    RuleOrigin.LEARNED: "learned",
+_READINESS = {
+    Readiness.TEMPLATE_READY: "A template fits this theme.",
+    Readiness.RULES_AVAILABLE: "The shop has learned rules that fit this theme.",
+    Readiness.EPISODES_ONLY: "The shop has episodes on this theme, but no rule with evidence.",
+    Readiness.NO_DATA: "The shop has learned nothing about this theme yet.",
 }
 
 
@@ -29,11 +31,11 @@ def of_overview(overview: MemoryOverview) -> Iterator[str]:
     yield from _rules(overview.rules)
     yield from _section("Templates", [of_template_briefly(each) for each in overview.templates])
     yield (
-        f"{counted(overview.episodes, 'episode')}: {overview.episodes_waiting} to consolidate, "
+        f"{counted(overview.episodes, 'episode')}: {overview.episodes_waiting} not yet read, "
         f"{overview.episodes_archived} archived."
     )
     if overview.last_consolidation and overview.last_consolidated_at:
-        yield f"Last consolidated {local_time(overview.last_consolidated_at)}."
+        yield f"Last read {local_time(overview.last_consolidated_at)}."
         yield from (f"Failed: {cause}" for cause in overview.last_consolidation.failures)
 
 
@@ -47,7 +49,12 @@ def of_search(found: Holdings) -> Iterator[str]:
 
 def of_rule(rule: Rule) -> Iterator[str]:
     evidence = f"{rule.supporting} for, {rule.contradicting} against"
-    facts = [rule.scope, *_reach(rule), _ORIGINS[rule.origin], rule.state.replace("_", " ")]
+    facts = [
+        SCOPES[rule.scope],
+        *_reach(rule),
+        RULE_ORIGINS[rule.origin],
+        rule.state.replace("_", " "),
+    ]
     yield f"{rule.id:>4}  {rule.confidence:.2f} ({evidence})  {', '.join(facts)}"
     if rule.insight != rule.words or rule.condition != ALWAYS:
         yield f"      {rule.condition.rstrip('.:')}: {rule.insight}"
@@ -69,7 +76,7 @@ def of_explanation(explained: Explanation) -> Iterator[str]:
     if edit := explained.skill_edit:
         yield f"Skill edit {edit.id}, to {edit.skill}: {edit.state.replace('_', ' ')}"
     yield f"Since: {rule.created_at.astimezone():%Y-%m-%d}"
-    yield f"Recalled by: {series(explained.recalled_by, 5) or 'nothing yet'}"
+    yield f"Used by: {series(explained.recalled_by, 5) or 'nothing yet'}"
     for heading, episodes in (("For", explained.supporting), ("Against", explained.contradicting)):
         if episodes:
             yield from ("", heading, *map(of_episode, episodes[:EVIDENCE_SHOWN]))
@@ -120,13 +127,13 @@ def of_recalled(recalled: Recalled) -> Iterator[str]:
     yield from _rules(recalled.rules)
     yield from _section("Episodes", [f"  {each.summary}" for each in recalled.episodes])
     yield from _section("Subjects already made", [f"  {each}" for each in recalled.subjects_made])
-    yield f"Readiness: {recalled.readiness}"
+    yield _READINESS[recalled.readiness]
 
 
 def of_consolidation(report: Consolidation) -> Iterator[str]:
     if report.state is ConsolidationState.DONE:
         yield (
-            f"Read {counted(report.episodes, 'episode')} in {counted(report.clusters, 'cluster')}, "
+            f"Read {counted(report.episodes, 'episode')} in {counted(report.clusters, 'group')}, "
             f"and made {counted(report.links, 'link')} to rules."
         )
     elif report.state is not ConsolidationState.FAILED:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from apps.cli.output import local_time, show
+from apps.operations.labels import REVIEW_LEVELS, SCOPES
 from shopforge.learning.progress import FEWEST_TO_RANK
 from shopforge.listing.wording import counted
 from shopforge.messages.learning.autonomy import Trust
@@ -45,11 +46,11 @@ def show_report(report: ShopReport) -> None:
         _section("Since last time", ["This is the first report."])
     _part("Improvement by style", report.improvement, _improvement)
     _part("Cost per kept artwork", report.cost, _cost)
-    _part("Confidence by scope", report.confidence, _confidence)
+    _part("Confidence in the rules", report.confidence, _confidence)
     _part("Stale rules", report.stale_rules, _stale)
     _part("Autonomy", report.autonomy, _autonomy)
     _part("The judge against you", report.judge, _judge)
-    _part("Personas against sales", report.personas, _personas)
+    _part("The buyer panel against sales", report.personas, _personas)
     _part("Claude's narrative", report.narrative, _narrative)
 
 
@@ -61,7 +62,7 @@ def _section(heading: str, lines: Iterable[str]) -> None:
 
 
 def _part(heading: str, part: Shown, lines_of: Callable[[Shown], Iterable[str]]) -> None:
-    _section(heading, [f"dormant: it awaits {part.awaits}."] if part.awaits else lines_of(part))
+    _section(heading, [f"Nothing yet. It needs {part.awaits}."] if part.awaits else lines_of(part))
 
 
 def _improvement(part: Improvement) -> Iterator[str]:
@@ -69,7 +70,7 @@ def _improvement(part: Improvement) -> Iterator[str]:
         redos = sum(pack.redos for pack in curve.packs)
         yield f"{curve.style}: {counted(len(curve.packs), 'pack')}, {counted(redos, 'redo')}"
         if scores := [pack.score for pack in curve.packs if pack.score is not None]:
-            yield f"  first takes' score  {_course(scores, curve.score)}"
+            yield f"  first tries' score  {_course(scores, curve.score)}"
         images = [pack.images_per_kept for pack in curve.packs]
         yield f"  images per kept     {_course(images, curve.images_per_kept)}"
 
@@ -97,24 +98,27 @@ def _course(values: Sequence[float], trend: Trend | None, form: str = "{:.2f}") 
 
 
 def _confidence(part: Confidence) -> Iterator[str]:
-    width = max(len(scope.scope) for scope in part.scopes)
+    width = max(len(SCOPES[scope.scope]) for scope in part.scopes)
     for scope in part.scopes:
         mean = "   -" if scope.confidence is None else f"{scope.confidence:.2f}"
         counts = ((scope.on_trial, "on trial"), (scope.proven, "proven"))
         trials = "".join(f", {count} {state}" for count, state in counts if count)
         tested = f"{scope.tested} of {counted(scope.rules, 'rule')} with evidence"
-        yield f"{scope.scope:<{width}}  {mean}  {tested}{trials}"
+        yield f"{SCOPES[scope.scope]:<{width}}  {mean}  {tested}{trials}"
 
 
 def _stale(part: Staleness) -> list[str]:
-    lines = [f"Rule {rule.id} ({rule.scope}): {rule.insight} {rule.why}" for rule in part.rules]
+    lines = [
+        f"Rule {rule.id} ({SCOPES[rule.scope]}): {rule.insight} {rule.why}" for rule in part.rules
+    ]
     return [*_first(lines), "`shopforge memory retire N` retires one."] if lines else ["None."]
 
 
 def _autonomy(part: AutonomyStatus) -> Iterator[str]:
     width = max(len(kind.capability) for kind in part.kinds)
     for kind in part.kinds:
-        yield f"{kind.capability.replace('_', ' '):<{width}}  {kind.level:<13}  {_record(kind)}"
+        name, level = kind.capability.replace("_", " "), REVIEW_LEVELS[kind.level]
+        yield f"{name:<{width}}  {level:<13}  {_record(kind)}"
     for entry in part.automatic:
         yield f"{entry.at.astimezone():%d %b}: {entry.detail}" if entry.at else entry.detail
 
@@ -126,7 +130,7 @@ def _record(kind: Trust) -> str:
     if kind.automatic:
         said.append(f"{kind.automatic} automatic")
     if kind.to_next:
-        said.append(f"{kind.to_next} more to climb")
+        said.append(f"{kind.to_next} more in a row to move up")
     if kind.ceiling != "auto_approved":
         said.append("never automatic")
     return ", ".join(said)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.shared import validated, with_context
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from shopforge.messages.learning.skill_edits import SkillEdit
     from shopforge.messages.learning.skill_tests import CaseResult
 
-skills = typer.Typer(help="What each model is told, and edits to it.", no_args_is_help=True)
+skills = Commands("What each model is told, and edits to it.")
 
 EditId = Annotated[int, typer.Argument(metavar="EDIT", help="The edit's number.")]
 SkillName = Annotated[str, typer.Argument(metavar="SKILL", help="As `skills list` names it.")]
@@ -64,7 +65,7 @@ def edits(
 
 @skills.command()
 def search(
-    words: Annotated[list[str], typer.Argument(help="Words that must all occur.")],
+    words: Annotated[list[str], typer.Argument(metavar="WORD", help="Words that must all occur.")],
     as_json: JsonFlag = False,
 ) -> None:
     """Find words in the skills and their edits."""
@@ -156,7 +157,9 @@ def add(
 @skills.command()
 def approve(
     edit_id: EditId,
-    text: Annotated[str | None, typer.Option(help="Apply it in your own words instead.")] = None,
+    text: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Apply it in your own words instead.")
+    ] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Apply an edit that waits, or one that you had rejected or rolled back."""
@@ -202,7 +205,7 @@ def evolve(as_json: JsonFlag = False) -> None:
 @skills.command()
 def test(
     name: Annotated[
-        str | None, typer.Argument(metavar="[SKILL]", help="One skill. Without it, all of them.")
+        str | None, typer.Argument(metavar="SKILL", help="One skill. Without it, all of them.")
     ] = None,
     budget: Annotated[
         str | None, typer.Option(metavar="USD", help="The most to spend. $2 if unset.")

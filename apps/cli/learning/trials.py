@@ -35,7 +35,7 @@ def trials(
     if found:
         show("Each lift is with the rule less without it, and its 95% bounds.")
     else:
-        show("No prompt rule is on trial. They come from consolidation, or from `memory add`.")
+        show("No prompt rule is on trial. They come from your packs, or from `memory add`.")
 
 
 def _reveal(pack_id: str, as_json: bool) -> None:

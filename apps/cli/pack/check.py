@@ -21,7 +21,7 @@ AT_ONCE = 2
 
 def check(
     images: Annotated[
-        list[Path], typer.Argument(metavar="IMAGE...", help="Images, or folders of them.")
+        list[Path], typer.Argument(metavar="IMAGE", help="Images, or folders of them.")
     ],
     crops: Annotated[
         Path | None,

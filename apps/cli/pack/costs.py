@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def costs(
     pack_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, all of them.")
+        str | None, typer.Argument(metavar="ID", help="One pack. Without it, all of them.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 
 Revision = Annotated[
-    str | None, text_option("R", "Go ahead only if the pack is still at this revision.")
+    str | None,
+    text_option("CODE", "Go ahead only if it is unchanged since `status` gave this code."),
 ]
 Drop = Annotated[list[str] | None, text_option("N,N", "Leave these artworks out.")]
 Redo = Annotated[
@@ -47,7 +48,8 @@ def approve(
     drop: Drop = None,
     redo: Redo = None,
     waive: Annotated[
-        list[str] | None, text_option("GATE", "Overrule a failed check, by its code. Needs --note.")
+        list[str] | None,
+        text_option("CHECK", "Overrule a check, by the code beside its name. Needs --note."),
     ] = None,
     note: Note = None,
     dry_run: DryRun = False,
@@ -144,7 +146,7 @@ def edit(
     ] = None,
     upscaler: Annotated[
         Path | None,
-        text_option("FILE", "A Real-ESRGAN ONNX model. Alone, it upscales all the art."),
+        text_option("FILE", "A Real-ESRGAN model file. Alone, it upscales all the art."),
     ] = None,
     budget: Budget = None,
     economy: Annotated[

@@ -11,13 +11,14 @@ from shopforge.messages.pack.pack import PackState
 
 def headline(pack: PackRow) -> str:
     if pack.review:
-        return waiting_at(pack.review, pack.revision, is_correcting=pack.is_correcting)
+        return waiting_at(pack.review, is_correcting=pack.is_correcting)
     return state_in_words(pack.state, pack.link_state)
 
 
-def waiting_at(review: str, revision: str | None, *, is_correcting: bool) -> str:
-    of = " of a correction" if is_correcting else ""
-    return f"waiting at the {review} review{of}, revision {revision}"
+def waiting_at(review: str, *, is_correcting: bool) -> str:
+    if review == "blocked":
+        return "blocked, in a correction" if is_correcting else "blocked"
+    return f"waiting at the {review} review{' of a correction' if is_correcting else ''}"
 
 
 def state_in_words(state: PackState, link: LinkState | None) -> str:

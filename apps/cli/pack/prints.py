@@ -25,7 +25,7 @@ class FitChoice(StrEnum):
 
 def prints(
     images: Annotated[
-        list[Path] | None, typer.Argument(help="Image files, or folders of them.")
+        list[Path] | None, typer.Argument(metavar="IMAGE", help="Image files, or folders of them.")
     ] = None,
     out: Annotated[
         Path | None,
@@ -55,7 +55,8 @@ def prints(
         str | None, typer.Option(metavar="L,T,R,B", help=f"A scan's edge: {TRIM_HELP}.")
     ] = None,
     ratio: Annotated[
-        list[str] | None, typer.Option(help=f"Only these, of {RATIOS_HELP}. Repeat, or use commas.")
+        list[str] | None,
+        typer.Option(metavar="R,R", help=f"Only these, of {RATIOS_HELP}. Repeat, or use commas."),
     ] = None,
     upscaler: Annotated[
         Path | None,

@@ -15,7 +15,14 @@ from apps.cli.etsy.report import (
     show_link,
 )
 from apps.cli.invocation import command_name
-from apps.cli.output import describe_progress, gate_json, show, show_gate, show_json
+from apps.cli.output import (
+    describe_progress,
+    gate_json,
+    show,
+    show_gate,
+    show_json,
+    verdict_in_words,
+)
 from apps.cli.pack.pack_list import state_in_words, waiting_at
 from apps.cli.repair import use_json
 from apps.operations.context import AppContext
@@ -24,6 +31,7 @@ from shopforge.gates.panel import mean_score
 from shopforge.messages.gates import GateAnswer, Verdict
 from shopforge.messages.money import money
 from shopforge.messages.pack.attributes import ATTRIBUTES
+from shopforge.messages.pack.batches import ListingStatus
 from shopforge.messages.pack.pack import ArtSource, PackState
 from shopforge.messages.pack.reviews import Kit, Proposal, Review, ReviewKind
 
@@ -98,7 +106,7 @@ def pack_json(status: PackStatus) -> dict[str, object]:
 
 def _headline(status: PackStatus) -> str:
     if review := status.open_review:
-        return waiting_at(review.kind, review.revision, is_correcting=status.is_correcting)
+        return waiting_at(review.kind, is_correcting=status.is_correcting)
     return state_in_words(status.pack.state, status.link_check.state if status.link_check else None)
 
 
@@ -141,9 +149,11 @@ def _show_pack(status: PackStatus) -> None:
         show(f"{'Kit:' if status.proposal.kit else 'Art:':<14}{status.kit_path}")
     if status.listing_status:
         tied = f", as listing {status.listing_id}" if status.listing_id else ""
-        show(f"Listing:      {status.listing_status}{tied}")
-    if status.temporal_link:
-        show(f"Temporal UI:  {status.temporal_link}")
+        is_kit = status.listing_status is ListingStatus.KIT
+        show(f"Listing:      {'not on Etsy yet' if is_kit else status.listing_status}{tied}")
+    if review and review.proposal.hold:
+        # At any other review, the commands below carry it.
+        show(f"Version:      {review.revision}")
     if (
         pack.state is PackState.DONE
         and status.kit_path
@@ -221,14 +231,16 @@ def _show_artworks(proposal: Proposal) -> None:
 
 def _show_gates(answers: Sequence[GateAnswer]) -> None:
     counts = Counter(answer.verdict for answer in answers)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+    tally = ", ".join(
+        f"{counts[verdict]} {verdict_in_words(verdict)}" for verdict in Verdict if counts[verdict]
+    )
     show(f"\nChecks: {tally}", bold=True)
     for verdict in (Verdict.BLOCK, Verdict.FLAG):
         for answer in answers:
             if answer.verdict is verdict:
                 show_gate(answer)
     if not_run := dict.fromkeys(a.name for a in answers if a.verdict is Verdict.NOT_RUN):
-        show(f"  not_run {', '.join(gate.label_and_code for gate in not_run)}")
+        show(f"  not run {', '.join(gate.label_and_code for gate in not_run)}")
 
 
 def _next_commands(status: PackStatus) -> Iterator[str]:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def restyle(
     pack_ids: Annotated[
-        list[str] | None, typer.Argument(metavar="ID…", help="The packs' ids.")
+        list[str] | None, typer.Argument(metavar="ID", help="The packs' ids.")
     ] = None,
     every_pack: Annotated[
         bool, typer.Option("--all", help="Every pack that is not rejected.")

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.output import JsonFlag, say, show, show_json
 from apps.cli.shared import Budget, validated, with_context
 
-scenes = typer.Typer(help="The library of rooms that every new pack may use.", no_args_is_help=True)
+scenes = Commands("The library of rooms that every new pack may use.")
 
 
 @scenes.command()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def status(
     pack_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, all of them.")
+        str | None, typer.Argument(metavar="ID", help="One pack. Without it, all of them.")
     ] = None,
     wait: Annotated[
         bool, typer.Option("--wait", help="Wait until the pack is no longer working.")
@@ -77,5 +77,3 @@ async def _show_shop(context: "AppContext", only: str | None, as_json: bool) -> 
         show(f'No packs yet. Try: {command_name()} start "Terracotta arches" --patterns')
     show(f"\nHome:         {context.home.root}")
     show(f"Dashboard:    {command_name()} dashboard")
-    if context.endpoints.temporal_ui:
-        show(f"Temporal UI:  {context.endpoints.temporal_ui}")

@@ -31,7 +31,7 @@ def _day(name: str, help_text: str) -> typer.models.OptionInfo:
 
 def pins(
     pack_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="One pack. Without it, the calendar.")
+        str | None, typer.Argument(metavar="ID", help="One pack. Without it, the calendar.")
     ] = None,
     listing: Annotated[
         str | None, text_option("URL", "The listing, if you uploaded it by hand.")
@@ -40,7 +40,8 @@ def pins(
     first_day: Annotated[datetime | None, _day("--from", "The first day for picked pins.")] = None,
     last_day: Annotated[datetime | None, _day("--until", "Their last day.")] = None,
     revision: Annotated[
-        str | None, text_option("R", "Go ahead only if the pins are still at this revision.")
+        str | None,
+        text_option("CODE", "Go ahead only if they are unchanged since `pins` gave this code."),
     ] = None,
     redo: Annotated[bool, _flag("--redo", "Draw another set.")] = False,
     reject: Annotated[bool, _flag("--reject", "Close the review with no pin picked.")] = False,
@@ -183,8 +184,6 @@ async def _decide(
     from shopforge.messages.holds import Vendor
     from shopforge.messages.pins.pins import PinExport, PinPick
 
-    if takes_open_review and pin_set.is_in_review:
-        say(f"The open review is pins, revision {pin_set.revision}.")
     if takes_open_review and pin_set.revision:
         decision = decision.but(revision=pin_set.revision)
     exports = isinstance(decision, PinExport) or (isinstance(decision, PinPick) and decision.export)

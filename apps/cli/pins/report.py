@@ -144,7 +144,7 @@ def _show_pins(report: PinsReport) -> None:
         ended = "partly exported" if status.in_state(PinState.EXPORTED) else "not exported yet"
     headline = {
         PinsStage.DRAFTING: "being drawn",
-        PinsStage.IN_REVIEW: f"waiting at the pins review, revision {pin_set.revision}",
+        PinsStage.IN_REVIEW: "waiting for you to pick",
         PinsStage.POSTING: "going out",
         PinsStage.DONE: "stopped" if _trouble(status) else ended,
     }.get(status.stage, status.stage)

@@ -33,7 +33,7 @@ def design_json(shown: DesignDetails, files: dict[str, Path]) -> dict[str, objec
 
 def show_line(shown: DesignDetails) -> None:
     design = shown.design
-    line = f"{design.number:>4}  {status_of_design(design):<23} {design.concept.title}"
+    line = f"{design.number:>4}  {status_of_design(design):<27} {design.concept.title}"
     show(line, colour="red" if design.trouble else COLOURS.get(design.state))
 
 
@@ -44,7 +44,7 @@ def show_design(shown: DesignDetails, files: dict[str, Path]) -> None:
     show(f"  Concept  {concept.style}, for {concept.niche} ({design.source})")
     if (screening := design.screening) and screening.answered:
         verdict = "Passed" if screening.safe else "Blocked"
-        show(f"  IP gate  {verdict} by the {screening.layer}. {' '.join(screening.reasons)}")
+        show(f"  Rights   {verdict} by the {screening.layer}. {' '.join(screening.reasons)}")
     if offer:
         price = money((shown.product or offer).price, offer.currency)
         show(f"  Shirt    {offer.shirt.name}, {offer.shirt.colour}, {series(offer.sizes)}, {price}")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.output import JsonFlag, say, show, show_json, show_result
 from apps.cli.shared import NoWait, validated, with_context
 from apps.cli.shirts.shared import in_store
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from apps.operations.shirts.drops import DesignDetails
     from shopforge.messages.shirts.designs import Drop
 
-commands = typer.Typer()
+commands = Commands()
 PANEL = "Designs"
 
 Number = Annotated[int, typer.Argument(metavar="N", help="The design's number.")]
@@ -40,7 +41,7 @@ def drop(
 @commands.command(rich_help_panel=PANEL)
 def add(
     lines: Annotated[
-        list[str], typer.Argument(metavar="LINE...", help="The words: each line in quotes.")
+        list[str], typer.Argument(metavar="LINE", help="The words: each line in quotes.")
     ],
     style: Annotated[
         StyleName | None, typer.Option(help="The lettering. Default: bold or terminal.")
@@ -48,8 +49,10 @@ def add(
     picture: Annotated[
         str, typer.Option(metavar="TEXT", help="What Gemini should draw above the words.")
     ] = "",
-    title: Annotated[str | None, typer.Option(help="Its name in the store.")] = None,
-    niche: Annotated[str | None, typer.Option(help="Who it is for.")] = None,
+    title: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Its name in the store.")
+    ] = None,
+    niche: Annotated[str | None, typer.Option(metavar="TEXT", help="Who it is for.")] = None,
     no_wait: NoWait = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -123,7 +126,10 @@ def approve(
     number: Number,
     revision: Annotated[
         str | None,
-        typer.Option(metavar="R", help="Go ahead only if the design is still at this revision."),
+        typer.Option(
+            metavar="CODE",
+            help="Go ahead only if it is unchanged since `merch show` gave this code.",
+        ),
     ] = None,
     amount: Annotated[
         str | None, typer.Option("--price", metavar="AMOUNT", help="Sell it at this price.")
@@ -138,7 +144,7 @@ def approve(
 
     async def signing(context: "AppContext") -> "DesignDetails":
         shown = await drops.approve(context, number, revision, new, wait=not no_wait)
-        say(f"Approved revision {shown.design.revision}.")
+        say(f"Approved design {number}.")
         return shown
 
     _report(signing, as_json)

@@ -1,9 +1,8 @@
 """`shopforge merch`: gathers the shirt store's commands."""
 
-import typer
-
+from apps.cli.help import Commands
 from apps.cli.shirts import drops, operator, orders
 
-merch = typer.Typer(help="The print-on-demand shirt store.", no_args_is_help=True)
+merch = Commands("The print-on-demand shirt store.")
 for part in (drops, orders, operator):
     merch.add_typer(part.commands)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.output import JsonFlag, show, show_json, show_result
 from apps.cli.shared import validated, with_context
 from apps.cli.shirts.shared import in_store
@@ -11,7 +12,7 @@ from apps.cli.shirts.shared import in_store
 if TYPE_CHECKING:
     from shopforge.shirts.expert import ExpertAdvice
 
-commands = typer.Typer()
+commands = Commands()
 PANEL = "Running the store"
 
 MoveNumber = Annotated[int, typer.Argument(metavar="MOVE", help="As `operator` numbers it.")]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from apps.cli.output import local_time, show
+from apps.operations.labels import OPERATOR_ACTIONS
 from apps.operations.shirts.operator import OperatorView
 from shopforge.messages.learning.autonomy import Trust
 from shopforge.messages.shirts.operator import Move, MoveState, OperatorProposal
@@ -56,15 +57,15 @@ def show_desk(desk: OperatorView) -> None:
     if (briefing := desk.briefing) is None:
         show("The operator has not run yet. `shopforge merch operator` runs it.")
         return
-    _section(f"Sensed, {local_time(briefing.at)}", briefing.sensed)
-    show("Decided", bold=True)
+    _section(f"What it saw, {local_time(briefing.at)}", briefing.sensed)
+    show("Decisions", bold=True)
     for rank, each in enumerate(briefing.ranked, start=1):
         _show_decision(f"{rank}.", each.proposal, desk.moves.get(each.move or 0))
     for move in desk.told:
         _show_decision("Earlier:", move.proposal, move)
     show("" if briefing.ranked else "  Nothing needs doing.\n")
-    _section("Not running", [f"{part}: {why}" for part, why in briefing.dormant.items()])
-    _section("Reviewed", briefing.reviewed)
+    _section("Not until the first sale", list(briefing.dormant))
+    _section("Looking back", briefing.reviewed)
     _section("Themes for the next drop", [f"{t.niche}: {t.reason}" for t in briefing.themes])
 
 
@@ -74,11 +75,12 @@ def ladder_json(ladder: Sequence[Trust]) -> list[dict[str, object]]:
 
 
 def show_ladder(ladder: Sequence[Trust]) -> None:
-    show(f"{'Capability':<15}{'Level':<12}{'Streak':>6}  Next rung", bold=True)
+    show(f"{'Action':<34}{'For now':<12}{'Agreed in a row':>15}  To move up", bold=True)
     for trust in ladder:
-        ahead = f"{trust.to_next} more clean" if trust.to_next else "at the top"
-        ahead = "never: a hard wall" if is_owner_only(trust.capability) else ahead
-        show(f"{trust.capability:<15}{trust.level:<12}{trust.streak:>6}  {ahead}")
+        ahead = f"{trust.to_next} more" if trust.to_next else "at the top"
+        ahead = "never: only you can" if is_owner_only(trust.capability) else ahead
+        action = OPERATOR_ACTIONS[trust.capability]
+        show(f"{action:<34}{trust.level:<12}{trust.streak:>15}  {ahead}")
 
 
 def decision_json(proposal: OperatorProposal, move: Move | None) -> dict[str, object]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from apps.cli.help import Commands
 from apps.cli.output import JsonFlag, say, show_result
 from apps.cli.shared import with_context
 from shopforge.errors import ShopForgeError
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from apps.operations.shirts.orders import Book, OrderDetails
     from shopforge.messages.shirts.orders import Order
 
-commands = typer.Typer()
+commands = Commands()
 PANEL = "Orders"
 
 Number = Annotated[int, typer.Argument(metavar="ORDER", help="The order's number.")]
@@ -24,8 +25,12 @@ Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
 @commands.command(rich_help_panel=PANEL)
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8481,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=1, max=65535, metavar="N", help="The port to listen on.")
+    ] = 8481,
 ) -> None:
     """Serve the storefront in this terminal. `up` also serves one in the background."""
     from apps import serving
@@ -59,9 +64,11 @@ def checkout(
 @commands.command(rich_help_panel=PANEL)
 def orders(
     number: Annotated[
-        int | None, typer.Argument(metavar="[ORDER]", help="Show this one in full.")
+        int | None, typer.Argument(metavar="ORDER", help="Show this one in full.")
     ] = None,
-    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many to list.")] = 50,
+    limit: Annotated[
+        int, typer.Option(min=1, max=100_000, metavar="N", help="How many to list.")
+    ] = 50,
     as_json: JsonFlag = False,
 ) -> None:
     """List the newest orders, and any that need you."""
@@ -78,7 +85,9 @@ def orders(
 @commands.command(rich_help_panel=PANEL)
 def refund(
     number: Number,
-    amount: Annotated[str | None, typer.Option(help="Refund only this much.")] = None,
+    amount: Annotated[
+        str | None, typer.Option(metavar="AMOUNT", help="Refund only this much.")
+    ] = None,
     yes: Yes = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -145,7 +154,7 @@ def dismiss(
     number: Annotated[
         int | None,
         typer.Argument(
-            metavar="[ORDER]",
+            metavar="ORDER",
             help="The order's number. Leave it out for alarms about the whole store.",
         ),
     ] = None,

@@ -28,7 +28,7 @@ export function enableSheet(sheet) {
     element.dataset.mark = chosen.value;
     reason.required = chosen.value === "keep" && "overrules" in element.dataset;
     reason.placeholder = reason.required
-      ? "Why overrule the gate?"
+      ? "Why overrule the check?"
       : chosen.value === "redo"
         ? "What should change? (optional)"
         : "Why? (optional)";

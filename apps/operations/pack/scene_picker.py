@@ -41,8 +41,10 @@ async def scene_tiles(context: AppContext, pack: Pack, kit: Kit) -> list[SceneTi
         if name not in recent:
             return kit.scene_notes.get(name, "")
         ago = recent.index(name) + 1
-        lately = "your last listing" if ago == 1 else f"a listing {ago} ago"
-        return f"Used lately: it led {lately}. {kit.scene_notes.get(name, '')}".strip()
+        lately = "of your last listing" if ago == 1 else f"{ago} listings ago"
+        return (
+            f"Used lately: it was the first photo {lately}. {kit.scene_notes.get(name, '')}".strip()
+        )
 
     # One that joined the library after the pack began is tried when it is picked.
     untried = set(library) - set(held)

@@ -21,5 +21,5 @@ async def pin_notices(reading: Transaction, only: str | None = None) -> dict[str
         if each.hold:
             notices[each.pack_id] = "Its pins are held. " + each.hold.reason
         elif each.is_in_review:
-            notices[each.pack_id] = f"Its pins wait at the pins review, revision {each.revision}."
+            notices[each.pack_id] = "Its pins are waiting for you to pick."
     return notices

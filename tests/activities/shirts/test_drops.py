@@ -67,7 +67,7 @@ async def test_what_is_blocked_gets_no_art_and_no_approval(workshop, claude, gem
     design = await workshop.get(number)
     assert (design.state, design.screening.layer, design.offer) == ("blocked", layer, None)
     assert (len(claude.asked), gemini.asked) == (layer == "classifier", [])
-    with pytest.raises(UnusableInputError, match="blocked by the IP gate"):
+    with pytest.raises(UnusableInputError, match="blocked by the rights check"):
         await workshop.approve(number)
 
 

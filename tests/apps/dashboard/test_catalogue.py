@@ -34,7 +34,7 @@ def test_the_pages_show_art_ideas_skipped_files_and_what_a_deletion_takes(home, 
         assert "&lt;b&gt;Sea" in boat and THEME not in boat
 
         inbox = web.get("/").text
-        assert "for the Frame TV" in inbox and "Best sellers are dormant" in inbox
+        assert "for the Frame TV" in inbox and "best sellers need a sale" in inbox
         form = click(web, "/", "Begin with new art…")
         assert form.url.path == "/new" and 'name="theme"' in form.text
 

@@ -34,7 +34,9 @@ def test_a_new_shops_pages_say_what_they_await_and_draw_nothing(home, database_u
     with serving_alone(home, database_url) as dashboard, dashboard.client() as web:
         for path in PAGES:
             reply = web.get(f"/learning{path}")
-            assert "awaits" in text_of(reply) and "<svg" not in reply.text, path
+            assert (
+                re.search("Nothing yet|No \\w+ yet", text_of(reply)) and "<svg" not in reply.text
+            ), path
         assert web.get(f"/learning/rules/{2**40}").status_code == 404
 
         export = {"file": ("sold.csv", sold_items_file(tmp_path, sold()).read_bytes())}

@@ -109,6 +109,7 @@ def test_a_whole_pack_by_clicks_alone(owner, page):
     press(page, "Copy description")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == listing["description"]
+    page.get_by_text("For troubleshooting").click()
     expect(page.get_by_role("link", name="Temporal UI")).to_have_attribute(
         "href", pack["temporal_ui"]
     )

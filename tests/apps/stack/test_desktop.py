@@ -43,7 +43,7 @@ def test_a_launchd_agent_runs_this_program_on_this_shop(odd_home, tmp_path, monk
     }
     assert agent["RunAtLoad"] and agent["AbandonProcessGroup"]
     helped = subprocess.run([*agent["ProgramArguments"], "--help"], capture_output=True, text=True)
-    assert "Start Temporal" in helped.stdout
+    assert "Start ShopForge's local servers" in helped.stdout
     assert unit != desktop.start_at_login(Home(tmp_path / "another shop"))
 
 

@@ -40,7 +40,7 @@ async def test_a_shop_with_no_data_has_only_seasons_and_says_that_the_rest_is_do
     found = await current_ideas(shelf)
     assert {(idea.source, idea.needs_art) for idea in found.ideas} == {("seasons", True)}
     assert set(found.dormant) == {"best_sellers", "sets", "tv"}
-    assert all("dormant" in why for why in found.dormant.values())
+    assert all(" need " in why for why in found.dormant.values())
     await dismiss_idea(shelf, found.ideas[0].key)
     assert found.ideas[0] not in (await current_ideas(shelf)).ideas
 

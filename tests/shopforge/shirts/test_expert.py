@@ -43,7 +43,7 @@ def test_break_even_is_worked_out_from_the_live_price_and_cost():
 def test_what_is_not_known_is_said_to_be_so():
     numbers = " ".join(research("Ads?", Situation(NOW, settings_with(price=10))).numbers)
     assert "assumed cost" in numbers
-    assert "dormant: awaiting first sales" in numbers
+    assert "nothing has sold yet" in numbers
     assert "Break-even on ads: none" in numbers
 
 

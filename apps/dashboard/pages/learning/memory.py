@@ -11,7 +11,6 @@ from apps.operations.learning.experiments import list_trials
 from shopforge.errors import ShopForgeError
 from shopforge.listing.wording import counted
 from shopforge.messages.learning.consolidation import ConsolidationState
-from shopforge.messages.learning.episodes import Scope
 from shopforge.messages.learning.memory import RuleState
 from shopforge.remedies import joined
 
@@ -27,7 +26,7 @@ async def show_rules(request: Request, context: CurrentContext) -> Response:
         "learning/rules.html",
         overview=await memory.overview(context, retired=True),
         trials={trial.rule_id: trial for trial in await list_trials(context)},
-        scopes=list(Scope),
+        always=memory.ALWAYS,
     )
 
 

@@ -26,7 +26,7 @@ async def show_progress(request: Request, context: CurrentContext) -> Response:
 @router.post("/narrative")
 async def ask_for_narrative(request: Request, context: CurrentContext) -> Response:
     if awaited := (await deliver_report(context, narrate=True)).narrative.awaits:
-        raise ShopForgeError(f"A narrative awaits {awaited}.")
+        raise ShopForgeError(f"A narrative needs {awaited}.")
     return done(request, "/learning#narrative")
 
 

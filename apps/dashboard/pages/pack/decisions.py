@@ -76,7 +76,8 @@ async def waive(
     note: FormText = "",
 ) -> Response:
     await decide(context, pack_id, Approval(revision=revision, waive=(gate,), note=note))
-    return done(request, f"/packs/{pack_id}", f"Waived {gate}. The pack still needs your approval.")
+    said = f"Waived {gate.label_and_code}. The pack still needs your approval."
+    return done(request, f"/packs/{pack_id}", said)
 
 
 @router.post("/budget")

@@ -50,7 +50,7 @@ def test_with_no_key_the_report_has_figures_and_no_narrative(owner):
     assert owner.json("report")["narrative"]["state"] == "dormant"
     text = owner.run("report").out
     assert text.startswith("Waiting for you")
-    assert "dormant: it awaits an ANTHROPIC_API_KEY." in text
+    assert "Nothing yet. It needs an ANTHROPIC_API_KEY." in text
     assert owner.json("skills", "evolve")["held"] == ""
 
 

@@ -77,7 +77,8 @@ def test_the_readmes_pack_reaches_its_review_and_a_pattern_can_be_redone(owner):
     kit, listing = assert_complete(pack, artworks=2)
     assert "Making photos and video" in err
     assert str(kit) in out
-    assert "/workflows/pack-terracotta-arches" in out
+    assert pack["temporal_ui"].endswith("/workflows/pack-terracotta-arches")
+    assert "Temporal" not in out
     assert f"approve terracotta-arches --revision {pack['review']['revision']}" in out
     assert (listing["price"], listing["ai_used"]) == (7.25, False)
     assert "Atelier Été" in guide_of(kit)
