@@ -40,3 +40,6 @@ OPERATOR_ACTIONS = {
     "payout": "Pay money out",
     "real_charge": "Turn on real payments",
 }
+AFTER_FIRST_SALE = (
+    "After the first sale, it will also propose prices, themes, and what to retire or make more of."
+)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from apps.cli.output import local_time, show
-from apps.operations.labels import OPERATOR_ACTIONS
+from apps.operations.labels import AFTER_FIRST_SALE, OPERATOR_ACTIONS
 from apps.operations.shirts.operator import OperatorView
 from shopforge.messages.learning.autonomy import Trust
 from shopforge.messages.shirts.operator import Move, MoveState, OperatorProposal
@@ -64,7 +64,8 @@ def show_desk(desk: OperatorView) -> None:
     for move in desk.told:
         _show_decision("Earlier:", move.proposal, move)
     show("" if briefing.ranked else "  Nothing needs doing.\n")
-    _section("Not until the first sale", list(briefing.dormant))
+    if briefing.dormant:
+        show(f"{AFTER_FIRST_SALE}\n")
     _section("Looking back", briefing.reviewed)
     _section("Themes for the next drop", [f"{t.niche}: {t.reason}" for t in briefing.themes])
 
