@@ -48,10 +48,18 @@ def matches(path: Path, file: FileRef, *, thorough: bool = False) -> bool:
 
 def stamp(path: Path, file: FileRef) -> None:
     """Marks a file as verified. On a disk with coarse times, every check reads the file."""
+    _set_nanoseconds(path, _stamp_of(file))
+
+
+def remove_stamp(path: Path) -> None:
+    _set_nanoseconds(path, 0)
+
+
+def _set_nanoseconds(path: Path, nanoseconds: int) -> None:
     with suppress(OSError):
         found = path.stat()
         seconds = found.st_mtime_ns - found.st_mtime_ns % NANOSECONDS
-        os.utime(path, ns=(found.st_atime_ns, seconds + _stamp_of(file)))
+        os.utime(path, ns=(found.st_atime_ns, seconds + nanoseconds))
 
 
 def _stamp_of(file: FileRef) -> int:

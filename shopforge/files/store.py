@@ -251,6 +251,9 @@ class FileStore:
 
     def _set_aside(self, file: FileRef) -> None:
         """Moves a damaged file away, so that a quick check does not mistake it for a good one."""
+        if self._folder:
+            # A kit may hold a hard link to it.
+            checksums.remove_stamp(self._folder / _key(file))
         with _as_outage(), suppress(FileNotFoundError):
             self._backend.rename(_key(file), f"damaged/{file.sha256}")
 

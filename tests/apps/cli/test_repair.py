@@ -127,9 +127,12 @@ def test_the_owner_may_drop_what_is_lost_or_supply_it_on_the_page(shop, tmp_path
         wrong, right = ({"copies": ("any name.jpg", art.read_bytes())} for art in pack.art)
         assert web.post(f"{path}/supply", files=wrong).status_code == 400
         assert "Files are missing" not in web.post(f"{path}/supply", files=right).text
+        video = (pack.kit / "video.mp4").read_bytes()
         rot(pack.stored("video.mp4"))
         downloaded = zipfile.ZipFile(io.BytesIO(web.get(f"{path}/kit.zip").content))
-        assert downloaded.read(f"{pack.id}-kit/video.mp4") == (pack.kit / "video.mp4").read_bytes()
+        assert downloaded.read(f"{pack.id}-kit/video.mp4") == video
+    shop.json("status", pack.id)
+    assert (pack.kit / "video.mp4").read_bytes() == video
 
     pack.lose(pack.master)
     dropped = shop.json("edit", pack.id, "--drop", 2)

@@ -130,6 +130,17 @@ def test_a_change_to_a_shared_file_is_kept_aside_and_never_served(folder, store,
     assert (contents_of(folder), set_aside_of(folder)) == ({entry.name: "print"}, changed)
 
 
+def test_rot_that_the_store_finds_is_mended_in_the_kit_by_a_quick_check(folder, store):
+    (entry,) = kit = kit_of(store, {"prints/a.jpg": "print"})
+    folder.write(kit, store)
+    rot(folder.path / entry.name)
+    with pytest.raises(LostFileError):
+        store.get(entry.file)
+    store.put(b"print")
+    folder.write(kit, store)
+    assert contents_of(folder) == {entry.name: "print"}
+
+
 def test_a_disk_without_hard_links_gets_copies(folder, store, monkeypatch):
     def refuse(*_):
         raise OSError(errno.EPERM, "Operation not permitted")
