@@ -15,6 +15,8 @@ from tests.support.drafts import is_call
 from tests.support.owner import Owner, art_folder, hashes_in
 from tests.test_crashes import new_shop
 
+pytestmark = pytest.mark.slow
+
 FIRST_SEED, SEEDS = 70, count(71)
 
 

@@ -240,6 +240,7 @@ def test_a_bad_key_stops_at_once_and_a_good_one_sets_the_pack_going(studio, clau
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("death", "repeated"), [(signal.SIGKILL, 2), (signal.SIGTERM, 0)])
 def test_a_dying_worker_repeats_at_most_the_calls_in_flight(studio, gemini, death, repeated):
     only_key(studio, "GEMINI")
