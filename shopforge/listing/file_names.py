@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 import regex
 
-from shopforge.listing.painters import THE_ELDER, find_painters, has_given_name
+from shopforge.listing.painters import THE_ELDER, find_painters, has_given_name, respelt, short_name
 from shopforge.listing.subject import SMALL_WORDS, artwork_title, is_machine_name, title_case
 from shopforge.listing.word_lists import word_list
 from shopforge.listing.wording import clipped
@@ -48,13 +48,16 @@ _PROVENANCE = regex.compile(
 )
 _INSTITUTION = regex.compile(r"(?i)\b\L<words>\b", words=word_list("subjects", "institutions"))
 _NUMBERED = regex.compile(r"^\S*\d{3}\S*$")
-_A_YEAR = r"(?:(?:circa|ca?\.?) ?)?(?:1[2-9]|20)\d\d(?: ?[-–] ?(?:\d{4}|\d\d))?|1\dth century"
+_A_YEAR = r"(?:(?:circa|ca?\.?) ?)?(?:1[2-9]|20)\d\d(?:[ –-]{1,3}(?:\d{4}|\d\d)|c)?|1\dth century"
 # In brackets, or at the end of a part. "1984 Olympics" and "1920s jazz" have no year.
 _YEAR = regex.compile(rf"(?i)[(\[]({_A_YEAR})[)\]]|(?:^|,? )({_A_YEAR})(?=$|,| by | [-–—] )")
 _SEPARATOR = regex.compile(r"\s[-–—|]+\s|--")
 _BRACKETED = regex.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _BY = regex.compile(r"(?i)(.+),? by (.+)")
 _NAME = regex.compile(r"(?:\p{L}[\p{L}'’.-]*(?: |$)){2,5}")
+_AT_AN_END = r"(?i)^(?P<name>\L<names>),? (?!as |with )|(?<!\b\L<sitter>),? (?P<name>\L<names>)$"
+# After these, a name is part of the title: "Portrait of Bulwer", "Madame Monet".
+_BEFORE_A_SITTER = (*SMALL_WORDS, "madame", "mme", "mrs", "mr")
 _DESCRIBING = frozenset(
     word
     for key in ("adjectives", "styles", "subjects", "vague")
@@ -82,16 +85,19 @@ def without_artist(caption: Caption) -> Caption:
     last_name = artist.rpartition(" ")[2]
     if caption.is_owners or not artist or _describes(last_name.lower()):
         return caption
-    name = rf"(?:{regex.escape(artist)}|{regex.escape(last_name)})"
-    at_an_end = rf"(?i)^{name},? |(?<!\b\L<small>),? {name}$"
-    title = regex.sub(at_an_end, "", caption.title, count=1, small=SMALL_WORDS)
+    surname = short_name(artist)
+    in_title = (each for each in find_painters(caption.title) if short_name(each.name) == surname)
+    names = [artist, last_name, *(caption.title[slice(*each.span)] for each in in_title)]
+    found = regex.search(_AT_AN_END, caption.title, names=names, sitter=_BEFORE_A_SITTER)
+    title = caption.title[: found.start()] + caption.title[found.end() :] if found else ""
     # In "Poppy Field" by Jane Field, one word would be too little to be the title.
-    return caption.but(title=title_case(title)) if " " in title else caption
+    is_enough = found and (" " in title or " " in found["name"])
+    return caption.but(title=title_case(title)) if is_enough else caption
 
 
 def caption_of_words(words: str, ai_used: bool = False) -> Caption:
     """Reads a file's name without its suffix, or a title that is stored inside the file."""
-    text, sources = _without_sources(words.replace("_", " "))
+    text, sources = _without_sources(respelt(words.replace("_", " ")))
     # Asked before the year is taken out, which would break up a screenshot's date.
     is_named = bool(artwork_title(text, ai_used))
     if " " not in text:
@@ -104,10 +110,15 @@ def caption_of_words(words: str, ai_used: bool = False) -> Caption:
     titles = filter(None, (artwork_title(part, ai_used) for part in parts if is_named))
     credit = Credit(
         artist=clipped(artist, 100) if is_named else "",
-        year=year,
+        year=_as_written(year),
         source=clipped(", ".join(sources), 300),
     )
     return Caption(title=clipped(", ".join(titles), LONGEST_TITLE), credit=credit)
+
+
+def _as_written(year: str) -> str:
+    """Undoes what a file's name does to a year: "1516 18" is 1516-18, and "1867c" is c. 1867."""
+    return regex.sub(r"^(\d+)c$", r"c. \1", regex.sub(r"(?<=\d) +(?=\d)", "-", year))
 
 
 def _without_sources(text: str) -> tuple[str, list[str]]:

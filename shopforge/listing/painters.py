@@ -13,6 +13,8 @@ _BETWEEN_WORDS = regex.compile(r"[ .'-]+")
 # The capitals tell a name from a "camper van trip".
 _WITH_PARTICLE = regex.compile(r"\p{Lu}\p{Ll}+ (?:van|von) (?:de[nr]? )?\p{Lu}")
 _LAST_NAME = regex.compile(r"(?i)(?:\b(?:van|von|der|de|da|di|la|le) )*\S+$")
+# Swapping two letters of a shorter name may give another word or name: "Monet", "Monte".
+_LEAST_MISTYPED = 7
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ def find_painters(text: str) -> list[Painter]:
         Painter(*listed[_BETWEEN_WORDS.sub("", found[0])], folded.span(found.span()))
         for found in pattern.finditer(folded.text)
     ]
+
+
+def respelt(text: str) -> str:
+    """Gives listed artists their usual spelling: "Mondriaan" and "Guaguin" are corrected."""
+    pattern, usual = _other_spellings()
+    return pattern.sub(lambda found: usual.get(found[0].lower(), found[0]), text)
 
 
 def short_name(artist: str) -> str:
@@ -62,6 +70,17 @@ def _painters() -> tuple[regex.Pattern[str], dict[str, tuple[str, str, str]]]:
     choices = "|".join(_BETWEEN_WORDS.sub("[ .'-]*", name) for name in longest_first)
     listed = {_BETWEEN_WORDS.sub("", name): painter for name, painter in spellings.items()}
     return regex.compile(rf"\b(?:{choices})\b"), listed
+
+
+@cache
+def _other_spellings() -> tuple[regex.Pattern[str], dict[str, str]]:
+    listed = data_file("painters")["other_spellings"]
+    usual = {other: name for name, others in listed.items() for other in entries(others)}
+    for _, name, _ in _painters()[1].values():
+        if name.isalpha() and len(name) >= _LEAST_MISTYPED:
+            for at in range(1, len(name) - 1):
+                usual[(name[:at] + name[at + 1] + name[at] + name[at + 2 :]).lower()] = name
+    return regex.compile(r"(?i)\b\L<others>\b", others=list(usual)), usual
 
 
 @cache

@@ -18,6 +18,10 @@ SERIES_NUMBER = regex.compile(r"(?:^| )No\. ([0-9]{1,6})$")
 
 _ARTICLES = ("the", "a", "an", "la", "le")
 _BEFORE_ARTICLES = tuple(f" {word} " for word in word_list("subjects", "particles"))
+# The capitals round it tell "Jan van Eyck" from a "camper van trip".
+_IN_A_NAME = regex.compile(
+    r"(?<=\p{Lu}\p{Ll}+ (?:v[ao]n )?)(?:v[ao]n|da|de[nr]) (?:de[nr]? )?\p{Lu}"
+)
 _PRICE = regex.compile(
     r"(?i)(?:\b(?:only|just|for|from) )?(?:\p{Sc} ?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)* ?"
     r"(?:\p{Sc}|(?:usd|eur|gbp)\b))|\b\d+ ?% ?off\b|\bon sale\b"
@@ -135,7 +139,7 @@ def title_case(text: str) -> str:
         lower = word[0].lower()
         mixed_case = word[0] not in (lower, word[0].capitalize(), word[0].upper())
         initials = word[0].isupper() and 1 < len(word[0]) <= 4 and not shouted
-        if mixed_case or initials:
+        if mixed_case or initials or _IN_A_NAME.match(text, word.start()):
             return word[0]
         inside = word.start() > 0 and word.end() < len(text)
         # "La" is small only after a particle: "Moulin de la Galette", "Monet La Pie".

@@ -22,7 +22,8 @@ RUN_ON_WORDS = 4
 _GOODS = regex.compile(
     r"(?i)\b(?:print(?:able)?s?|posters?|decor|artworks?|wall art|tv art)\b|\bart$"
 )
-_SUBTITLE = regex.compile(r"(?:[,;:]| [(–—-]).*")
+# A list goes whole or stays whole: "Composition in Red, Blue and Yellow" is not "in Red".
+_SUBTITLE = regex.compile(r"(?: (?:in|with) [^,]+,.* and |,(?!.* and )|[;:]| [(–—-]).*")
 _ENDS_AS_A_SET = regex.compile(r"(?i)\b(?:set|bundle|collection|pack)$")
 
 

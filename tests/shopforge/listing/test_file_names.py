@@ -73,6 +73,9 @@ def test_the_usual_forms_are_read(name, title, artist, year, source):
         ("1920s jazz club", "1920s Jazz Club"),
         ("Screenshot 2026-03-04 at 10.15.00", ""),
         ("IMG_2041", ""),
+        ("painting6", ""),
+        ("Painting the Fence", "Painting the Fence"),
+        ("monte_carlo", "Monte Carlo"),
         ("sierra-nevada-ow-3840x2160", "Sierra Nevada"),
         ("vg_wheat_field", "Wheat Field"),
         ("vg_self", ""),
@@ -102,7 +105,7 @@ def test_any_name_gives_a_caption(name):
 
 def test_a_particle_between_capitals_marks_a_name():
     names = ("Isack van Ostade - The Halt.jpg", "Camper van life - Sunset.jpg")
-    assert [caption_of_file(name).credit.artist for name in names] == ["Isack Van Ostade", ""]
+    assert [caption_of_file(name).credit.artist for name in names] == ["Isack van Ostade", ""]
 
 
 @pytest.mark.parametrize(
@@ -130,9 +133,29 @@ def test_a_note_on_the_shape_is_left_out_and_a_subject_is_not(name, title):
         ("bulwer's old house.jpg", "James Bulwer", "Bulwer's Old House"),
         ("poppy-field.jpg", "Jane Field", "Poppy Field"),
         ("wild-white-rose.jpg", "Jane Rose", "Wild White Rose"),
+        ("Monet - On the Beach, Madame Monet.jpg", "Monet", "On the Beach, Madame Monet"),
+        ("Rembrandt - Rembrandt as a Shepherd.jpg", "Rembrandt", "Rembrandt as a Shepherd"),
     ],
 )
 def test_a_credit_takes_the_artists_name_out_of_a_files_title(name, artist, title):
     caption = caption_of_file(name).but(credit=Credit(artist=artist))
     assert without_artist(caption).title == title
     assert without_artist(caption.but(is_owners=True)).title == caption.title
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("botticelli_primavera_sandro_botticelli_1482", "Primavera by Botticelli, 1482"),
+        ("berthe_morisot_reading_berthe_morisot_1873", "Reading by Berthe Morisot, 1873"),
+        ("titian_the_assumption_titian_1516_18", "The Assumption by Titian, 1516-18"),
+        ("Edgar_Degas,_1867c_-_Ballerinas", "Ballerinas by Edgar Degas, c. 1867"),
+        ("Piet_Mondriaan_-_Mondrian_Composition_II", "Composition II by Piet Mondrian"),
+        ("Parnassus_by_Raffaello_Sanzio_da_Urbino", "Parnassus by Raphael"),
+        ("da-vinci-mona-lisa", "Mona Lisa by Da Vinci"),
+        ("tahiti_guaguin", "Tahiti by Gauguin"),
+    ],
+)
+def test_an_artist_is_named_once_and_as_buyers_spell_them(name, line):
+    caption = without_artist(caption_of_file(f"{name}.jpg"))
+    assert caption.credit.with_title(caption.title) == line

@@ -77,6 +77,8 @@ def test_a_long_title_shortens_the_artists_name_and_keeps_a_famous_one(name, tit
     [
         ("Claude Monet - The Seine at Giverny", "The Seine at Giverny by Monet"),
         ("Claude Monet - Poplars, Three Trees in Grey Weather", "Poplars by Claude Monet"),
+        ("Monet - Harmony in Pale Red, Blue and Yellow", "Harmony by Monet"),
+        ("Turner - Rain, Steam and Speed; The Railway", "Rain, Steam and Speed by Turner"),
         ("Monet - Landscape, Spring at Giverny", "Landscape, Spring at Giverny by Monet"),
     ],
 )
