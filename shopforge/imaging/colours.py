@@ -80,10 +80,14 @@ BACKGROUND_WEIGHTS = {
     "charcoal": 0.4,
     "black": 0.4,
     "brown": 0.5,
+    "olive green": 0.7,
+    "sage green": 0.7,
 }
 # The eye goes to vivid colour, so a pixel counts by its chroma in Lab, plus this.
 _WEIGHT_OF_GRAY = 8
 MIN_SHARE = 0.05
+# Among many colours, one with less than this is only a touch, and cannot lead.
+_LEADING_SHARE = 0.1
 MOST_NAMES = 3
 # A small subject, such as a flower, is named if it is this vivid, this far in Lab from the main
 # colours, and this large.
@@ -105,6 +109,9 @@ def colour_names(pixels: Pixels) -> tuple[str, ...]:
     shares = dict(zip(SHADES, counts / counts.sum(), strict=True))
     weights = {name: share * BACKGROUND_WEIGHTS.get(name, 1) for name, share in shares.items()}
     present = [each for each in _families(weights) if sum(shares[n] for n in each) >= MIN_SHARE]
+    if len(present) > MOST_NAMES:
+        lead = max(present, key=lambda each: sum(shares[n] for n in each) >= _LEADING_SHARE)
+        present.sort(key=lambda each: each is not lead)
     main = [family[0] for family in present[:MOST_NAMES]]
     if len(main) == MOST_NAMES and main[-1] not in BACKGROUND_WEIGHTS:
         return tuple(main)

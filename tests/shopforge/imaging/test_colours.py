@@ -65,3 +65,16 @@ def test_the_greens_of_the_leaves_do_not_crowd_out_the_flower():
 def test_a_set_shares_a_colour_that_each_picture_has_in_its_own_shade():
     pictures = [("green", "red"), ("green", "burgundy"), ("sage green", "yellow")]
     assert shared_colours(pictures, most=3) == ["green", "red"]
+
+
+def test_one_touch_among_many_does_not_lead():
+    abstract = plain((245, 237, 220))
+    for row, touch in enumerate([(192, 99, 63), (212, 162, 47), (47, 95, 176), (111, 66, 160)]):
+        abstract[100 * row : 100 * row + 30] = touch
+    assert colour_names(abstract)[0] == "cream"
+
+
+def test_a_dull_green_ground_does_not_lead_a_figure_nearly_as_large():
+    stage = plain((111, 112, 53))
+    stage[:750] = (171, 107, 112)
+    assert colour_names(stage) == ("dusty rose", "olive green")
