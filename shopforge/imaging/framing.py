@@ -34,6 +34,8 @@ _AMPLE_ROOM = 0.04
 _SNUG = 0.6
 # How much interest a crop must gain before it moves far from a balanced place.
 _PULL_TO_BALANCE = 0.05
+# The most interest that a crop may give up at one end, to keep a signature at the other.
+_MOST_GIVEN_UP = 0.06
 
 Piece = tuple[CropCues, Framing]
 
@@ -218,7 +220,9 @@ def _what_a_crop_spoils(cues: CropCues, cut: _Crop) -> BorderReason | None:
         return BorderReason.EDGE
     if cut.spare > _NEGLIGIBLE_LOSS and not cut.starts_that_keep(cues.never_cut, cues.subjects):
         return BorderReason.SUBJECT
-    return None
+    starts = np.array([_best_start(each, cut) for each in (cues, cues.but(lettering=()))])
+    held, unhindered = _interest_held(cues, cut, starts)
+    return BorderReason.LETTERING if unhindered - held > _MOST_GIVEN_UP else None
 
 
 def _best_start(cues: CropCues, cut: _Crop) -> float:

@@ -133,6 +133,15 @@ def test_lettering_that_a_gate_has_read_is_kept_however_faint(canvas):
     assert both.border_reason is BorderReason.LETTERING
 
 
+@pytest.mark.parametrize(("busy_at", "fit"), [(0, Fit.BORDER), (0.4, Fit.CROP)])
+def test_a_signature_does_not_push_the_crop_off_the_busiest_part(canvas, busy_at, fit):
+    signature = Window(left=0.05, top=0.96, right=0.15, bottom=0.99)
+    rows = tuple(5.0 if 0 <= row / 100 - busy_at < 0.25 else 1.0 for row in range(100))
+    cues = CropCues.of(canvas).but(lettering=(signature,), subjects=(), interest=(rows, rows))
+    size = sizes.LADDERS[Ratio.FOUR_FIVE][-1]
+    assert lay_out_set([(cues, Framing())], size, PrintSettings())[0].fit is fit
+
+
 @pytest.mark.parametrize(("lesser_at", "fit"), [(0.8, Fit.CROP), (0.93, Fit.BORDER)])
 def test_a_lesser_subject_of_a_painting_is_kept_beside_the_main_one(lesser_at, fit):
     table = painting(1300, 800) // 2
