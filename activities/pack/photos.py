@@ -14,6 +14,7 @@ from shopforge.gates.photos import check_hero_diversity, choose_hero_scene
 from shopforge.imaging.photos.scene_choice import SceneChoice
 from shopforge.imaging.photos.suitability import ArtLook
 from shopforge.learning.guidance import with_memory
+from shopforge.listing.headings import heading_of
 from shopforge.listing.variants import explained_by_experiment, result_of
 from shopforge.messages.base import ResultRef
 from shopforge.messages.gates import GateAnswer, Verdict
@@ -72,8 +73,9 @@ class PhotoActivities:
         rotation = (*(variant.result for variant in tested), *choice.rotation(*leads[:1]))
         chosen = pack.choices.hero if pack.choices.hero in choice.heroes else dealt
         hero, answer = await take_hero_scene(self._database, pack, rotation, chosen)
+        captions = [art.caption for art in selection.kept]
         brief = ShootBrief(
-            theme=pack.theme,
+            heading=heading_of(pack.theme, captions, pack.brief.ai_used),
             artworks=delivery.shown,
             promise=delivery.promise,
             ai_used=pack.brief.ai_used,

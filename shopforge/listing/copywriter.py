@@ -2,7 +2,6 @@
 
 from shopforge.listing.description import ListingFacts, describe
 from shopforge.listing.search_terms import SearchTerms
-from shopforge.listing.subject import subject_of
 from shopforge.listing.tags import choose_tags, suits_the_goods, with_standard_tags
 from shopforge.listing.titles import opens_with_keywords, write_title
 from shopforge.messages.pack.listing import ClaudesWords, Copy
@@ -20,7 +19,7 @@ def write_copy(
     )
     standard = [tag for tag in settings.listing.tags if suits_the_goods(tag, terms)]
     facts = ListingFacts(
-        subject_of(terms.theme, terms.ai_used),
+        terms.theme,
         terms.look,
         terms.captions,
         terms.seen_colours,

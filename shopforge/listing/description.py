@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from shopforge.imaging.sizes import DPI
-from shopforge.listing.denylist import find_names
 from shopforge.listing.gallery.wording import wall_lines
+from shopforge.listing.headings import known_credit, theme_as_name
 from shopforge.listing.notices import Notices
 from shopforge.listing.size_names import border_note, size_lines
-from shopforge.listing.subject import telling_titles
+from shopforge.listing.subject import subject_of, telling_titles
 from shopforge.listing.template import template_of
 from shopforge.listing.word_lists import words_for
 from shopforge.listing.wording import counted, series
@@ -25,7 +25,7 @@ LISTED_TITLES = 20
 class ListingFacts:
     """What is true of a listing, whatever the shop's style."""
 
-    subject: str
+    theme: str
     style: str
     captions: Sequence[Caption]
     colours: Sequence[str]
@@ -41,12 +41,7 @@ class ListingFacts:
 
     @property
     def known_credits(self) -> list[Credit]:
-        """One for each artwork. On AI art, a famous name is an imitation and no credit."""
-        credits = (caption.credit for caption in self.captions)
-        return [
-            Credit() if self.ai_used and find_names(credit.artist, "artists") else credit
-            for credit in credits
-        ]
+        return [known_credit(caption.credit, self.ai_used) for caption in self.captions]
 
     @property
     def credits(self) -> list[str]:
@@ -107,7 +102,7 @@ def _parts(facts: ListingFacts, settings: PackSettings, opening: str) -> dict[st
         "ai_disclosure": notices.ai if facts.ai_used else "",
         "licence": licence,
         "shop": shop.name,
-        "theme": facts.subject,
+        "theme": subject_of(facts.theme, facts.ai_used),
         "style": facts.style,
         "colours": series(facts.colours),
         "titles": "; ".join(facts.titles),
@@ -140,7 +135,7 @@ def _opening(facts: ListingFacts, voice: dict[str, Any]) -> str:
 def _name(facts: ListingFacts) -> str:
     """What the opening calls the goods. Only an artwork's own title is quoted, never a theme."""
     if not facts.work:
-        return facts.subject
+        return theme_as_name(facts.theme, facts.promise.artworks, facts.ai_used)
     artist = facts.known_credits[0].artist
     return f"“{facts.work}” by {artist}" if artist else f"“{facts.work}”"
 

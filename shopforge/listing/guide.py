@@ -33,7 +33,7 @@ from shopforge.listing.gallery.plan_pages import plan_pages, wall_for_cover
 from shopforge.listing.guide_design import GuideDesign
 from shopforge.listing.pdf_fonts import PdfFont
 from shopforge.listing.size_names import border_note, printable_sizes
-from shopforge.listing.subject import keywords_of, subject_of
+from shopforge.listing.subject import keywords_of
 from shopforge.listing.word_lists import words_for
 from shopforge.listing.wording import clipped, counted, series, up_to
 from shopforge.messages.pack.delivery import DeliveryPlan
@@ -55,7 +55,7 @@ Words = dict[str, Any]
 
 
 def write_guide(
-    theme: str,
+    heading: str,
     promise: Promise,
     plan: DeliveryPlan,
     thumbnails: Sequence[tuple[int, str, bytes]],
@@ -79,7 +79,7 @@ def write_guide(
     def name(text: str, font: str, length: int) -> str:
         # Romanising or cutting words can create a new claim, so the result is cleaned again.
         whole = " ".join(faces[font].writable(text).split())
-        kept = faces[font].writable(subject_of(clipped(whole, length), ai_used))
+        kept = faces[font].writable(keywords_of(clipped(whole, length), ai_used))
         return f"{kept}…" if kept and len(whole) > length else kept
 
     def passage(text: str) -> str:
@@ -90,7 +90,7 @@ def write_guide(
         body = faces[design.BODY]
         return "\n".join(map(body.writable, text.splitlines())) if body.can_write(text) else ""
 
-    title = name(subject_of(theme, ai_used), design.HEADING, TITLE_LENGTH)
+    title = name(keywords_of(heading, ai_used), design.HEADING, TITLE_LENGTH)
     title = title or words["cover"]["untitled"]
     shop = faces[design.STRONG].writable(unicodedata.normalize("NFC", brand.shop_name))
     pictures = [

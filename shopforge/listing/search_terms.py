@@ -9,8 +9,8 @@ from typing import Any
 import regex
 
 from shopforge.listing.claims import ClaimedShape, Count, Counted, Meaning
-from shopforge.listing.denylist import find_names
-from shopforge.listing.subject import keywords, keywords_of, subject_of
+from shopforge.listing.headings import known_credit, own_title
+from shopforge.listing.subject import in_the_singular, keywords, keywords_of, subject_of
 from shopforge.listing.word_lists import data_file, word_list
 from shopforge.messages.pack.credits import Caption
 from shopforge.messages.pack.listing import Promise
@@ -18,9 +18,6 @@ from shopforge.messages.pack.prints import Ratio
 
 # A longer style is an instruction to the artist, and not a name that buyers search for.
 STYLE_WORDS = 3
-
-_PLURAL_GOODS = regex.compile(r"(?i)\b(print|poster|printable|download|artwork)s\b")
-_SET_OF_ONE = regex.compile(r"(?i)(?<=\b(?:art|print|poster|wall|decor)) (?:set|bundle)\b")
 
 
 @dataclass(frozen=True)
@@ -37,9 +34,7 @@ class SearchTerms:
     def keywords(self) -> str:
         """The owner's theme, whole, apart from anything in it that is not true of the files."""
         words = keywords_of(self.theme, self.ai_used, self.bears_out)
-        if self.promise.artworks == 1:
-            return _SET_OF_ONE.sub("", _PLURAL_GOODS.sub(r"\1", words))
-        return words
+        return in_the_singular(words) if self.promise.artworks == 1 else words
 
     @cached_property
     def look(self) -> str:
@@ -51,10 +46,9 @@ class SearchTerms:
 
     @cached_property
     def artist(self) -> str:
-        """The artist of all the art, if one is known. AI art is never sold under a famous name."""
-        artists = {caption.credit.artist for caption in self.captions}
-        artist = artists.pop() if len(artists) == 1 else ""
-        return "" if self.ai_used and find_names(artist, "artists") else artist
+        """The artist of all the art, if one is known."""
+        artists = {known_credit(each.credit, self.ai_used).artist for each in self.captions}
+        return artists.pop() if len(artists) == 1 else ""
 
     @property
     def work(self) -> str:
@@ -63,11 +57,7 @@ class SearchTerms:
 
     @cached_property
     def work_title(self) -> str:
-        """That title as buyers may read it, or "" if it is a file's name such as "line face 2"."""
-        title = keywords_of(self.work, self.ai_used)
-        words, said = keywords(regex.sub(r"\d", "", title)), keywords(self.theme)
-        echoes_theme = words & said and len(words - said) < 2 and not self.theme.startswith(title)
-        return "" if echoes_theme and not self.artist else title
+        return own_title(self.captions[0], self.theme, self.ai_used) if self.work else ""
 
     @property
     def seen_colours(self) -> Sequence[str]:

@@ -29,6 +29,8 @@ _PRICE = regex.compile(
 _UNPRINTED = regex.compile(r"(?V1)[[\p{C}\p{So}\p{Sk}\p{Sc}\p{Me}\p{Variation_Selector}]--[™©®°]]")
 _INVISIBLE = regex.compile(r"\p{Cf}")
 _GOODS = regex.compile(r"(?i)(?<![\w-])\L<goods>(?![\w'’-])", goods=word_list("subjects", "goods"))
+_PLURAL_GOODS = regex.compile(r"(?i)\b(print|poster|printable|download|artwork)s\b")
+_SET_OF_ONE = regex.compile(r"(?i)(?<=\b(?:art|print|poster|wall|decor)) (?:set|bundle)\b")
 _GAP = "\0"
 # What taking words out leaves behind: "Roses (up to )" or "Roses, , and".
 _LOOSE_END = regex.compile(
@@ -95,6 +97,11 @@ def _reduced(
             spans += [*handmade_claims(text), *ai_denials(text)]
         text = _LOOSE_END.sub(" ", _blanked(text, spans))
     return text if regex.search(r"[\p{L}\p{Nd}]", text) else ""
+
+
+def in_the_singular(words: str) -> str:
+    """Makes a theme true of one artwork: "Boho Prints" is "Boho Print"."""
+    return _SET_OF_ONE.sub("", _PLURAL_GOODS.sub(r"\1", words))
 
 
 def artwork_title(name: str, ai_used: bool) -> str:

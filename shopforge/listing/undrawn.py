@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from shopforge.listing.guide import CAPTION_LENGTH, TITLE_LENGTH
 from shopforge.listing.notices import has_words
-from shopforge.listing.subject import keywords_of, subject_of
+from shopforge.listing.subject import keywords_of
 from shopforge.listing.wording import clipped, quoted, series
 from shopforge.messages.settings import PackSettings
 from shopforge.remedies import Remedy
@@ -22,7 +22,7 @@ ANOTHER_FONT = (
 def notes_on_undrawn_words(
     settings: PackSettings,
     ai_used: bool,
-    theme: str,
+    heading: str,
     titles: Sequence[str],
     guide: str,
     photos: str,
@@ -36,7 +36,7 @@ def notes_on_undrawn_words(
     # A guide to one artwork has no captions.
     captioned = titles if len(titles) > 1 else ()
     names = (
-        clipped(subject_of(theme, ai_used), TITLE_LENGTH),
+        clipped(heading, TITLE_LENGTH),
         settings.shop.name,
         *(clipped(keywords_of(each, ai_used), CAPTION_LENGTH) for each in captioned),
     )

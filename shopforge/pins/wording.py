@@ -8,10 +8,12 @@ from shopforge.imaging.colours import shared_colours
 from shopforge.imaging.plates.catalogue import SCENES
 from shopforge.listing.denylist import find_names
 from shopforge.listing.etsy_rules import AI_DISCLOSURE
+from shopforge.listing.headings import own_title
 from shopforge.listing.statements import ai_denials, handmade_claims
 from shopforge.listing.subject import subject_of, title_case
 from shopforge.listing.word_lists import words_for
 from shopforge.listing.wording import clipped, series
+from shopforge.messages.pack.credits import Caption
 from shopforge.messages.pack.kinds import Kind, without_device
 from shopforge.messages.pack.pack import Pack
 from shopforge.messages.pack.scenes import OwnScene
@@ -34,9 +36,8 @@ class Copywriter:
         room = shot.scene if shot.kind is PinKind.ROOM and isinstance(shot.scene, str) else None
         templates, product = templates_for(shot.kind, self.pack.kind, room), words["product"]
         template = templates[shot.variant % len(templates)]
-        piece = (
-            self._artwork_name(shot.artworks[0]) if shot.kind is PinKind.ARTWORK else self.subject
-        )
+        is_of_one = shot.kind is PinKind.ARTWORK or self.count == 1
+        piece = self._artwork_name(shot.artworks[0]) if is_of_one else self.subject
         # The colours of a few artworks may not be those of the whole set.
         is_partial = shot.kind is PinKind.COLLECTION and len(shot.artworks) < self.count
         colours = shared_colours([art.colours for art in shot.artworks], most=2)
@@ -82,9 +83,11 @@ class Copywriter:
             yield from (text[start:end] for start, end in spans)
 
     def _artwork_name(self, art: PinArt) -> str:
+        title = art.title
+        if self.count == 1:
+            title = own_title(Caption(title=title), self.pack.theme, self.pack.brief.ai_used)
         # Checked here, because no gate has seen a title that the listing left out.
-        is_usable = art.title and self.count > 1 and not any(self.barred_words(art.title))
-        return _short(art.title) if is_usable else self.subject
+        return _short(title) if title and not any(self.barred_words(title)) else self.subject
 
 
 def templates_for(kind: PinKind, listing: Kind, room: str | None = None) -> list[dict[str, Any]]:

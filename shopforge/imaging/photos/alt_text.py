@@ -1,7 +1,4 @@
-"""Writes each photo's alt text.
-
-Artworks' names are left out, because they are file names that the owner did not write for buyers.
-"""
+"""Writes each photo's alt text, which opens with the listing's heading."""
 
 import textwrap
 from collections.abc import Sequence
@@ -29,12 +26,12 @@ from shopforge.messages.pack.scenes import OwnScene
 from shopforge.messages.pack.walls import Wall
 
 # Leaves room for the rest of any sentence within Etsy's 500 characters.
-_LONGEST_THEME = 200
+_LONGEST_HEADING = 200
 _NO_FRAME = data_file("photos")["alt"]["without"]
 
 
 def of_room(
-    theme: str,
+    heading: str,
     kind: Kind,
     arts: Sequence[ShownArt],
     scene: str | OwnScene,
@@ -43,27 +40,27 @@ def of_room(
 ) -> str:
     words = words_for("photos", kind)["alt"]
     template: str = words["wall" if wall else "many" if len(arts) > 1 else "one"]
-    return template.format(
-        listing=_collection(theme),
+    shown = template.format(
         where=SCENES[scene].described(frame) if isinstance(scene, str) else words["own_scene"],
         shape=orientation_of(arts[0].width, arts[0].height),
         count=len(arts),
         extent=wall and extent(wall),
         without=words["without"],
     )
+    return _under(heading, shown)
 
 
-def of_own(theme: str) -> str:
-    return f"A photo of art from {_collection(theme)}."
+def of_own(heading: str) -> str:
+    return _under(heading, "A photo of the art.")
 
 
-def of_detail(theme: str) -> str:
-    return f"A close-up of art from {_collection(theme)}."
+def of_detail(heading: str) -> str:
+    return _under(heading, "A close-up of the art.")
 
 
 def of_contents(card: ContentsCard) -> str:
     how = "shown whole" if card.total == 1 else "numbered, and each one whole"
-    return f"What is included: {contents_title(card)} from {_collection(card.theme)}, {how}."
+    return _under(card.theme, f"What is included: {contents_title(card)}, {how}.")
 
 
 def of_wall_sizes(card: WallSizesCard, art: ShownArt) -> str:
@@ -90,7 +87,7 @@ def of_download(card: DownloadCard) -> str:
     return f"{text} {AI_DISCLOSURE}" if card.ai_used else text
 
 
-def _collection(theme: str) -> str:
-    printable = "".join(character if character.isprintable() else " " for character in theme)
-    lines = textwrap.wrap(" ".join(printable.split()), _LONGEST_THEME)
-    return f"“{lines[0]}”" if lines else "this listing"
+def _under(heading: str, shown: str) -> str:
+    printable = "".join(character if character.isprintable() else " " for character in heading)
+    lines = textwrap.wrap(" ".join(printable.split()), _LONGEST_HEADING)
+    return f"{lines[0]}. {shown}" if lines else shown

@@ -12,7 +12,7 @@ from shopforge.imaging.photos.scene_choice import MOST_IN_HERO
 from shopforge.imaging.photos.screen import IN_STRIP
 from shopforge.imaging.plates.catalogue import SCENES, ShotType
 from shopforge.listing.size_names import longest_side
-from shopforge.listing.subject import subject_of
+from shopforge.listing.subject import keywords_of
 from shopforge.messages.base import FileRef
 from shopforge.messages.pack.frames import Frame
 from shopforge.messages.pack.listing import PhotoKind, Promise
@@ -33,7 +33,7 @@ _MOST_ON_TV = 6
 
 
 def plan_photos(
-    theme: str,
+    heading: str,
     artworks: Sequence[ShownArt],
     promise: Promise,
     ai_used: bool,
@@ -49,27 +49,27 @@ def plan_photos(
     hero and the rooms take their art from `leads` first.
     """
     # As in the copy: a theme such as "Set of 3 arches" must not state a count of its own.
-    theme = subject_of(theme, ai_used)
-    scenes = _ScenePhotos(theme, artworks, promise, staging, settings, leads)
+    heading = keywords_of(heading, ai_used)
+    scenes = _ScenePhotos(heading, artworks, promise, staging, settings, leads)
     hero, *rooms = scenes.hero_and_rooms()
     rooms = [*scenes.whole_set(), *rooms]
     return (
         hero,
         *rooms[:1],
-        close_up(theme, artworks, detail),
+        close_up(heading, artworks, detail),
         *rooms[1:],
         *(
-            PhotoPlan(kind=PhotoKind.OWN, alt_text=alt_text.of_own(theme), file=f)
+            PhotoPlan(kind=PhotoKind.OWN, alt_text=alt_text.of_own(heading), file=f)
             for f in own_photos
         ),
-        *_cards(theme, artworks, promise, ai_used, staging.frame),
+        *_cards(heading, artworks, promise, ai_used, staging.frame),
     )
 
 
 def _cards(
-    theme: str, artworks: Sequence[ShownArt], promise: Promise, ai_used: bool, frame: Frame
+    heading: str, artworks: Sequence[ShownArt], promise: Promise, ai_used: bool, frame: Frame
 ) -> Iterator[PhotoPlan]:
-    contents = ContentsCard(theme=theme, total=len(artworks), kind=promise.kind)
+    contents = ContentsCard(theme=heading, total=len(artworks), kind=promise.kind)
     yield PhotoPlan(
         kind=PhotoKind.CONTENTS,
         alt_text=alt_text.of_contents(contents),
@@ -87,7 +87,7 @@ def _cards(
 class _ScenePhotos:
     """Plans the photos that show art in a scene."""
 
-    theme: str
+    heading: str
     artworks: Sequence[ShownArt]
     promise: Promise
     staging: Staging
@@ -150,7 +150,7 @@ class _ScenePhotos:
         wall: Wall | None = None,
     ) -> PhotoPlan:
         frame = self.staging.frame
-        alt = alt_text.of_room(self.theme, self.promise.kind, arts, scene, frame, wall)
+        alt = alt_text.of_room(self.heading, self.promise.kind, arts, scene, frame, wall)
         plan = PhotoPlan(
             kind=kind, alt_text=alt, artworks=tuple(arts), scene=scene, frame=frame, wall=wall
         )

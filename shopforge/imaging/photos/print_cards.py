@@ -49,13 +49,13 @@ def as_hung(artworks: Sequence[ShownArt], wall: Wall) -> tuple[ShownArt, ...]:
     return tuple(art.in_ratio(piece.size.ratio) for art, piece in pairs)
 
 
-def close_up(theme: str, artworks: Sequence[ShownArt], chosen: str = "") -> PhotoPlan:
+def close_up(heading: str, artworks: Sequence[ShownArt], chosen: str = "") -> PhotoPlan:
     """Plans the close-up. `chosen` is the owner's `detail`, which counts while its art is kept."""
     number, centre = read_detail(chosen) if chosen else (None, None)
     art = next((art for art in artworks if art.number == number), None)
     return PhotoPlan(
         kind=PhotoKind.DETAIL,
-        alt_text=alt_text.of_detail(theme),
+        alt_text=alt_text.of_detail(heading),
         artworks=(art or max(artworks, key=_detail_in),),
         centre=centre if art else None,
     )

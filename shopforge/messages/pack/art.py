@@ -3,7 +3,7 @@
 from shopforge.messages.base import FileRef, Message, NamedFile
 from shopforge.messages.gates import GateAnswer
 from shopforge.messages.pack.advice import ArtScores
-from shopforge.messages.pack.credits import Credit
+from shopforge.messages.pack.credits import Caption, Credit
 from shopforge.messages.pack.photos import ShownArt
 from shopforge.messages.pack.pictures import ReviewedPicture
 from shopforge.messages.pack.prints import Window
@@ -66,6 +66,10 @@ class PicturedArt(Message):
     scores: ArtScores | None = None
     # The judge's sentence on what the picture shows. Empty if none has seen it.
     shows: str = ""
+
+    @property
+    def caption(self) -> Caption:
+        return Caption(title=self.title, credit=self.credit)
 
     @property
     def shown(self) -> ShownArt:

@@ -16,6 +16,7 @@ from shopforge.listing.etsy_rules import MAX_FILE_BYTES, MAX_FILES
 from shopforge.listing.fitting import FitChecker
 from shopforge.listing.gallery.arrangements import arrange
 from shopforge.listing.guide import write_guide
+from shopforge.listing.headings import heading_of
 from shopforge.listing.planner import all_sizes, left_out, plan_delivery, promise_of
 from shopforge.messages.base import FileRef, Message, NamedFile, files_in
 from shopforge.messages.gates import GateAnswer
@@ -232,7 +233,7 @@ def _bundle(inputs: BundleJob, store: FileStore) -> Delivery:
     thumbnails = [(n, art.name, store.get(art.preview)) for n, art in enumerate(shown, start=1)]
     brand = inputs.branding.load(store)
     guide = write_guide(
-        inputs.theme,
+        heading_of(inputs.theme, [each.art.caption for each in planned.artworks], inputs.ai_used),
         promise,
         plan,
         thumbnails,

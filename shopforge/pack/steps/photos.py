@@ -32,7 +32,7 @@ class ShootChoices(Message):
 
 
 class ShootBrief(Message):
-    theme: str
+    heading: str
     artworks: tuple[ShownArt, ...]
     promise: Promise
     ai_used: bool
@@ -70,7 +70,7 @@ class Comparison(Message):
 
 def _plan(brief: ShootBrief, _: FileStore) -> Shoot:
     photos = plan_photos(
-        brief.theme,
+        brief.heading,
         brief.artworks,
         brief.promise,
         brief.ai_used,

@@ -19,6 +19,7 @@ from shopforge.listing.art_descriptions import describing_the_art
 from shopforge.listing.attributes import attribute_values
 from shopforge.listing.copywriter import write_copy
 from shopforge.listing.etsy_rules import ROOMS_NOTICE
+from shopforge.listing.headings import heading_of
 from shopforge.listing.listing_file import write_handoff
 from shopforge.listing.naming import OTHERS_WORK_NOTE, caption_of, may_be_others_work
 from shopforge.listing.notices import Notices
@@ -277,7 +278,7 @@ def _notes(inputs: ProposalJob, parts: Parts) -> Iterator[str]:
     yield from notes_on_undrawn_words(
         pack.settings,
         pack.brief.ai_used,
-        pack.theme,
+        heading_of(pack.theme, [art.caption for art in selection.kept], pack.brief.ai_used),
         [art.title for art in selection.kept],
         delivery.measured.guide_text,
         on_photos,

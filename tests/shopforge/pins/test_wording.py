@@ -155,3 +155,10 @@ def test_a_model_may_call_it_tv_art_only_if_it_is(kind, words):
     task = write_pins(Copywriter(a_pack().but(choices=Choices(kind=kind)), 3), shots, 1)
     pin = {"number": 1, "headline": "Ferns", "title": f"Fern {words}", "description": "Ferns."}
     assert any(task.faults(WrittenPins(pins=[pin]))) == (kind is Kind.PRINT)
+
+
+@pytest.mark.parametrize(("title", "name"), [("Hare", "Hare"), ("Bunny 2", "Easter Bunny")])
+def test_a_singles_pins_are_headed_by_its_title(title, name):
+    writer = copywriter("Easter bunny", count=1)
+    shots = plan_shots(arts(1, title), PinMix(room=1, artwork=1, collection=0, tip=0), 1, (), 0.15)
+    assert {writer.write(shot).headline for shot in shots} == {name}

@@ -56,7 +56,7 @@ def test_no_print_hangs_over_furniture_larger_than_it_is_sold():
 def test_a_theme_makes_no_claims_of_its_own():
     plans = planned(pack(6), theme="Set of 3 hand-painted arches, 30x40", ai_used=True)
     assert of_kind(plans, PhotoKind.CONTENTS)[0].card.theme == "Arches"
-    assert "“Arches”" in plans[0].alt_text
+    assert "Arches. Printable" in plans[0].alt_text
 
 
 def test_plans_come_back_whole_from_json():
