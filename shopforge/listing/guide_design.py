@@ -90,12 +90,14 @@ class GuideDesign:
         return [Spacer(0, max(0, room_beside(parts) * 0.4)), *parts]
 
     def title(self, words: str) -> Paragraph:
-        """Sets a title as large as its length allows. A long "Name, Theme" breaks at its comma."""
-        is_pair = words.count(", ") == 1 and stringWidth(words, HEADING, TITLE_SIZES[0]) > WIDTH
+        """Sets a title as large as its length allows. A long one breaks before its artist."""
+        work, by, artist = words.rpartition(" by ")
+        halves = (work, f"by {artist}")
+        is_pair = by and stringWidth(words, HEADING, TITLE_SIZES[0]) > WIDTH
         # The larger sizes at which neither half runs on to a second line.
-        widest = max(stringWidth(f"{half},", HEADING, 1) for half in words.split(", "))
+        widest = max(stringWidth(half, HEADING, 1) for half in halves)
         for_halves = [size for size in TITLE_SIZES[:4] if is_pair and size * widest <= WIDTH]
-        markup = escape(words).replace(", ", ",<br/>") if for_halves else escape(words)
+        markup = "<br/>".join(map(escape, halves)) if for_halves else escape(words)
         for size in for_halves or TITLE_SIZES:
             style = self._style(
                 HEADING, size, leading=size * 1.1, alignment=TA_CENTER, spaceAfter=14

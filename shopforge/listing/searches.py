@@ -188,20 +188,21 @@ def _as_searched(subject: str) -> str:
 def _phrases(terms: Sequence[_Term]) -> Iterator[_Phrase]:
     """Splits the terms where a buyer's phrase would end, and drops the words for the goods."""
     phrase: _Phrase = []
-    after_joiner = False
+    after_joiner = is_setting = False
     for term in terms:
         if term.role is _Role.JOINER:
             after_joiner = True
             continue
         has_subject = any(each.role in (_Role.SUBJECT, _Role.TOPIC) for each in phrase)
         nouns = [each for each in (*phrase, term) if each.role is not _Role.ADJECTIVE]
-        overflows = term.role is _Role.TOPIC and len(_words_of(nouns)) > etsy.MAX_TAG
-        starts_anew = has_subject and (overflows or term.role in (_Role.ADJECTIVE, _Role.ARTIST))
+        # A topic after a setting describes the whole: "Daniel in the lions den, Christian".
+        is_apart = term.role is _Role.TOPIC and (is_setting or len(_words_of(nouns)) > etsy.MAX_TAG)
+        starts_anew = has_subject and (is_apart or term.role in (_Role.ADJECTIVE, _Role.ARTIST))
         # "Girl" is no search, so "girl with a pearl earring" stays one phrase.
         is_complete = after_joiner and _tells_something(_words_of(phrase))
         if phrase and (starts_anew or is_complete or term.role is _Role.GOODS):
             yield phrase
-            phrase = []
+            phrase, is_setting = [], after_joiner
         if term.role is not _Role.GOODS:
             text = _ARTICLE.sub("", term.text) if after_joiner else term.text
             phrase.append(_Term(text, term.role))

@@ -182,7 +182,7 @@ def test_each_hanging_plan_fits_on_one_page_with_every_nail(brand, count):
     assert "Mark the edge" in other
 
 
-def test_a_title_that_breaks_at_its_comma_has_each_half_on_one_line(brand):
-    halves = ["Self-Portrait with a Soft Grey Felt Hat,", "Antique Oil Painting"]
+def test_a_title_that_breaks_before_its_artist_has_each_half_on_one_line(brand):
+    halves = ["Self-Portrait with a Soft Grey Felt Hat", "by Vincent van Gogh"]
     cover = PdfReader(BytesIO(guide(brand, theme=" ".join(halves)))).pages[0]
     assert set(halves) < {line.strip() for line in cover.extract_text().splitlines()}

@@ -35,6 +35,7 @@ def searches(tags):
         ("Black and white botanicals", "botanicals, black and white"),
         ("Mid century modern shapes", "mid century modern"),
         ("Pomegranates and persimmons", "pomegranates, persimmons"),
+        ("Daniel in the lions den Christian wall art", "lions den, daniel, christian"),
         ("Christmas", "christmas, holiday decor"),
         ("Soft vintage landscape", "vintage landscape, soft landscape"),
     ],
