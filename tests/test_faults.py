@@ -19,5 +19,7 @@ def test_two_packs_reach_their_drafts_through_kills_damage_and_vendors_faults(tm
         week.etsy.add_listing()
         week.gemini.asked += week.gemini.asked * 5
         week.seller.decisions["pack0", "9-lost"] = "no such ticket"
+        week.seller.unpinned.add("pack0")
         noticed = " ".join(faults_in(week))
-        assert all(words in noticed for words in ("no pack", "the ledger has", "was lost"))
+        for words in ("no pack", "the ledger has", "was lost", "never be picked"):
+            assert words in noticed

@@ -12,6 +12,7 @@ from fastapi.responses import FileResponse
 
 from apps.dashboard.context import CurrentContext
 from apps.operations.pack.thumbnails import as_jpeg, thumbnail_of
+from services.files.repairs import mending_files, read_file, recover_files
 from shopforge.messages.base import FileRef, NamedFile
 
 THUMBNAIL_SIDES = (160, 320, 640, 1280, 2000)
@@ -42,9 +43,8 @@ _decoding = asyncio.Semaphore(2)
 async def _stored(sha256: str, size: int, context: CurrentContext) -> FileRef:
     if re.fullmatch("[0-9a-f]{64}", sha256):
         file = FileRef(sha256=sha256, size=size)
-        if await asyncio.to_thread(
-            lambda: context.store.has(file) or context.store.recover([file])
-        ):
+        lacking = await asyncio.to_thread(context.store.lacking, [file])
+        if not await recover_files(context.database, context.store, lacking):
             return file
     raise HTTPException(404)
 
@@ -59,7 +59,7 @@ async def stored_file(
     name: str,
     wanted: Annotated[str, Header(alias="range")] = "",
 ) -> Response:
-    data = await asyncio.to_thread(context.store.get, file)
+    data = await read_file(context.database, context.store, file)
     kind = SHOWN.get(PurePosixPath(name).suffix.lower())
     disposition = f"{'inline' if kind else 'attachment'}; filename*=UTF-8''{quote(name, safe='')}"
     headers, status = {**KEPT, "Content-Disposition": disposition}, 200
@@ -77,7 +77,9 @@ async def thumbnail(context: CurrentContext, file: Stored, long_side: int) -> Re
     if long_side not in THUMBNAIL_SIDES:
         raise HTTPException(404)
     async with _decoding:
-        jpeg = await asyncio.to_thread(thumbnail_of, context, file, long_side)
+        jpeg = await mending_files(
+            context.database, context.store, lambda: thumbnail_of(context, file, long_side)
+        )
     return Response(jpeg, headers=KEPT, media_type="image/jpeg")
 
 
@@ -85,7 +87,7 @@ async def thumbnail(context: CurrentContext, file: Stored, long_side: int) -> Re
 async def full_pixels(context: CurrentContext, file: Stored) -> Response:
     """A browser shows neither TIFF nor HEIC, and may read a colour profile differently."""
     async with _decoding:
-        jpeg = await asyncio.to_thread(as_jpeg, context, file)
+        jpeg = await mending_files(context.database, context.store, lambda: as_jpeg(context, file))
     return Response(jpeg, headers=KEPT, media_type="image/jpeg")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from benchmarks.hostile.damage import Damage
-from benchmarks.hostile.seller import BUDGET_USD, Seller, artworks_of
+from benchmarks.hostile.seller import BUDGET_USD, PINS_UNDER_WAY, Seller, artworks_of
 from benchmarks.hostile.weather import Weather
 from tests.support.owner import Owner, hashes_in
 from tests.vendors.claude import FakeClaude
@@ -91,6 +91,11 @@ def _drafts(week: Week) -> Iterator[str]:
 
 
 def _pins(week: Week) -> Iterator[str]:
+    for pack in week.owner.sql("SELECT id FROM packs WHERE state = 'done'"):
+        if pack["id"] in week.seller.unpinned:
+            yield f"The pins of {pack['id']} could never be picked."
+    for pins in week.owner.sql(PINS_UNDER_WAY):
+        yield f"The pins of {pins['pack_id']} are neither posted nor held."
     links = Counter(pin["link"] for pin in week.pinterest.pins)
     yield from (f"{link} was pinned {count} times." for link, count in links.items() if count > 1)
     for pin in week.owner.sql("SELECT state, pin->>'link' AS link FROM pins"):

@@ -47,7 +47,7 @@ class Seller:
         self._scratch = scratch
         self._packs = packs
         self._started = 0
-        self._unpinned = {f"pack{n}" for n in range(packs) if n % PINS_FOR_EVERY == 0}
+        self.unpinned = {f"pack{n}" for n in range(packs) if n % PINS_FOR_EVERY == 0}
         self._retries: Counter[str] = Counter()
         self._left_alone: set[str] = set()
         # The ticket of each decision that Temporal took, by pack and revision. None is sent again,
@@ -95,7 +95,7 @@ class Seller:
         if unstarted and busy < PACKS_AT_ONCE:
             self._start(self._started)
             return True
-        unpinned = self._unpinned & {pack["id"] for pack in packs if pack["state"] == "done"}
+        unpinned = self.unpinned & {pack["id"] for pack in packs if pack["state"] == "done"}
         for pack_id in unpinned:
             self._pin(pack_id)
         return bool(unstarted or busy or unpinned or self._owner.sql(PINS_UNDER_WAY))
@@ -132,6 +132,6 @@ class Seller:
         )
         (pin_set,) = self._owner.sql(query, pack_id)
         if pin_set["is_decided"]:
-            self._unpinned.remove(pack_id)
+            self.unpinned.remove(pack_id)
         elif pin_set["is_drawn"]:
             self._owner.run("pins", pack_id, "--pick", "all", "--no-wait")

@@ -2,9 +2,10 @@
 
 import asyncio
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 import fontpkg
 from pydantic import ValidationError
@@ -20,18 +21,27 @@ from shopforge.messages.pack.pack import PackState
 from shopforge.messages.recipes import Recipe
 from shopforge.messages.shirts.designs import DesignState
 
+Result = TypeVar("Result")
+
 # A step may hold a gigabyte of pixels.
 _one_step_at_a_time = threading.Lock()
 
 
 async def read_file(database: Database, store: FileStore, file: FileRef) -> bytes:
     """Reads a stored file, and makes it again if it is lost."""
-    try:
-        return await asyncio.to_thread(store.get, file)
-    except LostFileError:
-        if await recover_files(database, store, [file]):
-            raise
-    return await asyncio.to_thread(store.get, file)
+    return await mending_files(database, store, lambda: store.get(file))
+
+
+async def mending_files(database: Database, store: FileStore, work: Callable[[], Result]) -> Result:
+    """Runs `work` on a thread, and again after making each file that it finds lost."""
+    mended: set[FileRef] = set()
+    while True:
+        try:
+            return await asyncio.to_thread(work)
+        except LostFileError as lost:
+            if lost.file in mended or await recover_files(database, store, [lost.file]):
+                raise
+            mended.add(lost.file)
 
 
 async def recover_files(

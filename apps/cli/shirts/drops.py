@@ -252,7 +252,7 @@ def _report(
 
     async def reporting(context: "AppContext") -> "DesignDetails":
         shown = await work(context)
-        files = export_files(context, shown.design)
+        files = await export_files(context, shown.design)
         if as_json:
             show_json(design_json(shown, files))
         else:
@@ -272,7 +272,7 @@ def _report_drop(work: Callable[["AppContext"], Awaitable["Drop"]], as_json: boo
         say("Working on the drop…")
         made = await work(context)
         found = await drops.designs(context, made.number)
-        filed = [(shown, drops.export_files(context, shown.design)) for shown in found]
+        filed = [(shown, await drops.export_files(context, shown.design)) for shown in found]
         if as_json:
             listed = [design_json(*each) for each in filed]
             show_json({"drop": made.number, "note": made.note or None, "designs": listed})

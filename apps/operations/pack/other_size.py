@@ -1,9 +1,9 @@
 """A print of a pack's artwork at a size that a buyer asks for."""
 
-import asyncio
 from dataclasses import replace
 
 from apps.operations.context import AppContext
+from services.files.repairs import mending_files
 from shopforge.errors import UnusableInputError
 from shopforge.files.names import slug
 from shopforge.imaging.any_size import SizedPrint, print_at, read_size
@@ -49,5 +49,5 @@ async def print_for_buyer(
             made = replace(made, layout=made.layout.but(border_reason=bordered.border_reason))
         return replace(made, is_upscaled=source != picture.master)
 
-    made = await asyncio.to_thread(make)
+    made = await mending_files(context.database, context.store, make)
     return f"{slug(picture.title) or f'{pack_id}-{number}'}-{made.file_suffix}", made

@@ -1,11 +1,11 @@
 """The scenes that the owner can pick for a listing, with advice on each and a sketch of it."""
 
-import asyncio
 from dataclasses import dataclass
 
 from apps.operations.context import AppContext
 from apps.operations.pack.contact_sheet import picture_of
 from apps.operations.pack.status import PackStatus
+from services.files.repairs import mending_files
 from services.pack.scenes import UnknownSceneError
 from shopforge.imaging.compositor.compose import compose
 from shopforge.imaging.jpeg import encode_jpeg
@@ -72,4 +72,4 @@ async def sketch_hero(context: AppContext, status: PackStatus, scene: str, numbe
             staged = stage(scene, art, SKETCH_SIZE, frame=frame, hero=True)
         return encode_jpeg(shrunk_to(staged.pixels, max(SKETCH_SIZE)), SKETCH_QUALITY)
 
-    return await asyncio.to_thread(draw)
+    return await mending_files(context.database, context.store, draw)

@@ -14,6 +14,7 @@ from services.common.connections import Connections
 from services.common.standby import require_not_on_standby
 from services.common.vendor_health import recording_status
 from services.files.kit_folder import KitFolder
+from services.files.repairs import mending_files, read_file
 from services.pins.queue import LOOKBACK, status_of
 from shopforge.errors import UnusableInputError
 from shopforge.files.public_bucket import BucketError, PublicBucket
@@ -149,7 +150,7 @@ async def _in_public_bucket(context: AppContext, images: list[NamedFile]) -> lis
     await require_not_on_standby(context.database, context.environment)
     keys = [f"pins/{image.name}" for image in images]
     for key, image in zip(keys, images, strict=True):
-        jpeg = await asyncio.to_thread(context.store.get, image.file)
+        jpeg = await read_file(context.database, context.store, image.file)
         async with recording_status(context.database, context.environment, Vendor.BUCKET):
             await asyncio.to_thread(bucket.put, key, jpeg, "image/jpeg")
     return [bucket.link_to(key) for key in keys]
@@ -173,7 +174,7 @@ async def _write(
         folder.write((*images, *stored), context.store)
 
     async with folder.lock():
-        await asyncio.to_thread(write)
+        await mending_files(context.database, context.store, write)
     return folder.path
 
 

@@ -13,6 +13,7 @@ from activities.common.queues import Queue
 from apps.operations.context import AppContext, explaining_temporal
 from apps.operations.shirts.orders import see_through
 from db.database import Transaction
+from services.files.repairs import read_file
 from services.shirts import decisions
 from services.shirts.drops import add_own_concept, add_own_drop, set_parked
 from services.shirts.print_files import withdraw_unneeded
@@ -184,7 +185,7 @@ async def design(context: AppContext, number: int) -> DesignDetails:
     return DesignDetails(found, product)
 
 
-def export_files(context: AppContext, shown: Design) -> dict[str, Path]:
+async def export_files(context: AppContext, shown: Design) -> dict[str, Path]:
     """Writes a design's pictures where the owner can look at them, in a folder for its revision."""
     if shown.offer is None:
         return {}
@@ -192,7 +193,8 @@ def export_files(context: AppContext, shown: Design) -> dict[str, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     names = {"mockup": "mockup.jpg", "close_up": "close-up.jpg", "print_file": "print.png"}
     for kind, name in names.items():
-        (folder / name).write_bytes(context.store.get(getattr(shown.offer, kind)))
+        data = await read_file(context.database, context.store, getattr(shown.offer, kind))
+        (folder / name).write_bytes(data)
     return {kind: folder / name for kind, name in names.items()}
 
 

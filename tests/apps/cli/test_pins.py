@@ -1,5 +1,6 @@
 import csv
 import os
+import shutil
 import signal
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.support.owner import eventually
+from tests.support.damage import DAMAGE, stored_path
+from tests.support.owner import eventually, hashes_in
 from tests.support.pins import LISTING, connected_owner
 from tests.vendors import claude as claude_api
 from tests.vendors import pinterest as api
@@ -36,6 +38,11 @@ def test_a_kit_that_was_uploaded_by_hand_gets_pins_to_upload(owner):
     assert {pin["kind"] for pin in shown["pins"]} == {"room", "artwork", "collection", "tip"}
     for pin in shown["pins"]:
         assert Image.open(Path(shown["folder"], pin["file"])).size == (1000, 1500)
+    drawn = hashes_in(shown["folder"])
+    shutil.rmtree(shown["folder"])
+    for pin, damage in zip(shown["pins"], DAMAGE, strict=False):
+        damage(stored_path(owner.home, drawn[pin["file"]]))
+    assert hashes_in(owner.json("pins", pack_id)["folder"]) == drawn
     status = owner.json("status", pack_id)
     assert (status["state"], status["next"].split()[1:]) == ("done", ["pins", pack_id])
     assert pack_id in [each["id"] for each in owner.json("pins")["waiting"]]

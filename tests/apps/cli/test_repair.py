@@ -1,5 +1,6 @@
 """Files are deleted, cut short and overwritten from outside, and nothing is lost or dropped."""
 
+import hashlib
 import io
 import shutil
 import zipfile
@@ -130,6 +131,10 @@ def test_the_owner_may_drop_what_is_lost_or_supply_it_on_the_page(shop, tmp_path
         assert web.post(f"{path}/supply", files=wrong).status_code == 400
         assert "Files are missing" not in web.post(f"{path}/supply", files=right).text
         video = (pack.kit / "video.mp4").read_bytes()
+        pack.lose("video.mp4")
+        link = f"/files/{hashlib.sha256(video).hexdigest()}/{len(video)}/video.mp4"
+        assert web.get(link).content == video
+        shop.json("status", pack.id)
         rot(pack.stored("video.mp4"))
         downloaded = zipfile.ZipFile(io.BytesIO(web.get(f"{path}/kit.zip").content))
         assert downloaded.read(f"{pack.id}-kit/video.mp4") == video
